@@ -1,0 +1,1 @@
+"""Crop yield forecasts for India's districts."""

@@ -1,0 +1,102 @@
+"""The crops, each in the seasons in which it is forecast."""
+
+import csv
+from dataclasses import dataclass
+from functools import cache
+
+from cropcore.catalog import TABLES
+from cropcore.catalog.names import either, key, unknown
+from cropcore.errors import InputError
+
+CEILING_TO_FLOOR = 200
+
+
+@dataclass(frozen=True)
+class Crop:
+    """One crop in one season. `index` is its position in `table()`, and its id inside the models."""
+
+    index: int
+    name: str
+    season: str
+    is_default: bool
+    label: str
+    ministry_name: str
+    ministry_seasons: tuple[str, ...]
+    tonnes_per_unit: float
+    ceiling_t_ha: float
+    product: str
+    share_of_priced_produce: float
+    icrisat_name: str
+    aliases: tuple[str, ...]
+
+    @property
+    def floor_t_ha(self) -> float:
+        return self.ceiling_t_ha / CEILING_TO_FLOOR
+
+    @property
+    def phrase(self) -> str:
+        """The crop in a sentence: 'wheat', but 'kharif rice'."""
+        return f"{self.season} {self.label.lower()}" if len(seasons(self.name)) > 1 else self.label.lower()
+
+
+@cache
+def table() -> tuple[Crop, ...]:
+    with (TABLES / "crops.csv").open(encoding="utf-8") as file:
+        return tuple(
+            Crop(
+                index=index,
+                name=row["crop"],
+                season=row["season"],
+                is_default=row["is_default"] == "1",
+                label=row["label"],
+                ministry_name=row["ministry_name"],
+                ministry_seasons=tuple(row["ministry_seasons"].split(";")),
+                tonnes_per_unit=float(row["tonnes_per_unit"]),
+                ceiling_t_ha=float(row["ceiling_t_ha"]),
+                product=row["product"],
+                share_of_priced_produce=float(row["share_of_priced_produce"]),
+                icrisat_name=row["icrisat_name"],
+                aliases=tuple(filter(None, row["aliases"].split(";"))),
+            )
+            for index, row in enumerate(csv.DictReader(file))
+        )
+
+
+def names() -> list[str]:
+    return [crop.name for crop in table() if crop.is_default]
+
+
+def seasons(name: str) -> list[Crop]:
+    return [crop for crop in table() if crop.name == name]
+
+
+def match(name: str) -> str | None:
+    """
+    >>> match("Arhar/Tur")
+    'pigeonpea'
+    """
+    return _names_by_key().get(key(name))
+
+
+def find(name: str, season: str | None = None) -> Crop:
+    """The crop in `season`, or in its main season."""
+    known = match(name)
+    if known is None:
+        error = unknown("crop", name, _names_by_key())
+        if error.choices:
+            raise error
+        raise InputError(f"{str(error)[:-1]}; choose {either(names())}.", field="crop", choices=names())
+    for crop in seasons(known):
+        if key(season) == crop.season if season else crop.is_default:
+            return crop
+    choices = [crop.season for crop in seasons(known)]
+    raise InputError(f"The season of {known} is {either(choices)}, not '{season}'.", field="season", choices=choices)
+
+
+@cache
+def _names_by_key() -> dict[str, str]:
+    return {
+        key(alias): crop.name
+        for crop in table()
+        for alias in (crop.name, crop.ministry_name, crop.icrisat_name, *crop.aliases)
+    }

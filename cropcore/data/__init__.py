@@ -1,0 +1,1 @@
+"""From files to tidy tables: downloads, readers, records and weather."""

@@ -1,0 +1,112 @@
+"""Building the `Climate` from IMD's temperature grids, ICRISAT's normals and the monthly district weather."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from cropcore.arrays import Bools, Floats
+from cropcore.catalog import districts
+from cropcore.catalog.dates import FIRST_YEAR
+from cropcore.data import joining, sources
+from cropcore.data.climate import NORMAL_YEARS, Climate
+
+IMD_SIDE = 31
+IMD_MISSING_C = 99
+MAX_WIND_M_S = 10
+# A shower in a month that is normally dry can be a hundred times its normal.
+MAX_RAIN_PCT = 900
+
+
+def read(folder: Path) -> tuple[Climate, dict[str, Bools]]:
+    """The climate, and for each source the districts that borrow a neighbour's values."""
+    (temperature, rain, humidity), weather_borrowed = _monthly_weather(folder)
+    (high, low), station_borrowed = _station_temperatures(folder, months=temperature.shape[1])
+    rain_mm, rain_borrowed = _icrisat_normals(sources.paths(folder, "rain-normals")[0], np.inf)
+    wind, wind_borrowed = _icrisat_normals(sources.paths(folder, "wind-normals")[0], MAX_WIND_M_S)
+
+    normals = np.stack([_normal(high), _normal(low), rain_mm, 1000 * _normal(humidity), wind], axis=-1)
+    departures = np.stack(
+        [
+            _less_normal(temperature),
+            np.minimum(_percent_of_normal(rain), MAX_RAIN_PCT),
+            _percent_of_normal(humidity),
+            _less_normal(high - low),
+            _less_normal((high + low) / 2 - temperature),
+        ],
+        axis=-1,
+    )
+    borrowed = {
+        "monthly weather": weather_borrowed,
+        "temperature normals": station_borrowed,
+        "rain normals": rain_borrowed,
+        "wind normals": wind_borrowed,
+    }
+    # Rounded to the half precision in which a bundle stores them, so that training sees what forecasts will.
+    return Climate(normals.astype(np.float32), departures.astype(np.float16).astype(np.float32)), borrowed
+
+
+def _normal(monthly: Floats) -> Floats:
+    return np.nanmean(monthly[:, : 12 * len(NORMAL_YEARS)].reshape(len(monthly), -1, 12), axis=1)
+
+
+def _repeated_normal(monthly: Floats) -> Floats:
+    return np.tile(_normal(monthly), monthly.shape[1] // 12)
+
+
+def _less_normal(monthly: Floats) -> Floats:
+    return monthly - _repeated_normal(monthly)
+
+
+def _percent_of_normal(monthly: Floats) -> Floats:
+    return 100 * _less_normal(monthly) / np.maximum(_repeated_normal(monthly), 1e-12)
+
+
+def _monthly_weather(folder: Path) -> tuple[list[Floats], Bools]:
+    rows = pd.read_csv(sources.paths(folder, "weather")[0], parse_dates=["time"])
+    rows = rows[rows.Dist_States.str.startswith("IND_")]
+    rows[["district", "state"]] = rows.Dist_States.str.removeprefix("IND_").str.rsplit("_", n=1, expand=True)
+    rows = joining.with_codes(rows, "state", "district").drop_duplicates(["district_code", "time"])
+    table = rows.pivot(index="district_code", columns="time").reindex(districts.table().index)
+    has_value = table["mean_Rain"].notna().all(axis=1).to_numpy()
+    donors = joining.donors(has_value)
+    return [table[name].to_numpy(float)[donors] for name in ("mean_temperature", "mean_Rain", "mean_SH")], ~has_value
+
+
+def _station_temperatures(folder: Path, months: int) -> tuple[list[Floats], Bools]:
+    """Monthly means of the daily maximum and minimum, over each district's valid grid cells."""
+    weights = _cell_weights(folder)
+    high, low = np.full((2, len(weights), months), np.nan)
+    for path in sources.paths(folder, "temperature"):
+        year = int(path.stem[-4:])
+        grid = np.fromfile(path, dtype="<f4").reshape(-1, IMD_SIDE, IMD_SIDE).transpose(2, 1, 0)
+        cells = grid.reshape(IMD_SIDE**2, -1)
+        valid = cells < IMD_MISSING_C
+        with np.errstate(invalid="ignore"):
+            daily = (weights @ np.where(valid, cells, 0)) / (weights @ valid)
+        month_of_day = pd.date_range(f"{year}-01-01", periods=cells.shape[1]).month
+        start = 12 * (year - FIRST_YEAR)
+        target = high if "max" in path.name.lower() else low
+        target[:, start : start + 12] = pd.DataFrame(daily.T).groupby(month_of_day).mean().T
+    has_value = np.isfinite((high + low)[:, : 12 * len(NORMAL_YEARS)]).all(axis=1)
+    donors = joining.donors(has_value)
+    return [high[donors], low[donors]], ~has_value
+
+
+def _cell_weights(folder: Path) -> Floats:
+    """[district, grid cell]"""
+    regions = dict(np.load(sources.paths(folder, "districts", "regions.npz")[0]))
+    weights = np.zeros((len(districts.table()), IMD_SIDE**2), dtype=np.float32)
+    for region in np.flatnonzero((regions["reg_type"] == 1) & (regions["reg_code"] != "")):
+        cells = slice(*regions["t100_ptr"][region : region + 2])
+        district = districts.positions(int(regions["reg_code"][region]))
+        weights[district, regions["t100_cell"][cells]] = regions["t100_frac"][cells]
+    return weights
+
+
+def _icrisat_normals(path: Path, ceiling: float) -> tuple[Floats, Bools]:
+    rows = pd.read_csv(path)
+    months = rows.columns[-12:]
+    rows = joining.with_codes(rows)
+    values = rows[months].where((rows[months] >= 0) & (rows[months] <= ceiling))
+    return joining.for_every_district(values.groupby(rows.district_code).mean())

@@ -1,0 +1,82 @@
+"""Results on standard output; notes and progress on standard error."""
+
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+TABLE_DECIMALS = 4
+CONTROL_CHARACTERS = r"[\x00-\x1f\x7f-\x9f]"
+
+
+class Format(StrEnum):
+    table = "table"
+    csv = "csv"
+    json = "json"
+
+
+FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print the table.")]
+
+
+def print_table(frame: "pd.DataFrame", format: Format = Format.table) -> None:
+    from cropcore.data import export
+
+    if format == Format.csv:
+        sys.stdout.write(export.to_csv(frame))
+    elif format == Format.json:
+        print(frame.to_json(orient="records", double_precision=export.DECIMALS, date_format="iso"))
+    else:
+        _print_aligned(frame)
+
+
+def note(text: str) -> None:
+    """One line on standard error."""
+    print(re.sub(CONTROL_CHARACTERS, " ", text), file=sys.stderr)
+
+
+@contextmanager
+def progress(label: str) -> Iterator[Callable[[int, int], None]]:
+    """Yields a (done, total) callback. It draws a bar on a terminal, and writes a line for each quarter in a log."""
+    if not sys.stderr.isatty():
+        yield _log_quarters(label)
+        return
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(escape(label), total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def _log_quarters(label: str) -> Callable[[int, int], None]:
+    logged = set()
+
+    def log(done: int, total: int) -> None:
+        if (quarter := 4 * done // max(total, 1)) not in logged:
+            logged.add(quarter)
+            note(f"{label}: {done} of {total}")
+
+    return log
+
+
+def _print_aligned(frame: "pd.DataFrame") -> None:
+    """No cell is ever cut or wrapped, however narrow the terminal."""
+    from pandas.api.types import is_float_dtype, is_numeric_dtype
+
+    columns = []
+    for name, column in frame.items():
+        cells = column.map(f"{{:.{TABLE_DECIMALS}f}}".format, na_action="ignore") if is_float_dtype(column) else column
+        cells = cells.astype("str").fillna("").str.replace(CONTROL_CHARACTERS, " ", regex=True)
+        width = max(len(str(name)), cells.str.len().max() if len(cells) else 0)
+        align = str.rjust if is_numeric_dtype(column) else str.ljust
+        columns.append([align(cell, width) for cell in (str(name), "-" * width, *cells.tolist())])
+    print("\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True)))

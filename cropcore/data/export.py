@@ -1,0 +1,44 @@
+"""Tables as CSV that is safe to open in a spreadsheet."""
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+DECIMALS = 6
+FORMULA_START = r"^(\s*[=+\-@\t\r])"
+NEEDS_QUOTES = r'[",;\t\r\n]'
+
+
+def to_csv(frame: pd.DataFrame) -> str:
+    """Without the index. Text that a spreadsheet would run as a formula gets an apostrophe before it.
+
+    >>> print(to_csv(pd.DataFrame({"name": ["=1+1", "Dry, hot"], "change": [-0.25, None]})), end="")
+    name,change
+    '=1+1,-0.250000
+    "Dry, hot",
+    """
+    header = ",".join(_text(pd.Series(frame.columns)).to_pylist())
+    if frame.empty:
+        return header + "\n"
+    # Arrow's string kernels write a large table several times faster than pandas does.
+    lines = pc.binary_join_element_wise(*(_cells(column) for _, column in frame.items()), ",")
+    return "\n".join([header, *lines.to_pylist(), ""])
+
+
+def _cells(column: pd.Series) -> pa.Array:
+    column = column.infer_objects()
+    if pd.api.types.is_float_dtype(column):
+        values = column.to_numpy(dtype=float, na_value=np.nan)
+        numbers = pa.array(values, mask=~np.isfinite(values)).cast(pa.decimal128(38, DECIMALS), safe=False)
+        return numbers.cast(pa.string()).fill_null("")
+    if pd.api.types.is_integer_dtype(column):
+        return pa.array(column).cast(pa.string()).fill_null("")
+    return _text(column)
+
+
+def _text(column: pd.Series) -> pa.Array:
+    codes, distinct = pd.factorize(column.astype("str").fillna(""))
+    text = pd.Series(distinct).str.replace(FORMULA_START, r"'\1", regex=True)
+    text = text.mask(text.str.contains(NEEDS_QUOTES), '"' + text.str.replace('"', '""') + '"')
+    return pa.array(text.tolist(), pa.string()).take(codes)

@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 from cropcore.catalog import districts
-from cropcore.catalog.dates import crop_year_of, month_number
+from cropcore.catalog.dates import FIRST_YEAR, crop_year_of, month_number
 from cropcore.data import home, limits, records
 from cropcore.data.climate import OBSERVATION_COLUMNS
 from cropcore.errors import InputError
@@ -52,8 +52,9 @@ class Additions:
 
     @cached_property
     def yields(self) -> pd.DataFrame:
-        """`records.COLUMNS`, newer values replacing older. `area_ha` is NaN where no file gave it."""
-        return self._newest("yields")
+        """`records.COLUMNS` from 2000 on, newer values replacing older. `area_ha` is NaN where no file gave it."""
+        rows = self._newest("yields")
+        return rows[rows.year >= FIRST_YEAR].reset_index(drop=True)
 
     @cached_property
     def weather(self) -> pd.DataFrame:

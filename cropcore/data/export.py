@@ -1,13 +1,25 @@
-"""Tables as CSV that is safe to open in a spreadsheet."""
+"""Tables as people read them, and as CSV that is safe to open in a spreadsheet."""
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from cropcore.catalog import districts
+from cropcore.catalog.dates import month_iso
+
 DECIMALS = 6
 FORMULA_START = r"^(\s*[=+\-@\t\r])"
 NEEDS_QUOTES = r'[",;\t\r\n]'
+
+
+def readable(rows: pd.DataFrame) -> pd.DataFrame:
+    """Records or weather observations with districts and months by name, in a form that the readers take back."""
+    rows = districts.with_names(rows)
+    if "month" not in rows:
+        return rows
+    departures = {"temperature_c": "temperature_departure_c", "rain_pct": "rain_departure_pct"}
+    return rows.assign(month=rows.month.map(month_iso)).rename(columns=departures)
 
 
 def to_csv(frame: pd.DataFrame) -> str:

@@ -2,7 +2,6 @@
 
 import zipfile
 
-from cropcore.catalog.dates import FIRST_YEAR
 from cropcore.data.climate_files import MAX_RAIN_PCT
 from cropcore.errors import InputError
 
@@ -12,7 +11,7 @@ MAX_CELLS = 20_000_000
 MAX_UNPACKED_MEGABYTES = 400
 MEGABYTE = 2**20
 
-FIRST_YIELD_YEAR = FIRST_YEAR
+FIRST_YIELD_YEAR = 1950
 MAX_AREA_HA = 5_000_000  # more than all of Kachchh, the largest district
 WEATHER = {"temperature_c": (-15, 15), "rain_pct": (-100, MAX_RAIN_PCT), "ndvi": (-1, 1)}
 

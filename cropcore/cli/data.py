@@ -1,0 +1,163 @@
+"""`cropcore data`: get the public records and recent weather, and read, add and undo your own."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from cropcore.cli.output import Format, FormatOption, note, print_table, progress
+from cropcore.errors import InputError, RecordsNeededError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from cropcore.data.climate import Climate
+    from cropcore.data.readers import Reading
+
+LISTED_PER_REASON = 20
+
+app = typer.Typer(help="Get the public records and recent weather, or add your own.", no_args_is_help=True)
+
+File = Annotated[Path, typer.Argument(help="A table of yields or monthly weather, as CSV or Excel.")]
+Answers = Annotated[
+    list[str] | None, typer.Option("--answer", metavar="TOPIC=CHOICE", help="Answer a question that the file raised.")
+]
+ListAll = Annotated[
+    bool, typer.Option("--all", help=f"List every row left out, not {LISTED_PER_REASON} for each reason.")
+]
+
+
+@app.command()
+def pull(
+    mirror: Annotated[
+        str | None, typer.Option("--from", metavar="MIRROR", help="A folder or web address that mirrors the sources.")
+    ] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Also get the weather and farm data for training.")] = False,
+) -> None:
+    """Download the ministry's yield records. Run it again to go on after an interruption."""
+    from cropcore.data import download, sources
+
+    with progress("Downloading") as report:
+        folder = download.pull(list(sources.listing()) if everything else ["yields"], mirror, report)
+    note(f"The yield records are ready, from the files in {folder}.")
+
+
+@app.command()
+def read(file: File, answers: Answers = None, list_all: ListAll = False, format: FormatOption = Format.table) -> None:
+    """Show what a file holds and what would be left out. Nothing is stored."""
+    from cropcore.data import export
+
+    print_table(export.readable(_read(file, answers, list_all).rows), format)
+
+
+@app.command()
+def add(file: File, answers: Answers = None, list_all: ListAll = False, format: FormatOption = Format.table) -> None:
+    """Use a file in all later forecasts, and show the values that it replaces."""
+    from cropcore.data import additions, readers
+
+    if file.suffix.lower() != ".zip":
+        _store(file.name, _read(file, answers, list_all).rows, format)
+        return
+    saved = additions.Additions.from_bytes(readers.file_content(file), file.name)
+    for item in saved.items:
+        _store(item.name, item.rows, format)
+
+
+@app.command("list")
+def list_additions(format: FormatOption = Format.table) -> None:
+    """List what has been added, oldest first."""
+    from cropcore.data import additions
+
+    print_table(additions.load().summary(), format)
+
+
+@app.command()
+def undo(
+    number: Annotated[int | None, typer.Argument(help="As `list` shows it; by default the latest.")] = None,
+) -> None:
+    """Remove an addition, which brings back the values that it replaced."""
+    from cropcore.data import additions
+
+    old, _ = additions.update(lambda stored: stored.undo(number))
+    note(f"Removed {old.items[(number or 0) - 1].name}.")
+
+
+@app.command()
+def weather(
+    state: Annotated[str | None, typer.Option(help="Every district of this state.")] = None,
+    district: Annotated[str | None, typer.Option(help="One district.")] = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """Get the months since the shipped weather ends from NASA POWER, and use them in later forecasts."""
+    from cropcore.catalog import districts
+    from cropcore.data import export, power
+
+    if district:
+        found = districts.find(district, state)
+        place, codes = found.name, [found.code]
+    elif state:
+        place = districts.find_state(state)
+        codes = districts.table().index[districts.table().state == place].tolist()
+    else:
+        raise InputError("Say where, with --state or --district.", field="state")
+    with progress(power.NAME) as report:
+        rows = power.observations(codes, _shipped_climate().last_month, report)
+    if rows.empty:
+        note(f"{power.NAME} has no whole month after the shipped weather yet.")
+    else:
+        _store(f"{power.NAME} for {place}", rows)
+    print_table(export.readable(rows), format)
+
+
+def _shipped_climate() -> "Climate":
+    from cropcore.bundle import Bundle
+
+    return Bundle.open().climate
+
+
+def _read(file: Path, answers: list[str] | None, list_all: bool) -> "Reading":
+    import shlex
+
+    from cropcore.data import readers
+
+    if malformed := [answer for answer in answers or [] if "=" not in answer]:
+        raise InputError(f"Write the answer '{malformed[0]}' as TOPIC=CHOICE.", field="answer")
+    chosen = dict(answer.rsplit("=", 1) for answer in answers or [])
+    reading = readers.read(readers.file_content(file), file.name, _shipped_climate, chosen)
+    note(f"{file.name} ({reading.layout}): {len(reading.rows):,} read, {len(reading.left_out):,} left out.")
+    for assumption in reading.assumptions:
+        note(assumption)
+    for reason, rows in reading.left_out.groupby("reason"):
+        note(f"Left out, {reason} ({len(rows):,}):")
+        _note_rows(rows if list_all else rows.head(LISTED_PER_REASON), reading.left_out.sheet.nunique() > 1)
+        if len(rows) > LISTED_PER_REASON and not list_all:
+            note(f"  and {len(rows) - LISTED_PER_REASON:,} more, which --all lists")
+    for question in reading.questions:
+        note(question.text)
+        for choice in question.choices or ["NAME"]:
+            note(f"  --answer {shlex.quote(f'{question.topic}={choice}')}")
+    return reading
+
+
+def _note_rows(left_out: "pd.DataFrame", with_sheet: bool) -> None:
+    for row in left_out.itertuples():
+        note(f"  {f'{row.sheet}, ' * with_sheet}line {row.line}: {row.content}")
+
+
+def _store(name: str, rows: "pd.DataFrame", format: Format | None = None) -> None:
+    """With a `format`, also prints the values that were replaced."""
+    from cropcore.data import additions, download, export
+
+    ministry = download.stored_records()
+    if "yield_t_ha" in rows and ministry is None:
+        raise RecordsNeededError("Adding yields")
+    old, new = additions.update(lambda stored: stored.add(name, rows))
+    if new == old:
+        note(f"The rows of {name} were added before, so nothing has changed.")
+        return
+    replaced = old.replaced_by(rows, ministry)
+    note(
+        f"Added {name} (rows: {len(rows):,}, older values replaced: {len(replaced):,}). `cropcore data undo` removes it."
+    )
+    if format and (len(replaced) or format != Format.table):
+        print_table(export.readable(replaced), format)

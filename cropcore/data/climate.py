@@ -12,9 +12,8 @@ from cropcore.catalog import districts
 NORMAL_YEARS = range(2000, 2011)
 NORMALS = ("max_temperature_c", "min_temperature_c", "rain_mm", "humidity_g_kg", "wind_m_s")
 MAX_TEMPERATURE, MIN_TEMPERATURE, RAIN_MM, HUMIDITY_G_KG, WIND = range(len(NORMALS))
-# `station_c` is IMD's mean temperature departure less `temperature_c`: a second opinion on the same month.
-DEPARTURES = ("temperature_c", "rain_pct", "humidity_pct", "range_c", "station_c")
-TEMPERATURE, RAIN, HUMIDITY, RANGE, STATION = range(len(DEPARTURES))
+DEPARTURES = ("temperature_c", "rain_pct", "humidity_pct", "range_c")
+TEMPERATURE, RAIN, HUMIDITY, RANGE = range(len(DEPARTURES))
 OBSERVATION_COLUMNS = ["district_code", "month", "temperature_c", "rain_pct", "ndvi"]
 
 

@@ -14,6 +14,7 @@ from cropcore.data.climate import NORMAL_YEARS, Climate
 IMD_SIDE = 31
 IMD_MISSING_C = 99
 MAX_WIND_M_S = 10
+SMOOTHING_KM = 100
 # A shower in a month that is normally dry can be a hundred times its normal.
 MAX_RAIN_PCT = 900
 
@@ -26,13 +27,14 @@ def read(folder: Path) -> tuple[Climate, dict[str, Bools]]:
     wind, wind_borrowed = _icrisat_normals(sources.paths(folder, "wind-normals")[0], MAX_WIND_M_S)
 
     normals = np.stack([_normal(high), _normal(low), rain_mm, 1000 * _normal(humidity), wind], axis=-1)
+    # Each temperature source drifts in its own way; their mean forecasts better than either.
+    warmth = np.nanmean([_less_normal(temperature), _less_normal((high + low) / 2)], axis=0)
     departures = np.stack(
         [
-            _less_normal(temperature),
-            np.minimum(_percent_of_normal(rain), MAX_RAIN_PCT),
-            _percent_of_normal(humidity),
-            _less_normal(high - low),
-            _less_normal((high + low) / 2 - temperature),
+            _smoothed(warmth),
+            np.minimum(_smoothed(_percent_of_normal(rain), _repeated(rain_mm, rain) + 1), MAX_RAIN_PCT),
+            _smoothed(_percent_of_normal(humidity)),
+            _smoothed(_less_normal(high - low)),
         ],
         axis=-1,
     )
@@ -50,16 +52,24 @@ def _normal(monthly: Floats) -> Floats:
     return np.nanmean(monthly[:, : 12 * len(NORMAL_YEARS)].reshape(len(monthly), -1, 12), axis=1)
 
 
-def _repeated_normal(monthly: Floats) -> Floats:
-    return np.tile(_normal(monthly), monthly.shape[1] // 12)
+def _repeated(normal: Floats, like: Floats) -> Floats:
+    return np.tile(normal, like.shape[1] // 12)
 
 
 def _less_normal(monthly: Floats) -> Floats:
-    return monthly - _repeated_normal(monthly)
+    return monthly - _repeated(_normal(monthly), monthly)
 
 
 def _percent_of_normal(monthly: Floats) -> Floats:
-    return 100 * _less_normal(monthly) / np.maximum(_repeated_normal(monthly), 1e-12)
+    return 100 * _less_normal(monthly) / np.maximum(_repeated(_normal(monthly), monthly), 1e-12)
+
+
+def _smoothed(departures: Floats, weights: Floats | float = 1.0) -> Floats:
+    """Averaged with nearby districts, since one district's gridded value is noisy. Missing months stay missing."""
+    nearness = np.exp(-((districts.distances_km() / SMOOTHING_KM) ** 2))
+    weights = weights * np.isfinite(departures)
+    with np.errstate(invalid="ignore"):
+        return (nearness @ (np.nan_to_num(departures) * weights)) / (nearness @ weights)
 
 
 def _monthly_weather(folder: Path) -> tuple[list[Floats], Bools]:

@@ -27,6 +27,9 @@ class Farms:
     fertiliser_kg_ha: Floats
     soil: Floats
 
+    def column(self, year: int) -> int:
+        return min(year - FIRST_YEAR, self.fertiliser_kg_ha.shape[1] - 1)
+
     def latest(self) -> "Farms":
         return Farms(self.irrigated_share[..., -1:].copy(), self.fertiliser_kg_ha[:, -1:].copy(), self.soil)
 

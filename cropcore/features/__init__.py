@@ -1,0 +1,1 @@
+"""From records and weather to what the models see, and the scenarios that edit it."""

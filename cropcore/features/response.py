@@ -1,0 +1,65 @@
+"""How yield responds to weather, irrigation and fertiliser, with every sign constrained."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cropcore.arrays import Floats, Ints
+from cropcore.catalog import crops
+from cropcore.features.stress import RELIEVED, STRESSES, hinge
+
+TERMS = len(STRESSES) + len(RELIEVED)
+# Keeps the logarithm finite when a scenario removes all fertiliser.
+SOIL_NUTRIENTS_KG_HA = 25
+
+
+def terms(stress: Floats, irrigated_share: Floats) -> Floats:
+    """[..., TERMS]: each stress, then again for the rainfed share of the crop where irrigation eases it."""
+    return np.concatenate([stress, stress[..., : len(RELIEVED)] * (1 - irrigated_share[..., None])], axis=-1)
+
+
+def log_fertiliser(fertiliser_kg_ha: Floats) -> Floats:
+    return np.log(fertiliser_kg_ha + SOIL_NUTRIENTS_KG_HA)
+
+
+def weather_effect(losses: Floats, stress: Floats, irrigated_share: Floats) -> Floats:
+    """The change in log yield. `losses` holds each row's weights, [..., TERMS]."""
+    return -(losses * terms(stress, irrigated_share)).sum(axis=-1)
+
+
+def relief(losses: Floats, stress: Floats) -> Floats:
+    """The log yield that irrigating a whole crop would save from this weather. Never negative."""
+    return hinge((losses[..., len(STRESSES) :] * stress[..., : len(RELIEVED)]).sum(axis=-1), 0.01)
+
+
+@dataclass(frozen=True)
+class Pooling:
+    """Non-negative ridge regression for each crop, drawn towards the fit of all crops of its season."""
+
+    season_penalty: float
+    crop_penalty: float
+
+    def fit(self, x: Floats, y: Floats, weight: Floats, crop: Ints) -> Floats:
+        """[crop, column of x]"""
+        grams, moments = [], []
+        for known in crops.table():
+            rows = crop == known.index
+            own = x[rows].astype(float)
+            weighted = own * weight[rows, None]
+            grams.append(weighted.T @ own)
+            moments.append(weighted.T @ y[rows])
+        gram, moment = np.array(grams), np.array(moments)
+        is_kharif = np.array([known.season == "kharif" for known in crops.table()])
+        fitted = np.zeros_like(moment)
+        for season in (is_kharif, ~is_kharif):
+            prior = _solve(gram[season].sum(axis=0), moment[season].sum(axis=0), 0.0, self.season_penalty)
+            for index in np.flatnonzero(season):
+                fitted[index] = _solve(gram[index], moment[index], prior, self.crop_penalty)
+        return fitted.astype(np.float32)
+
+
+def _solve(gram: Floats, moment: Floats, prior: Floats | float, penalty: float) -> Floats:
+    from scipy.optimize import nnls
+
+    root = np.linalg.cholesky(gram + penalty * np.eye(len(gram)))
+    return nnls(root.T, np.linalg.solve(root, moment + penalty * prior))[0]

@@ -1,0 +1,1 @@
+"""The models, behind one contract. `registry` names them all without importing any."""

@@ -1,0 +1,46 @@
+"""What every model does."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from pathlib import Path
+
+from cropcore.arrays import Floats, Ints
+from cropcore.features.inputs import Inputs
+from cropcore.features.rows import Rows
+
+# No season on record comes near these, and they keep a far extrapolation finite and positive.
+RATIO_LIMITS = (0.05, 3.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Examples(Rows):
+    """Seasons with a known outcome. `ratio` is yield over baseline, and `weight` averages about one."""
+
+    inputs: Inputs
+    ratio: Floats
+    weight: Floats
+    year: Ints
+
+
+class Model(ABC):
+    def __init__(self, device: str = "cpu", seed: int = 0) -> None:
+        self.device = device
+        self.seed = seed
+        # Rows of `stage`, `step`, `training_loss` and `held_out_loss`, for models that learn in steps.
+        self.curve: list[dict[str, float | str]] = []
+
+    @abstractmethod
+    def fit(self, examples: Examples) -> None:
+        """Learn from all the years so far. It is called again as each year is added, and may build on the last fit."""
+
+    @abstractmethod
+    def predict(self, inputs: Inputs) -> Floats:
+        """[row]: yield as a share of the baseline."""
+
+    @abstractmethod
+    def save(self, folder: Path) -> None:
+        """Write all that `predict` and the next `fit` need into an existing folder. Nothing is pickled."""
+
+    @abstractmethod
+    def load(self, folder: Path) -> None:
+        """Read what `save` wrote."""

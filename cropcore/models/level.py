@@ -1,0 +1,36 @@
+"""A ridge regression of yield on a district's history: the level to expect before any weather is known."""
+
+import numpy as np
+
+from cropcore.arrays import Floats
+from cropcore.catalog import crops
+from cropcore.features.inputs import Inputs
+
+SHARED_PENALTY = 600
+CROP_PENALTY = 5000
+
+
+def design(inputs: Inputs) -> Floats:
+    """History and management, and the same again times the gap, since old records say less."""
+    context = [inputs.column(name) for name in ("irrigation", "fertiliser", "annual_rain")]
+    columns = np.column_stack([inputs.history, *context, np.full(len(inputs), 2, np.float32)])
+    return np.hstack([columns, columns * inputs.column("gap")[:, None]])
+
+
+def fit(inputs: Inputs, ratio: Floats, weight: Floats) -> Floats:
+    """[crop, column of the design]: one fit for all crops, and a small correction for each."""
+    x = design(inputs)
+    grams, moments = np.zeros((len(crops.table()), x.shape[1], x.shape[1])), np.zeros((len(crops.table()), x.shape[1]))
+    for crop in np.unique(inputs.crop):
+        rows = inputs.crop == crop
+        own = x[rows].astype(float)
+        weighted = own.T * weight[rows]
+        grams[crop], moments[crop] = weighted @ own, weighted @ (ratio[rows] - 1)
+    identity = np.eye(x.shape[1])
+    shared = np.linalg.solve(grams.sum(axis=0) + SHARED_PENALTY * identity, moments.sum(axis=0))
+    corrections = np.linalg.solve(grams + CROP_PENALTY * identity, (moments - grams @ shared)[..., None])[..., 0]
+    return (shared + corrections).astype(np.float32)
+
+
+def predict(weights: Floats, inputs: Inputs) -> Floats:
+    return np.maximum(1 + (design(inputs) * weights[inputs.crop]).sum(axis=1), 0.2)

@@ -1,0 +1,52 @@
+"""A linear level from history, times a log-linear response to weather whose signs are constrained."""
+
+from pathlib import Path
+
+import numpy as np
+from safetensors.numpy import load_file, save_file
+
+from cropcore.arrays import Floats
+from cropcore.features import response
+from cropcore.features.inputs import Inputs
+from cropcore.models import level
+from cropcore.models.contract import Examples, Model
+
+POOLING = response.Pooling(season_penalty=15, crop_penalty=30)
+ALTERNATIONS = 3
+
+
+class Linear(Model):
+    level_weights: Floats
+    losses: Floats
+
+    def fit(self, examples: Examples) -> None:
+        inputs, ratio, weight = examples.inputs, examples.ratio, examples.weight
+        terms = response.terms(inputs.stress, inputs.column("irrigation"))
+        effect = np.zeros(len(inputs))
+        for _ in range(ALTERNATIONS):
+            factor = np.exp(effect)
+            self.level_weights = level.fit(inputs, ratio / factor, weight * factor**2)
+            # One Gauss-Newton step on the squared error of level × exp(effect).
+            expected = self.level(inputs) * factor
+            self.losses = POOLING.fit(-terms, effect + ratio / expected - 1, weight * expected**2, inputs.crop)
+            effect = -(terms * self.losses[inputs.crop]).sum(axis=1)
+
+    def level(self, inputs: Inputs) -> Floats:
+        return level.predict(self.level_weights, inputs)
+
+    def response(self, inputs: Inputs) -> Floats:
+        """The factor by which weather and a scenario's inputs multiply the level: 1 in a normal year."""
+        losses = self.losses[inputs.crop]
+        effect = response.weather_effect(losses, inputs.stress, inputs.column("irrigation"))
+        relief = inputs.added_irrigated_share * response.relief(losses, inputs.stress)
+        return np.exp(effect + relief + inputs.input_effect)
+
+    def predict(self, inputs: Inputs) -> Floats:
+        return self.level(inputs) * self.response(inputs)
+
+    def save(self, folder: Path) -> None:
+        save_file({"level": self.level_weights, "losses": self.losses}, folder / "linear.safetensors")
+
+    def load(self, folder: Path) -> None:
+        saved = load_file(folder / "linear.safetensors")
+        self.level_weights, self.losses = saved["level"], saved["losses"]

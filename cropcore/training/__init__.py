@@ -1,0 +1,1 @@
+"""Rolling-origin training, from the source files to a bundle. Nothing that uses a bundle imports this."""

@@ -156,8 +156,6 @@ def _store(name: str, rows: "pd.DataFrame", format: Format | None = None) -> Non
         note(f"The rows of {name} were added before, so nothing has changed.")
         return
     replaced = old.replaced_by(rows, ministry)
-    note(
-        f"Added {name} (rows: {len(rows):,}, older values replaced: {len(replaced):,}). `cropcore data undo` removes it."
-    )
+    note(f"Added {name}. Rows: {len(rows):,}; older values replaced: {len(replaced):,}.")
     if format and (len(replaced) or format != Format.table):
         print_table(export.readable(replaced), format)

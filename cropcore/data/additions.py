@@ -182,7 +182,7 @@ def _measures(rows: pd.DataFrame, kind: str) -> pd.DataFrame:
 
 
 def _unpack(archive: zipfile.ZipFile, entry: dict[str, str]) -> Addition:
-    rows = pd.read_csv(archive.open(entry["file"]), float_precision="round_trip", nrows=limits.MAX_ROWS)
+    rows = pd.read_csv(archive.open(entry["file"]), engine="pyarrow")
     item = Addition.of(str(entry["name"]), rows, date.fromisoformat(entry["added"]))
     if not _is_usable(item.rows, item.kind):
         raise ValueError(entry["file"])

@@ -58,7 +58,7 @@ def observations(
         zip(cells, web.each(lambda cell: service.departures(cell, first, last), cells, WORKERS, progress), strict=True)
     )
     rows = pd.concat([by_cell[cell].assign(district_code=code, ndvi=np.nan) for code, cell in cell_of.items()])
-    return rows[OBSERVATION_COLUMNS].reset_index(drop=True)
+    return rows[OBSERVATION_COLUMNS].astype({"month": "int64"}).reset_index(drop=True)
 
 
 def _cell(latitude: float, longitude: float) -> Cell:

@@ -52,7 +52,7 @@ def crop_year(cell: str) -> int | None:
     """
     with suppress(InputError):
         # A spreadsheet takes 2011-12 for the first of December.
-        return parse_year(re.sub(r"(?<=^\d{4}-\d\d)-01$|\.0+$", "", name(cell)))
+        return parse_year(re.sub(r"(?<=^\d{4}-\d\d)-01$|\.0+$", "", re.sub(r"(?<=\d) (?=\d)", "-", name(cell))))
     return None
 
 
@@ -63,7 +63,7 @@ def is_missing(cells: pd.Series) -> pd.Series:
 def decimal_mark(cells: pd.Series, sheet: Sheet, ledger: Ledger) -> str | None:
     """A key of `MARKS`, or None while the user has to say. A point is the rule in India."""
     with_comma = cells[cells.str.contains(",", regex=False)]
-    if sheet.is_workbook or with_comma.empty or cells.str.contains(_marked(SURELY_DECIMAL, "decimal point")).any():
+    if with_comma.empty or cells.str.contains(_marked(SURELY_DECIMAL, "decimal point")).any():
         return "decimal point"
     if with_comma.str.contains(_marked(SURELY_DECIMAL, "decimal comma")).any():
         ledger.assume("A comma in a number is its decimal mark.")
@@ -85,6 +85,13 @@ def numbers(cells: pd.Series, mark: str | None) -> pd.Series:
         text = text.where(text.str.fullmatch(_marked(NUMBER, mark)) & (text.str.len() < 40))
         values[rest] = text.str.replace(_marked("G", mark), "", regex=True).str.replace(",", ".", regex=False)
     return values.astype("float64[pyarrow]").astype("float64")
+
+
+def without_unit(cells: pd.Series, heading: str) -> pd.Series:
+    """Without a sign after each number that only repeats the heading's unit."""
+    signs = ["%"] if re.search(r"(?i)%|p(?:er)?ce?n?t|dep|points|^rain(?:fall)?$", heading) else []
+    signs += ["mm"] * ("mm" in heading.lower()) + ["° ?C?"] * ("temp" in heading.lower())
+    return cells.str.replace(rf"\s*(?:{'|'.join(signs)})$", "", regex=True)
 
 
 def may_be_fractions(percentages: pd.Series, sheet: Sheet) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 import pandas as pd
 
@@ -46,15 +47,20 @@ class Table:
         )
         rows = rows.assign(sheet=self.sheet.name, line=self.body.index)
         # As with merged cells, a blank repeats the cell above only if those to its left are blank too.
-        continues = (rows.district_code == "") & (rows.state == "")
+        continues = (rows.district_code == "") & (rows.state == "") & rows[list(self.roles)].ne("").any(axis=1)
         nested = [role for role in self.roles if role in ("state", "district", "crop", "year")]
         for role in nested:
             continues &= rows[role] == ""
             if continues.any():
-                rows[role] = rows[role].mask(continues).ffill().fillna("")
+                rows[role] = rows[role].mask(continues, rows[role].where(rows[role] != "").ffill().fillna(""))
                 ledger.assume(f"A blank {role} at the start of a row repeats the one above.")
         named = [rows[role] for role in self.roles if not role.endswith("_unit")]
         return rows.assign(content=cells.joined(named))
+
+    def title(self) -> str:
+        """The text above the headings."""
+        above = takewhile(lambda row: row != self.headings[0], (row for _, row in top_rows(self.sheet)))
+        return " ".join(cell for row in above for cell in row if cell)
 
     def is_overlong(self) -> pd.Series:
         """An unquoted comma, as in 16,260, moves the rest of a row under the wrong headings."""

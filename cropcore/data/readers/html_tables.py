@@ -35,7 +35,7 @@ def rows(page: str, name: str) -> list[list[str]]:
         line += [spanning.get(column, ("", 0))[0] for column in range(len(line), max(spanning, default=-1) + 1)]
         grid.append(line)
         limits.check_shape(len(grid) - 1, width, name)
-    return grid
+    return [line + [""] * (width - len(line)) for line in grid]
 
 
 def _span(attribute: str | None) -> int:

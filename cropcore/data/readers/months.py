@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from datetime import date, timedelta
 
 import pandas as pd
 
@@ -13,6 +14,7 @@ from cropcore.errors import InputError
 
 NUMERIC_DATE = r"^(\d{1,2})[-/. ](\d{1,2})[-/. ](?:\d{4}|\d\d)\b"
 TIME_OF_DAY = r"[T ]\s*\d{1,2}:\d\d.*"
+SPREADSHEET_DAY_ZERO = date(1899, 12, 30)
 ORDERS = ("day first", "month first")
 
 
@@ -53,6 +55,8 @@ def _year_and_month(text: str, order: str | None) -> tuple[int | None, int | Non
     [(2026, 7), (2026, 7), (2026, 7), (None, 7), (2026, 7)]
     """
     text = re.sub(r"^(20\d\d)(\d\d)(\d\d)?$", r"\1-\2", re.sub(TIME_OF_DAY, "", text))
+    if re.fullmatch(r"[345][0-9]{4}", text):
+        text = (SPREADSHEET_DAY_ZERO + timedelta(days=int(text))).isoformat()
     figures = re.findall(r"[0-9]+", text)
     years = [figure for figure in figures if len(figure) == 4]
     if word := re.search(r"[A-Za-z]{3,}", text):

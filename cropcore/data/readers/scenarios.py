@@ -48,15 +48,16 @@ def _column_of(heading: str) -> str | None:
 
 
 def _scenarios(sheet: Sheet, titles: list[str], body: pd.DataFrame) -> pd.DataFrame:
-    if body.empty:
-        raise InputError("The table has headings but no scenario.", field="file")
     texts = _texts(titles, body)
-    figures = {column: texts[column].str.replace(r"\s*(%|°C?)$", "", regex=True) for column in NUMBERS}
+    texts = texts[cells.joined([texts[column] for column in texts]).str.contains(r"[0-9A-Za-z]")]
+    if texts.empty:
+        raise InputError("The table has headings but no scenario.", field="file")
+    figures = {column: cells.without_unit(texts[column], column) for column in NUMBERS}
     if (mark := cells.decimal_mark(pd.concat(figures.values()), sheet, Ledger())) is None:
         raise InputError(
             "A comma in a number could be a decimal mark or not; write decimals with a point.", field="file"
         )
-    rows = texts.mask(texts == "").assign(line=body.index)
+    rows = texts.mask(texts == "").assign(line=texts.index)
     for column, text in figures.items():
         rows[column] = cells.numbers(text, mark)
         _refuse(rows[column].isna() & ~cells.is_missing(text), text, column, "is not a number")

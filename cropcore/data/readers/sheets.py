@@ -1,6 +1,7 @@
 """A file's bytes as grids of text, whether it is CSV, a workbook, or a web page saved as one."""
 
 import io
+import json
 import re
 import zipfile
 import zlib
@@ -32,12 +33,10 @@ class Sheet:
 
 def read(content: bytes, name: str) -> list[Sheet]:
     """The content decides the format: the ministry's `.xls` files are web pages."""
-    from charset_normalizer import from_bytes
-
     limits.check_size(len(content), name)
     if content.startswith((XLSX_START, XLS_START)):
         return _workbook(content, name)
-    text = str(from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best() or "")
+    text = content.decode(json.detect_encoding(content), errors="replace")
     if "\0" in text or not text.strip():
         raise InputError(f"{name} is empty, or is neither CSV nor Excel.", field="file")
     if text.lstrip().startswith("<"):
@@ -82,7 +81,7 @@ def _workbook(content: bytes, name: str) -> list[Sheet]:
             _check_xlsx(content, name)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         for title in [sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]:
-            sheet = workbook.get_sheet_by_name(title)
+            sheet = workbook.get_sheet_by_name(title, load_merged_cells=False)
             row_count, cell_count = row_count + sheet.height, cell_count + sheet.height * sheet.width
             limits.check_shape(row_count - 1, cell_count // max(row_count, 1), name)
             rows = [[_text(value) for value in row] for row in sheet.to_python(skip_empty_area=False)]

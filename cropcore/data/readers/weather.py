@@ -66,12 +66,13 @@ def from_tables(
 
 def _with_numbers(table: Table, ledger: Ledger) -> tuple[pd.DataFrame, dict[str, str]]:
     """The rows with a column for each quantity, and the heading of each."""
-    titles, texts = {}, {}
+    titles: dict[str, str] = {}
+    texts = {}
     for column, heading in enumerate(table.headings[0]):
         if quantity := weather_columns.quantity_of(heading):
             if quantity in titles:
                 raise InputError(f"'{titles[quantity]}' and '{heading}' give the same thing; remove one.", field="file")
-            titles[quantity], texts[quantity] = heading, table.body[column].str.replace(r"\s*(%|°C?)$", "", regex=True)
+            titles[quantity], texts[quantity] = heading, cells.without_unit(table.body[column], heading)
     mark = cells.decimal_mark(pd.concat(texts.values()), table.sheet, ledger)
     values = pd.DataFrame({quantity: cells.numbers(text, mark) for quantity, text in texts.items()})
     is_unreadable = values.isna() & ~pd.DataFrame({name: cells.is_missing(text) for name, text in texts.items()})

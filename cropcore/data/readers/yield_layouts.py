@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from cropcore.catalog import districts
+from cropcore.catalog import crops, districts
 from cropcore.catalog.names import key
 from cropcore.data.readers import cells, places, yield_units
 from cropcore.data.readers.headings import Table
@@ -18,7 +18,7 @@ from cropcore.errors import InputError
 MEASURES = ("area", "production", "yield")
 SYNONYMS = {"prod": "production", "prodn": "production", "productivity": "yield"}
 MEASURE = re.compile(rf"(?ai)(.*?)(?<![a-z])({'|'.join([*MEASURES, *SYNONYMS])})(?![a-z])(.*)")
-YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?:\s*[-–—/_]\s*(?:\d{4}|\d\d))?(?!\d)")
+YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?:(?:\s*[-–—/_]\s*| )(?:\d{4}|\d\d))?(?!\d)")
 # Words that may stand beside a measure without naming a crop.
 FILLER = re.compile(r"(?i)(?<![a-z])(?:sown|harvested|cropped|crop|total|average|avg|actual|estimated)(?![a-z])")
 WHOLE_YEAR, TOTAL = "Whole Year", "Total"
@@ -82,7 +82,7 @@ def unfold(table: Table, ledger: Ledger) -> tuple[pd.DataFrame, str]:
 
 def _blocks(table: Table) -> list[Block]:
     blocks: dict[tuple[str, str, str], Block] = {}
-    above = [""] * (len(table.headings) - 1)
+    above, title = [""] * (len(table.headings) - 1), table.title()
     for column, (*upper, heading) in enumerate(zip(*table.headings, strict=True)):
         if column in table.roles.values():
             continue
@@ -97,12 +97,22 @@ def _blocks(table: Table) -> list[Block]:
         if crop and ("crop" in table.roles or "outline" in table.roles):
             continue  # such as "Irrigated area"
         block = blocks.setdefault((crop, season, year), Block(crop, season, year))
-        unit = FILLER.sub("", parts[3]).strip(" -_:()[],.").replace("_", " ")
+        unit = FILLER.sub("", parts[3]).strip(" -_:()[],.").replace("_", " ") or _unit_nearby(
+            measure, column, table, title
+        )
         if measure in block.columns and key(unit) == key(block.units[measure]):
             raise InputError(f"Two columns are headed '{heading}'; remove or rename one.", field="file")
         if measure not in block.columns or not yield_units.size(measure, block.units[measure]):
             block.columns[measure], block.units[measure] = column, unit
     return _complete(list(blocks.values()), table)
+
+
+def _unit_nearby(measure: str, column: int, table: Table, title: str) -> str:
+    """A unit in the row under the heading, or in a title such as "Area in '000 ha, Yield in kg/ha"."""
+    stated = [re.split(r"[\s,;]+", text) for text in re.findall(rf"(?i){measure}\W+(?:in\s+)?(?=(.{{1,40}}))", title)]
+    phrases = [" ".join(words[:count]) for words in stated for count in range(len(words), 0, -1)]
+    units = (text.strip(" ()[].") for text in [*table.body[column].head(1), *phrases])
+    return next((unit for unit in units if yield_units.size(measure, unit)), "")
 
 
 def _subject(texts: list[str]) -> tuple[str, str, str]:
@@ -116,7 +126,7 @@ def _subject(texts: list[str]) -> tuple[str, str, str]:
             season = text
         elif key(first) in ("kharif", "rabi", "summer"):
             season, crop = first, rest
-        elif text:
+        elif text and not crops.match(crop):
             crop = text + ")" * (text.count("(") > text.count(")"))
     return crop, season, year
 

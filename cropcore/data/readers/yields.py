@@ -18,7 +18,7 @@ from cropcore.data.readers.yield_layouts import ICRISAT, SEASON_LABELS, TOTAL, W
 from cropcore.errors import InputError
 
 NEEDS = "district, crop, year, and yield or area and production"
-MAX_HEADING_ROWS = 4
+MAX_HEADING_ROWS = 5
 CROP_YEAR = ["district_code", "crop", "year"]
 KEPT = ["sheet", "line", "content", *CROP_YEAR, "label", "area_ha", "yield_t_ha"]
 

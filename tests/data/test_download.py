@@ -1,0 +1,141 @@
+import errno
+import hashlib
+import io
+import json
+import os
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from cropcore.data import download, sources, web
+from cropcore.data.sources import SourceFile
+from cropcore.errors import CropcoreError
+
+
+def district_file(name, production):
+    record = {"crop": "Wheat", "season": "Rabi", "year": "2021-22", "area_ha": 1000, "production": production}
+    rows = [record, record | {"crop": "Onion"}]
+    return json.dumps({"metadata": {"state": "Punjab", "district": name}, "records": rows}).encode()
+
+
+FILES = {"a b/ludhiana.json": district_file("Ludhiana", 5000), "moga.json": district_file("Moga", 4500)}
+
+
+@pytest.fixture(autouse=True)
+def pinned(server, monkeypatch):
+    def pin(path, content, **origin):
+        return SourceFile(path, hashlib.sha256(content).hexdigest(), **origin)
+
+    listing = {
+        "yields": [pin(path, content, url=f"{server.address}/{path}") for path, content in FILES.items()],
+        "shapes": [pin(name, name.encode(), wheel=("maps", "1.0"), member=f"maps/{name}") for name in "xy"],
+    }
+    monkeypatch.setattr(sources, "listing", lambda: listing)
+    monkeypatch.setattr(download, "PYPI", server.address)
+    monkeypatch.setattr(download, "WORKERS", 1)
+    server.answer = served
+
+
+def served(path):
+    return 200, FILES[path.removeprefix("/mirror").lstrip("/").replace("%20", " ")]
+
+
+def on_disk():
+    folder = download.source_folder()
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_pull_stores_the_files_and_their_records_and_then_asks_for_nothing(server):
+    assert download.stored_records() is None
+    steps = []
+    download.pull(progress=lambda *step: steps.append(step))
+    download.pull()
+    assert (on_disk(), steps, len(server.asked)) == (FILES, [(1, 2), (2, 2)], 2)
+    assert download.stored_records().yield_t_ha.tolist() == [5.0, 4.5]
+    assert download.stored_checks().dropped["crop not forecast"] == 2
+
+
+@pytest.mark.parametrize(
+    ("reply", "message"),
+    [
+        ((200, FILES["moga.json"][:20], {"Content-Length": len(FILES["moga.json"])}), "cut short"),
+        ((200, b"<html>Sign in to the hotel's network</html>"), "checksum"),
+        ((404, b""), "404"),
+        ((503, b""), "503"),
+    ],
+)
+def test_a_failed_download_leaves_only_whole_files_and_resumes(server, reply, message):
+    server.answer = lambda path: reply if "moga" in path else served(path)
+    with pytest.raises(CropcoreError, match=message):
+        download.pull()
+    assert on_disk() == {"a b/ludhiana.json": FILES["a b/ludhiana.json"]}
+    assert download.stored_records() is None
+
+    server.answer, server.asked = served, []
+    download.pull()
+    assert (on_disk(), server.asked) == (FILES, ["/moga.json"])
+
+
+def test_a_passing_fault_is_tried_again(server):
+    server.answer = lambda path: (502, b"") if len(server.asked) < 3 else served(path)
+    download.pull()
+    assert on_disk() == FILES
+
+
+def test_offline(server):
+    server.stop()
+    with pytest.raises(web.FetchError, match="internet connection"):
+        download.pull()
+
+
+def test_damage_is_repaired(home):
+    folder = download.pull()
+    (folder / "moga.json").write_bytes(b"{")
+    (folder / ".moga.json.0123.part").write_bytes(b"{")
+    (home / "records.parquet").write_bytes(b"PAR1")
+    assert download.stored_records() is None
+    download.pull()
+    assert on_disk() == FILES
+    assert len(download.stored_records()) == 2
+
+
+def test_a_full_disk_is_named_and_leaves_nothing_behind(home, monkeypatch):
+    def fail(descriptor):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(os, "fsync", fail)
+    with pytest.raises(CropcoreError, match="No space left"):
+        download.pull()
+    assert download.stored_records() is None
+    assert not list(home.rglob("*.part"))
+
+
+def test_a_mirror_folder_needs_no_network(server, tmp_path, monkeypatch):
+    monkeypatch.setenv("CROPCORE_MIRROR", str(tmp_path / "mirror"))
+    with pytest.raises(CropcoreError, match="does not exist"):
+        download.pull()
+    (tmp_path / "mirror" / "a b").mkdir(parents=True)
+    for path, content in FILES.items():
+        with pytest.raises(CropcoreError, match=f"lacks {path}"):
+            download.pull()
+        Path(tmp_path, "mirror", path).write_bytes(content)
+    download.pull()
+    assert (on_disk(), server.asked) == (FILES, [])
+
+
+def test_a_mirror_address(server):
+    download.pull(mirror=f"{server.address}/mirror/")
+    assert server.asked == ["/mirror/a%20b/ludhiana.json", "/mirror/moga.json"]
+
+
+def test_members_of_one_wheel_share_a_download(server):
+    wheel = io.BytesIO()
+    with zipfile.ZipFile(wheel, "w") as archive:
+        for name in "xy":
+            archive.writestr(f"maps/{name}", name)
+    files = [{"packagetype": kind, "url": f"{server.address}/{kind}"} for kind in ("sdist", "bdist_wheel")]
+    replies = {"/pypi/maps/1.0/json": json.dumps({"urls": files}).encode(), "/bdist_wheel": wheel.getvalue()}
+    server.answer = lambda path: (200, replies[path])
+    download.pull(["shapes"])
+    assert (on_disk(), server.asked) == ({"x": b"x", "y": b"y"}, list(replies))

@@ -1,0 +1,58 @@
+from pathlib import Path
+
+import pytest
+
+from cropcore.data import readers
+from cropcore.errors import InputError
+
+TEMPLATES = Path(__file__).parents[2] / "assets" / "templates"
+
+
+def filled(rows):
+    return [row.dropna().to_dict() for _, row in rows.iterrows()]
+
+
+def test_headings_and_cells_as_people_type_them():
+    headings = "Scenario;CROP;Year;Temperature (°C);Rain %;Months;Notes"
+    table = f"Plans\n\n{headings}\n=A1;wheat;2026-27;+1,5;−30%;Dec to Feb;x\n\n;rice"
+    assert filled(readers.read_scenarios(table.encode(), "file")) == [
+        {
+            "line": 4,
+            "name": "=A1",
+            "crop": "wheat",
+            "year": 2026,
+            "temperature_c": 1.5,
+            "rain_pct": -30,
+            "months": ("dec", "jan", "feb"),
+        },
+        {"line": 6, "crop": "rice"},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ("crop,state,temprature\nwheat,Punjab,2", "did you mean temperature_c"),
+        ("crop,rain_pct\nwheat,-10\nwheat,lots", "Line 3: 'lots' is not a number"),
+        ("crop,months\nwheat,spring", "Line 2: 'spring'"),
+        ("crop,months\nwheat,feb,mar", "Line 2: 'mar' stands under no heading"),
+        ("crop,weather_like\nwheat,dry", "Line 2: 'dry'"),
+        ("crop,rain_pct", "no scenario"),
+    ],
+)
+def test_a_fault_is_named(table, message):
+    with pytest.raises(InputError, match=message):
+        readers.read_scenarios(table.encode(), "file")
+
+
+def test_a_cell_formatted_as_a_percentage_is_not_taken_for_a_tiny_change(workbook):
+    with pytest.raises(InputError, match="percentage"):
+        readers.read_scenarios(workbook(Plans=[["crop", "rain_pct"], ["wheat", -0.3]]), "file")
+
+
+def test_the_templates_are_understood(plain_climate):
+    assert len(readers.read_scenarios((TEMPLATES / "scenarios.csv").read_bytes(), "file")) == 4
+    for kind, blank, figures in (("yields", b",,\n", b",1000,4\n"), ("weather", b",,,,,\n", b",100,24,,,0.5\n")):
+        content = (TEMPLATES / f"{kind}.csv").read_text().encode().replace(blank, figures)
+        reading = readers.read(content, "file", lambda: plain_climate)
+        assert (reading.kind, len(reading.rows), reading.questions) == (kind, 3, ())

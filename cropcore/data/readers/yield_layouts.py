@@ -6,6 +6,7 @@ The layouts differ only in whether crop, season and year stand in a column or in
 import re
 from dataclasses import dataclass, field
 
+import numpy as np
 import pandas as pd
 
 from cropcore.catalog import crops, districts
@@ -61,23 +62,36 @@ def unfold(table: Table, ledger: Ledger) -> tuple[pd.DataFrame, str]:
     if "outline" in table.roles:
         rows, row_units = _from_outline(rows, figures)
     rows = ledger.drop(rows, table.is_overlong()[rows.index], "more cells than there are headings")
-    is_given = figures.loc[rows.index].apply(lambda column: ~cells.is_missing(column))
-    rows = ledger.drop(rows, ~is_given.any(axis=1), "no figures")
     is_total = places.is_total(rows.state) | places.is_total(rows.district) | places.is_total(rows.crop)
     rows = ledger.drop(rows, is_total | places.is_total(rows.year), "total row")
 
-    parts = []
-    for block in blocks:
-        part = rows[is_given.loc[rows.index, list(block.columns.values())].any(axis=1)]
-        named = {role: getattr(block, role) for role in ("crop", "season", "year") if getattr(block, role)}
-        columns: dict[str, object] = dict.fromkeys(MEASURES, "") | named
-        content = [part.content + "".join(f" | {text}" for text in named.values())]
-        for measure, column in block.columns.items():
-            content.append(figures[column][part.index])
-            unit = part[f"{measure}_unit"] if row_units is None else row_units[column][part.index]
-            columns |= {measure: content[-1], f"{measure}_unit": unit.where(unit != "", block.units[measure])}
-        parts.append(part.assign(**columns, content=cells.joined(content)))
-    return pd.concat(parts, ignore_index=True), _layout(table, blocks)
+    texts = pd.DataFrame({measure: _stacked(figures.loc[rows.index], blocks, measure) for measure in MEASURES})
+    is_given = ~np.logical_and.reduce([cells.is_missing(texts[measure]) for measure in MEASURES])
+    has_figures = is_given.reshape(len(blocks), len(rows))
+    ledger.drop(rows, pd.Series(~has_figures.any(axis=0), index=rows.index), "no figures")
+    block_of, row_of = has_figures.nonzero()
+    long = pd.concat([rows.iloc[row_of].reset_index(drop=True), texts[is_given].reset_index(drop=True)], axis=1)
+
+    def of_block(values: list[str]) -> pd.Series:
+        return pd.Series(pd.array(values, dtype="str").take(block_of))
+
+    named = {role: of_block([getattr(block, role) for block in blocks]) for role in ("crop", "season", "year")}
+    long["content"] = cells.joined([long.content, *named.values(), *(long[measure] for measure in MEASURES)])
+    for role, text in named.items():
+        long[role] = text.where(text != "", long[role])
+    for measure in MEASURES:
+        unit = long[f"{measure}_unit"]
+        if row_units is not None:
+            unit = _stacked(row_units.loc[rows.index], blocks, measure)[is_given].reset_index(drop=True)
+        long[f"{measure}_unit"] = unit.where(unit != "", of_block([block.units.get(measure, "") for block in blocks]))
+    return long, _layout(table, blocks)
+
+
+def _stacked(grid: pd.DataFrame, blocks: list[Block], measure: str) -> pd.Series:
+    """A measure's columns end to end, block after block."""
+    blank = pd.Series("", index=grid.index, dtype="str")
+    columns = [grid[block.columns[measure]] if measure in block.columns else blank for block in blocks]
+    return pd.concat(columns, ignore_index=True)
 
 
 def _blocks(table: Table) -> list[Block]:

@@ -39,7 +39,7 @@ class Climate:
     def during(self, district: Ints, months: Ints) -> tuple[Floats, Bools]:
         """Departures in `months` [row, position], normal where unknown, and which months are known."""
         found = _gather(self.departures, district, months)
-        return np.nan_to_num(found), np.isfinite(found[..., [TEMPERATURE, RAIN]]).any(axis=-1)
+        return np.nan_to_num(found), np.isfinite(found[..., TEMPERATURE]) | np.isfinite(found[..., RAIN])
 
     def ndvi_during(self, district: Ints, months: Ints) -> Floats:
         if self.ndvi is None:

@@ -24,6 +24,8 @@ def read(folder: Path) -> tuple[Climate, dict[str, Bools]]:
     (temperature, rain, humidity), weather_borrowed = _monthly_weather(folder)
     (high, low), station_borrowed = _station_temperatures(folder, months=temperature.shape[1])
     rain_mm, rain_borrowed = _icrisat_normals(sources.paths(folder, "rain-normals")[0], np.inf)
+    # A typed amount is kept as a share of the normal, which therefore cannot be zero.
+    rain_mm = np.maximum(rain_mm, 0.1)
     wind, wind_borrowed = _icrisat_normals(sources.paths(folder, "wind-normals")[0], MAX_WIND_M_S)
 
     normals = np.stack([_normal(high), _normal(low), rain_mm, 1000 * _normal(humidity), wind], axis=-1)

@@ -39,6 +39,14 @@ def season_labels() -> pd.DataFrame:
     )
 
 
+def overlaid(records: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
+    """`records` with `added` laid over them. A yield added without an area keeps the last known one."""
+    if added.empty:
+        return records
+    rows = pd.concat([records, added[COLUMNS]]).groupby(KEY, as_index=False).last()
+    return rows.assign(area_ha=rows.groupby(SERIES).area_ha.ffill().fillna(0))
+
+
 def failures(rows: pd.DataFrame) -> dict[str, pd.Series]:
     """For each check of a finished record, which rows fail it."""
     limits = rows[["crop", "season"]].merge(crop_table(), how="left").set_axis(rows.index)

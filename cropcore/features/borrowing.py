@@ -20,7 +20,7 @@ def with_new_districts(series: pd.DataFrame, recorded: set[int]) -> pd.DataFrame
     table, own = districts.table(), series.set_index("district_index", drop=False)
     state = table.state.to_numpy()
     rows = []
-    for new in sorted(set(np.flatnonzero(table.index >= FIRST_NEW_CODE)) - recorded):
+    for new in sorted(set(np.flatnonzero(table.index >= FIRST_NEW_CODE)) - recorded - set(own.index)):
         distance_km = districts.distances_km()[new]
         nearest = sorted((old for old in recorded if state[old] == state[new]), key=lambda old: distance_km[old])
         if nearest and nearest[0] in own.index:

@@ -35,15 +35,13 @@ class Drivers(Rows):
     def of(cls, series: pd.DataFrame, year: Ints | int, climate: Climate, farms: Farms) -> "Drivers":
         """For rows of `history.summarise`, in a crop year."""
         crop, district = series.crop_index.to_numpy(), series.district_index.to_numpy()
-        gap_years = year - series.last_year.to_numpy()
-        trend_t_ha = np.maximum(series.trend_t_ha + series.trend_t_ha_year * gap_years, 0)
         return cls(
             crop=crop,
             district=district,
             weather=Weather.of(climate, crop, district, year),
-            gap_years=gap_years,
+            gap_years=year - series.last_year.to_numpy(),
             baseline_t_ha=series.baseline_t_ha.to_numpy(),
-            naive_t_ha=np.column_stack([series.mean5_t_ha, trend_t_ha]),
+            naive_t_ha=naive_yields(series, year),
             history=series[list(HISTORY)].to_numpy(np.float32),
             soil=farms.soil[district],
             irrigated_share=series.irrigated_share.to_numpy(np.float32),
@@ -55,3 +53,9 @@ class Drivers(Rows):
 
     def with_weather(self, weather: Weather) -> "Drivers":
         return replace(self, weather=weather)
+
+
+def naive_yields(series: pd.DataFrame, year: Ints | int) -> Floats:
+    """[row, (five-year mean, trend)]"""
+    trend_t_ha = series.trend_t_ha + series.trend_t_ha_year * (year - series.last_year)
+    return np.column_stack([series.mean5_t_ha, np.maximum(trend_t_ha, 0)])

@@ -27,6 +27,7 @@ BASELINE_DECAY = 0.78
 NEARBY_KM = 70
 ACROSS_BORDER = 0.15
 TYPICAL_VOLATILITY = 0.25
+CURRENT_YEARS = 3
 
 
 def summarise(panel: Panel, effects: Effects, farms: Farms) -> pd.DataFrame:
@@ -65,6 +66,13 @@ def summarise(panel: Panel, effects: Effects, farms: Farms) -> pd.DataFrame:
         "fertiliser_gain": fertiliser_gain,
     }
     return pd.DataFrame(facts | {name: np.nan_to_num(features[name]).clip(-1, 1.5).astype("f4") for name in HISTORY})
+
+
+def current(series: pd.DataFrame, records: pd.DataFrame) -> pd.DataFrame:
+    """The series with a record in the last three years of most districts, so that one district's newer data
+    does not retire the rest."""
+    usual_last_year = records.groupby("district_code").year.max().median()
+    return series[series.last_year > usual_last_year - CURRENT_YEARS].reset_index(drop=True)
 
 
 def _own_features(panel: Panel, swing: Floats, age: Floats, baseline: Floats) -> dict[str, Floats]:

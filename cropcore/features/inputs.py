@@ -86,6 +86,10 @@ class Inputs(Rows):
             stress=np.zeros_like(self.stress),
         )
 
+    def history_only(self) -> "Inputs":
+        """Without anything that a scenario can change."""
+        return replace(self.in_normal_weather(), static=self.static * ~np.isin(STATIC, SOIL))
+
     def by_stage(self) -> Floats:
         """[row, STAGES, CLIMATE]: the mean over each stage's months."""
         during = (self.stages[:, None] == np.arange(len(STAGES))[:, None]).astype(np.float32)

@@ -30,8 +30,6 @@ class Panel:
         years = np.arange(FIRST_YEAR, records.year.max() + 1)
         table = own.pivot(index="district_code", columns="year")
         yields, areas = (table[column].reindex(columns=years) for column in ("yield_t_ha", "area_ha"))
-        # A yield added without an area keeps the last known one.
-        areas = areas.ffill(axis=1).fillna(0).where(yields.notna())
         district = districts.positions(table.index)
         cells = np.repeat(district, len(years))
         weather = Weather.of(climate, np.full_like(cells, crop.index), cells, np.tile(years, len(district)))

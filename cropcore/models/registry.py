@@ -20,7 +20,7 @@ class Entry:
     location: str
     label: str
     summary: str
-    responds_to: frozenset[str] = FIELD
+    responds_to: frozenset[str] = FIELD | MANAGED
     is_neural: bool = False
 
     @property
@@ -41,15 +41,15 @@ MODELS = {entry.name: entry for entry in (
     Entry("crossformer", "crossformer:Crossformer", "Crossformer",
           "Attention within and across windows of two, three and four months", is_neural=True),
     Entry("fuzzy", "fuzzy:FuzzyGraphModel", "Fuzzy graph", "Readable rules over a graph of weather terms", WEATHER),
-    Entry("xgboost", "trees:BoostedTrees", "XGBoost", "Gradient-boosted trees"),
-    Entry("random_forest", "trees:RandomForest", "Random forest", "An average of independent trees"),
+    Entry("xgboost", "trees:BoostedTrees", "XGBoost", "Gradient-boosted trees", FIELD),
+    Entry("random_forest", "trees:RandomForest", "Random forest", "An average of independent trees", FIELD),
     Entry("lstm", "recurrent:Lstm", "LSTM", "A recurrent network that reads the months in order", is_neural=True),
     Entry("bilstm", "recurrent:BiLstm", "BiLSTM", "A recurrent network that reads both ways", is_neural=True),
     Entry("cnn", "cnn:Cnn", "CNN", "Convolutions over neighbouring months", is_neural=True),
     Entry("transformer", "transformer:Transformer", "Transformer",
           "Plain attention over the months", is_neural=True),
     Entry("mlp", "mlp:Mlp", "MLP", "A plain neural network on crop-stage means", is_neural=True),
-    Entry("svm", "svm:Svm", "SVM", "Support vector regression with a Gaussian kernel"),
+    Entry("svm", "svm:Svm", "SVM", "Support vector regression with a Gaussian kernel", FIELD),
     Entry("linear", "linear:Linear", "Linear", "Ridge regression with a sign-constrained weather response", MANAGED),
     Entry("mean5", "naive:FiveYearMean", "Five-year mean", "The mean of the last five records", frozenset()),
     Entry("trend", "naive:Trend", "Trend line", "A straight line through all earlier records", frozenset()),

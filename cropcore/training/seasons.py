@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from cropcore.arrays import Floats
+from cropcore.arrays import Floats, Ints
 from cropcore.catalog import districts
 from cropcore.catalog.crops import Crop
 from cropcore.catalog.dates import FIRST_YEAR
@@ -28,8 +28,6 @@ MAX_RATIO = 2.5
 MAX_WEIGHT = 6
 FULL_WEIGHT_HA = 1000
 SETTLED_RECORDS = 5
-# A series is forecast while it has a record in the last three years.
-CURRENT_YEARS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +72,7 @@ class Seasons:
     @cached_property
     def current(self) -> pd.DataFrame:
         latest = self.histories[self.histories.origin == self.last_year].drop(columns="origin")
-        return latest[latest.last_year > self.last_year - CURRENT_YEARS].reset_index(drop=True)
+        return history.current(latest, self.records)
 
     @cached_property
     def cases(self) -> pd.DataFrame:
@@ -91,6 +89,12 @@ class Seasons:
         is_current = pd.MultiIndex.from_frame(cases[series]).isin(pd.MultiIndex.from_frame(self.current[series]))
         return cases[cases.observed_t_ha.notna() | (is_current & (cases.gap == 1))].reset_index(drop=True)
 
+    def tests(self, fold: int | None = None) -> pd.DataFrame:
+        """The cases that a fold forecasts or, by default, those of every fold in turn."""
+        if fold is None:
+            return pd.concat([self.tests(fold) for fold in self.folds], ignore_index=True)
+        return self.cases[self.cases.origin == fold - 1]
+
     def drivers(self, cases: pd.DataFrame) -> Drivers:
         return Drivers.of(cases, cases.year.to_numpy(), self.climate, self.farms)
 
@@ -100,6 +104,9 @@ class Seasons:
         cases = self._training_cases[known]
         ratio = np.minimum(cases.observed_t_ha / cases.baseline_t_ha, MAX_RATIO).to_numpy(np.float32)
         return Examples(self._training_inputs[known], ratio, _weights(cases), cases.year.to_numpy())
+
+    def example_districts(self, fold: int) -> Ints:
+        return self._training_cases.district_index[self._training_cases.year < fold].to_numpy()
 
     @cached_property
     def _training_cases(self) -> pd.DataFrame:
@@ -114,6 +121,11 @@ class Seasons:
 
     def _panels_through(self, year: int) -> list[Panel]:
         return [known for panel in self.panels if len((known := panel.through(year)).district)]
+
+
+def is_scored(cases: pd.DataFrame) -> pd.Series:
+    """The benchmark's rule. Smaller and newer series are forecast too, but neither score nor calibrate."""
+    return (cases.observed_ha >= FULL_WEIGHT_HA) & (cases.record_count >= SETTLED_RECORDS)
 
 
 def _weights(cases: pd.DataFrame) -> Floats:

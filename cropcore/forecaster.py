@@ -1,0 +1,109 @@
+"""The one door for pages, the command line and the API."""
+
+from pathlib import Path
+from typing import Unpack
+
+import numpy as np
+import pandas as pd
+
+from cropcore.bundle import Bundle
+from cropcore.catalog import crops, districts
+from cropcore.data import additions as stored_additions
+from cropcore.data import records
+from cropcore.data.additions import Additions
+from cropcore.data.climate import Climate
+from cropcore.forecasting import backtests, query
+from cropcore.forecasting.engine import Engine
+from cropcore.forecasting.query import Options, Query
+from cropcore.forecasting.result import Forecast
+from cropcore.models import device as devices
+from cropcore.models.registry import MODELS
+
+
+class Forecaster:
+    """Forecasts from one bundle and one user's additions. It is safe to share between threads.
+
+    >>> forecaster = Forecaster.load(device="cpu")
+    >>> forecaster.forecast("wheat", district="Ludhiana", year=2026)[["state", "season", "gap_years"]]
+        state season  gap_years
+    0  Punjab   rabi          4
+    """
+
+    def __init__(self, bundle: Bundle, device: str = "auto", additions: Additions | None = None) -> None:
+        self.bundle, self.additions = bundle, additions or Additions()
+        self.engine = Engine(bundle, devices.check(device), self.additions)
+
+    @classmethod
+    def load(cls, bundle: Path | str | None = None, device: str = "auto") -> "Forecaster":
+        """The shipped bundle or the one in a folder, with what `cropcore data add` has stored."""
+        return cls(Bundle.open(bundle), device, stored_additions.load())
+
+    def with_additions(self, additions: Additions) -> "Forecaster":
+        """Another forecaster, with these on top of this one's additions. Keep it: it has its own caches."""
+        combined = self.additions.extend(additions)
+        return self if combined is self.additions else Forecaster(self.bundle, self.engine.device, combined)
+
+    def query(self, crop: str, **options: Unpack[Options]) -> Query:
+        return query.resolve(self.bundle, crop, options)
+
+    def predict(self, crop: str, **options: Unpack[Options]) -> Forecast:
+        """The forecast with its distribution, total and drivers. `Options` lists what can be chosen."""
+        return self.run(self.query(crop, **options))
+
+    def run(self, question: Query) -> Forecast:
+        return self.engine.run(question)
+
+    def forecast(self, crop: str, **options: Unpack[Options]) -> pd.DataFrame:
+        """One row a district."""
+        return self.predict(crop, **options).table
+
+    def backtest(self, crop: str | None = None, **options: Unpack[Options]) -> pd.DataFrame:
+        """One model's out-of-time forecasts for every past year; without a crop, for all crops and seasons."""
+        asked, keys = self.query(crop or crops.names()[0], **options), self.bundle.table("backtest")
+        places = districts.table().iloc[keys.district_index]
+        wanted = (crop is None) | (keys.crop_index == asked.crop.index).to_numpy()
+        if asked.state:
+            wanted &= (places.index == asked.district.code) if asked.district else (places.state == asked.state)
+        return backtests.table(self.engine.ledger, asked.model, np.flatnonzero(wanted), asked.level, asked.band)
+
+    def metrics(self, model: str) -> pd.DataFrame:
+        """The backtest's scores, one row a group. A missing `crop`, `state`, `district_code` or `year` means all.
+        `lead` indexes `horizons.LEADS`; only lead 0 and gap 1 are broken down by place and year."""
+        rows = self.bundle.table(f"models/{self.bundle.check_model(model)}/metrics")
+        codes = rows.district_index.map(dict(enumerate(districts.table().index))).astype("Int64")
+        named = rows.assign(district_code=codes).merge(
+            records.crop_table()[["crop", "season", "crop_index"]], how="left"
+        )
+        return named.drop(columns=["crop_index", "district_index"])
+
+    def available(self, year: int | None = None) -> pd.DataFrame:
+        """The series that have a forecast in `year`, by default the last on offer: district, crop, season and area."""
+        year, ledger = year or self.years[-1], self.engine.ledger
+        if self.additions.items or ledger.is_past(year):
+            series = pd.concat(ledger.series(crop, year) for crop in crops.table())
+        else:
+            series = self.bundle.table("series")
+        rows = series[["crop_index", "area_ha", "borrowed"]].reset_index(drop=True)
+        rows = rows.assign(district_code=districts.table().index[series.district_index]).merge(records.crop_table())
+        return districts.with_names(rows[[*records.SERIES, "area_ha", "borrowed"]])
+
+    @property
+    def models(self) -> list[str]:
+        return self.bundle.manifest.models
+
+    @property
+    def years(self) -> range:
+        return query.offered_years()
+
+    @property
+    def climate(self) -> Climate:
+        return self.engine.ledger.climate
+
+    @property
+    def records(self) -> pd.DataFrame | None:
+        """The ministry's records with the user's laid over them, or None until they have been downloaded."""
+        return self.engine.ledger.records
+
+    def device_for(self, model: str) -> str:
+        """Where the model runs, in words."""
+        return devices.describe(self.engine.device) if MODELS[model].is_neural else "CPU"

@@ -1,0 +1,1 @@
+"""Using a bundle: from a question to forecasts with their bands."""

@@ -1,0 +1,74 @@
+"""One command from the source files to a bundle."""
+
+import hashlib
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from cropcore.bundle import MANIFEST
+from cropcore.catalog import crops
+from cropcore.data import climate_files, farms, ministry, records
+from cropcore.data.additions import Additions
+from cropcore.errors import InputError
+from cropcore.models import registry
+from cropcore.training import writing
+from cropcore.training.folds import Folds, Progress
+from cropcore.training.seasons import Seasons
+
+DATASETS = ("yields", "temperature", "weather", "rain-normals", "wind-normals", "irrigation", "fertiliser", "soil", "districts")  # fmt: skip
+# The code that a saved fold depends on.
+FOLD_CODE = ("catalog", "features", "fuzzy", "models", "training/seasons.py", "uncertainty/horizons.py")
+
+
+def check_destination(out: Path) -> None:
+    if out.exists() and not (out / MANIFEST).exists() and (out.is_file() or any(out.iterdir())):
+        raise InputError(f"{out} holds something other than a bundle; choose an empty folder.", field="out")
+
+
+def train(
+    sources: Path,
+    out: Path,
+    models: Sequence[str] = (),
+    crop_names: Sequence[str] = (),
+    added: Additions | None = None,
+    device: str = "auto",
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> None:
+    """Train on a source folder. Finished folds wait beside `out`, so the same call resumes a stopped run."""
+    check_destination(out)
+    # Skill is measured against the naive methods, so they are always there.
+    wanted = {*(registry.find(name).name for name in models or registry.MODELS), *registry.NAIVE}
+    names = [name for name in registry.MODELS if name in wanted]
+    seasons, provenance = read(sources, crop_names, added or Additions())
+    work = out.resolve().with_name(f".{out.resolve().name}.folds")
+    folds = Folds(seasons, work / fingerprint(seasons, seed, added or Additions()), device, seed)
+    folds.run(names, progress)
+    writing.write(folds, names, provenance, out)
+    shutil.rmtree(work)
+
+
+def read(sources: Path, crop_names: Sequence[str], added: Additions) -> tuple[Seasons, writing.Provenance]:
+    wanted = {crops.find(name).name for name in crop_names or crops.names()}
+    table, checks = ministry.read(sources)
+    climate, weather_borrowed = climate_files.read(sources)
+    known_farms, farms_borrowed = farms.read(sources)
+    seasons = Seasons(
+        records.overlaid(table, added.yields),
+        climate.with_observations(added.weather),
+        known_farms,
+        [crop for crop in crops.table() if crop.name in wanted],
+    )
+    return seasons, writing.Provenance(checks, weather_borrowed | farms_borrowed, DATASETS, added.fingerprint)
+
+
+def fingerprint(seasons: Seasons, seed: int, added: Additions) -> str:
+    """Changes with anything that would make a saved fold stale."""
+    digest = hashlib.sha256(f"{seed} {added.fingerprint} {[crop.index for crop in seasons.crops]}".encode())
+    digest.update(pd.util.hash_pandas_object(seasons.records).to_numpy().tobytes())
+    for place in (Path(__file__).parents[1] / name for name in FOLD_CODE):
+        for path in sorted([*place.rglob("*.py"), *place.rglob("*.csv")]) if place.is_dir() else [place]:
+            digest.update(path.read_bytes())
+    return digest.hexdigest()[:12]

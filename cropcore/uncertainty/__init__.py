@@ -1,0 +1,1 @@
+"""From a forecast and its earlier errors to bands and probabilities."""

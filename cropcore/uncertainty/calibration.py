@@ -1,0 +1,50 @@
+"""One model's calibration: its bias and ladders at each horizon, and the out-of-time scores behind them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from cropcore.arrays import Bools, Floats, Ints
+from cropcore.catalog import crops
+from cropcore.catalog.crops import Crop
+from cropcore.uncertainty import aci, conformal
+
+BANDS = ("scaled", "constant", "aci")
+FIRST_TEST_YEAR = 2015
+CALIBRATION_YEARS = 12
+# Ladders have a row for each crop, then this one for state and national totals.
+TOTALS = len(crops.table())
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    """`bias` [lead, gap, crop] and `ladders` [scaled or constant, lead, gap, crop, rung] are for the years ahead.
+    `past_ladders` [scaled or constant, year - FIRST_TEST_YEAR, crop, rung] are for backtests, at harvest."""
+
+    bias: Floats
+    ladders: Floats
+    past_ladders: Floats
+
+
+def calibrates(score_year: Ints, year: int) -> Bools:
+    return (score_year < year) & (score_year >= year - CALIBRATION_YEARS)
+
+
+def own_or_pooled(scores: Floats, is_own: Bools) -> Floats:
+    """A group's scores or, if they are too few, everyone's."""
+    return scores[is_own] if is_own.sum() >= conformal.ENOUGH_SCORES else scores
+
+
+def seasons(scores: pd.DataFrame, crop: Crop, state: str | None = None, seed: int = 0) -> list[aci.Season]:
+    """A bundle's scores as the seasons that ACI steps through. A state's are calibrated on all India's, as its bands
+    are. The order within a year is a seeded shuffle."""
+    year, score = scores.year.to_numpy(), scores.score.to_numpy(float)
+    is_crop = scores.crop_index.to_numpy() == crop.index
+    is_chosen = is_crop & (state is None or (scores.state == state).to_numpy())
+    shuffler, found = np.random.default_rng(seed), []
+    for test_year in np.unique(year[is_chosen & (year >= FIRST_TEST_YEAR)]).tolist():
+        earlier = calibrates(year, test_year)
+        calibration = np.sort(own_or_pooled(score[earlier], is_crop[earlier]))
+        found.append(aci.Season(test_year, shuffler.permutation(score[is_chosen & (year == test_year)]), calibration))
+    return found

@@ -1,0 +1,7 @@
+"""The dashboard's entry point: streamlit run app.py"""
+
+import streamlit as st
+
+from components import server
+
+app = st.App(server.SHELL, routes=server.ROUTES, lifespan=server.lifespan)

@@ -1,0 +1,45 @@
+"""The forecaster that all visitors share."""
+
+import threading
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+
+from components.choices import Choices
+from components.selection import Selection
+from cropcore.bundle import Bundle
+from cropcore.data import additions
+from cropcore.forecaster import Forecaster
+
+_loading = threading.Lock()
+
+
+@dataclass(frozen=True, eq=False)
+class Loaded:
+    forecaster: Forecaster
+    choices: Choices
+
+
+def shared() -> Loaded:
+    """It is loaded again when `cropcore data add` has stored something new."""
+    stored = additions.path()
+    with _loading:
+        return _load(stored, stored.stat().st_mtime_ns if stored.exists() else 0)
+
+
+def warm_up() -> None:
+    """Makes the opening page's forecast, which loads everything that it needs."""
+    loaded = shared()
+    opening = Selection.default(loaded.choices)
+    loaded.forecaster.forecast(**opening.options)
+
+
+@lru_cache(1)
+def _load(_stored: Path, _modified_ns: int) -> Loaded:
+    forecaster = Forecaster(_bundle(), additions=additions.load())
+    return Loaded(forecaster, Choices(forecaster))
+
+
+@cache
+def _bundle() -> Bundle:
+    return Bundle.open()

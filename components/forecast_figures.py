@@ -1,0 +1,202 @@
+"""The Forecast page's pictures: the years so far, the spread of outcomes, and the track record."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from components import charts, theme, visitor, widgets, wording
+from components.forecast_summary import Summary
+from components.selection import Selection
+from components.widgets import Bar
+from cropcore.catalog.dates import year_label
+from cropcore.features.scenario import UNCHANGED
+from cropcore.forecaster import Forecaster
+from cropcore.forecasting.query import Query
+from cropcore.models.registry import MODELS
+from cropcore.reports import track_record
+
+HEIGHT = 360
+OUTCOMES = 20
+OUTCOME_BINS = 10
+
+
+@dataclass(frozen=True)
+class Past:
+    """`recorded_t_ha` is by year, and None until the records are downloaded."""
+
+    recorded_t_ha: pd.Series | None
+    forecasts: pd.DataFrame
+    score: track_record.Score | None
+
+    @classmethod
+    def of(cls, query: Query) -> "Past":
+        forecaster, years = visitor.forecaster(), visitor.choices().years(query.crop, query.state, query.district)
+        any_year = replace(query, year=years[-1], scenario=UNCHANGED, as_of=None)
+        return _past(forecaster, any_year, tuple(years), forecaster.records is not None)
+
+    def observed_t_ha(self, year: int) -> float:
+        return np.nan if self.recorded_t_ha is None else float(self.recorded_t_ha.get(year, np.nan))
+
+
+@lru_cache(32)
+def _past(forecaster: Forecaster, query: Query, years: tuple[int, ...], _has_records: bool) -> Past:
+    rows = track_record.recorded(forecaster, query)
+    return Past(
+        None if rows is None else track_record.yearly_means(rows),
+        track_record.past_forecasts(forecaster, query, list(years)),
+        track_record.score(forecaster, query),
+    )
+
+
+def history(summary: Summary, past: Past) -> None:
+    chosen, unit, earlier = summary.chosen, summary.chosen.unit, past.forecasts
+    scale, number = unit.per_t_ha, f"%{{y:,.{unit.decimals}f}} {unit.label}"
+    traces = []
+    if len(earlier):
+        ranges = [
+            f"{unit.number(low)}–{unit.number(high)}"
+            for low, high in zip(earlier.lower_t_ha, earlier.upper_t_ha, strict=True)
+        ]
+        band = charts.band(earlier.year, scale * earlier.lower_t_ha, scale * earlier.upper_t_ha, "", theme.FORECAST)
+        style = {
+            "mode": "lines+markers",
+            "text": ranges,
+            "hovertemplate": f"{number} (%{{text}})",
+            "line": {"width": 2},
+        }
+        line = charts.line(
+            earlier.year, scale * earlier.yield_t_ha, "Earlier forecasts", theme.FORECAST, "dot", **style
+        )
+        traces += [band | {"showlegend": False}, line]
+    if past.recorded_t_ha is not None and len(past.recorded_t_ha):
+        recorded = past.recorded_t_ha.reindex(range(past.recorded_t_ha.index.min(), past.recorded_t_ha.index.max() + 1))
+        style = {"mode": "lines+markers", "hovertemplate": number, "marker": {"size": 7}}
+        traces.append(charts.line(recorded.index, scale * recorded, "Recorded", theme.OBSERVED, **style))
+    if summary.has_normal:
+        span = [int(summary.forecast.history.last_year.median()) - 4, chosen.year + 0.7]
+        level = [scale * summary.mean5_t_ha] * 2
+        traces.append(
+            charts.line(span, level, "Five-year mean", theme.REFERENCE, "dash", hoverinfo="skip", line={"width": 2})
+        )
+    traces.append(_this_season(summary, number))
+
+    known = np.concatenate([trace["x"] for trace in traces])
+    first, last = int(min(known.min(), chosen.year - 4)), int(max(known.max(), chosen.year))
+    years = list(range(first, last + 1))
+    ticks = {
+        "tickformat": "d",
+        "labelalias": {str(year): year_label(year) for year in years},
+        "tickangle": 0,
+        "nticks": 7,
+    }
+    charts.show(
+        traces,
+        y=f"Yield ({unit.label})",
+        height=HEIGHT,
+        alt=f"Recorded and forecast yields of {chosen.crop.phrase} in {chosen.place}, by year",
+        xaxis={**ticks, "range": [first - 0.7, last + 1], "hoverformat": "d"},
+        yaxis={"tickformat": ",~f"},
+        hovermode="x unified",
+    )
+
+
+def _this_season(summary: Summary, number: str) -> charts.Spec:
+    unit, is_changed = summary.chosen.unit, bool(summary.forecast.query.scenario)
+    colour = theme.SCENARIO if is_changed else theme.FORECAST
+    middle, lower, upper = unit.per_t_ha * np.array([[summary.yield_t_ha], [summary.lower_t_ha], [summary.upper_t_ha]])
+    return charts.points(
+        [summary.chosen.year],
+        middle,
+        f"{'What-if' if is_changed else 'Forecast'}, {year_label(summary.chosen.year)}",
+        colour,
+        marker={"size": 15, "symbol": "diamond"},
+        error_y=charts.whiskers(middle, lower, upper, colour),
+        hovertemplate=f"{number} ({unit.number(summary.lower_t_ha)}–{unit.number(summary.upper_t_ha)})",
+    )
+
+
+def outcomes(summary: Summary) -> None:
+    """Equally likely harvests as stacked dots, which readers count more surely than they judge an area."""
+    unit, normal = summary.chosen.unit, summary.mean5_t_ha
+    yields = np.quantile(summary.forecast.distribution_t_ha[0], (np.arange(OUTCOMES) + 0.5) / OUTCOMES)
+    # Stacks meet at the five-year mean, so that none mixes the two colours.
+    edge, width = normal if summary.has_normal else summary.yield_t_ha, max(np.ptp(yields), 1e-3) / OUTCOME_BINS
+    stack = np.floor((yields - edge) / width)
+    place, height = edge + (stack + 0.5) * width, 1 + np.arange(OUTCOMES) - np.searchsorted(stack, stack)
+    groups = [("Below normal", theme.AMBER, yields < normal), ("Normal or better", theme.TEAL, yields >= normal)]
+    traces = [
+        charts.points(
+            unit.per_t_ha * place[rows],
+            height[rows],
+            f"{name}: {rows.sum()}",
+            colour,
+            marker={"size": 21},
+            text=[unit.text(value) for value in yields[rows]],
+            hovertemplate="%{text}<extra></extra>",
+        )
+        for name, colour, rows in (groups if summary.has_normal else [("Harvests", theme.TEAL, yields >= 0)])
+    ]
+    rule = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "line": {"color": theme.REFERENCE, "dash": "dash"}}
+    label = {"text": "Five-year mean", "textangle": 0, "textposition": "end", "xanchor": "left", "yanchor": "top"}
+    charts.show(
+        traces,
+        x=f"Yield ({unit.label})",
+        height=HEIGHT,
+        alt=f"{OUTCOMES} equally likely yields, against the five-year mean",
+        xaxis={"tickformat": ",~f", "showline": True},
+        yaxis={"visible": False, "range": [0.4, max(height.max() + 1.5, 8)]},
+        shapes=[rule | dict.fromkeys(("x0", "x1"), unit.per_t_ha * normal) | {"label": label}] * summary.has_normal,
+    )
+
+
+def verdict(chosen: Selection, score: track_record.Score) -> str:
+    cases = wording.counted(score.cases, "past season" if chosen.district else "past district forecast")
+    held = (
+        f"{score.covered} of them"
+        if chosen.district
+        else f"{wording.percent(100 * score.covered / score.cases)} of them"
+    )
+    text = f"In {cases}, the average miss was {wording.percent(score.miss_pct)}, and the 90% range held in {held}."
+    own, mean5 = score.misses_t_ha[chosen.model], score.misses_t_ha.get("mean5")
+    if mean5 is None or chosen.model == "mean5":
+        return text
+    if abs(own - mean5) <= 0.02 * mean5:
+        return f"{text} The five-year mean did about as well."
+    return f"{text} {'That beats the five-year mean' if own < mean5 else 'The five-year mean did better here'}."
+
+
+def misses(chosen: Selection, score: track_record.Score) -> None:
+    widgets.ranking(
+        "Average miss (shorter is better)",
+        [
+            Bar(
+                MODELS[model].label,
+                miss,
+                chosen.unit.text(miss),
+                theme.FORECAST if model == chosen.model else theme.GREY,
+            )
+            for model, miss in score.misses_t_ha.items()
+        ],
+    )
+
+
+def seasons_table(chosen: Selection, past: Past) -> None:
+    unit = chosen.unit
+    rows = [
+        (
+            year_label(int(year)),
+            unit.number(forecast),
+            f"{unit.number(lower)}–{unit.number(upper)}",
+            unit.number(observed),
+            "Inside" if lower <= observed <= upper else f":red[**{'Below' if observed < lower else 'Above'}**]",
+        )
+        for year, forecast, lower, upper, observed in past.forecasts.dropna()
+        .sort_values("year", ascending=False)
+        .to_numpy()
+    ]
+    columns = ["Year", f"Forecast ({unit.label})", f"{chosen.level}% range", "Recorded", "Result"]
+    if rows:
+        st.table(pd.DataFrame(rows, columns=columns), border="horizontal", hide_index=True)

@@ -1,0 +1,87 @@
+"""The sidebar's pickers, which every page shares."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import streamlit as st
+
+from components import visitor
+from components.choices import Choices
+from components.selection import BANDS, INDIA, LEVELS, WHOLE, Selection
+from cropcore.catalog import crops
+from cropcore.catalog.dates import year_label
+from cropcore.catalog.units import YIELD_UNITS
+from cropcore.models import registry
+
+
+def draw() -> None:
+    chosen, choices = visitor.selection(), visitor.choices()
+    shown = chosen.to_params()
+    _picker("State", "state", shown, {INDIA: "All India"} | {state: state for state in choices.states})
+    _district_picker(chosen, choices)
+
+    grown = choices.crops(chosen.state, chosen.district)
+    _picker("Crop", "crop", shown, {crop.name: crop.label for crop in sorted(grown, key=lambda crop: crop.label)})
+    left, right = st.columns(2, gap="xsmall", wrap=False)
+    with left:
+        seasons = {crop.season: crop.season.title() for crop in crops.seasons(chosen.crop.name) if crop in grown}
+        _picker("Season", "season", shown, seasons)
+    with right:
+        years = [year_label(year) for year in reversed(choices.years(chosen.crop, chosen.state, chosen.district))]
+        _picker("Year", "year", shown, dict(zip(years, years, strict=True)))
+
+    models = {name: registry.MODELS[name].label for name in choices.models}
+    _picker("Model", "model", shown, models, help=registry.MODELS[chosen.model].summary)
+    _picker("Unit", "unit", shown, {unit: unit for unit in YIELD_UNITS})
+    with st.expander("More"):
+        st.session_state.pick_level = chosen.level
+        about = "The share of seasons in which the harvest should fall inside the range."
+        st.slider("Range covers", LEVELS[0], LEVELS[-1], format="%d%%", help=about, **_wired("level"))
+        _picker("Range method", "band", shown, BANDS)
+    st.button("Start again", icon=":material/restart_alt:", type="tertiary", on_click=visitor.reset)
+
+
+def need_district(purpose: str) -> Selection:
+    """The selection if it is one district. Otherwise asks for one, "to `purpose`", and ends the page there."""
+    chosen = visitor.selection()
+    if chosen.district:
+        return chosen
+    growing = visitor.choices().districts(chosen.state, chosen.crop)
+    labels = {str(d.code): d.name if chosen.state else f"{d.name}, {d.state}" for d in growing}
+    with st.container(border=True):
+        st.selectbox(
+            f"Choose a district of {chosen.place} to {purpose}.",
+            list(labels),
+            index=None,
+            format_func=labels.__getitem__,
+            placeholder="District",
+            **_wired("district", key="needed_district"),
+        )
+    raise visitor.PageEnded
+
+
+def _district_picker(chosen: Selection, choices: Choices) -> None:
+    """Any name can be typed into it: an old one, or one from another state."""
+    labels = {WHOLE: "Whole state" if chosen.state else "All districts"}
+    labels |= {str(d.code): d.name if chosen.state else f"{d.name}, {d.state}" for d in choices.districts(chosen.state)}
+    shown = {"district": str(chosen.district.code) if chosen.district else WHOLE}
+    about = "Type any district in India, by its name today or an older one, and press Enter."
+    _picker("District", "district", shown, labels, accept_new_options=True, help=about)
+
+
+def _picker(label: str, name: str, shown: Mapping[str, str], labels: Mapping[str, str], **options: Any) -> None:
+    st.session_state[f"pick_{name}"] = shown[name]
+    st.selectbox(
+        label,
+        list(labels),
+        format_func=lambda value: labels.get(value, value),
+        filter_mode="contains",
+        **_wired(name),
+        **options,
+    )
+
+
+def _wired(name: str, key: str | None = None) -> dict[str, Any]:
+    """A widget only shows the selection: its change goes the same way as a link's."""
+    key = key or f"pick_{name}"
+    return {"key": key, "on_change": lambda: visitor.select(**{name: st.session_state[key] or ""})}

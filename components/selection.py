@@ -1,0 +1,172 @@
+"""What a visitor is looking at, and how it is read from and written to a link. Nothing here draws."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from components.choices import Choices
+from cropcore.catalog import crops, districts
+from cropcore.catalog.crops import Crop
+from cropcore.catalog.dates import parse_year, year_label
+from cropcore.catalog.districts import District
+from cropcore.catalog.names import MAX_NAME_CHARS, either, key
+from cropcore.catalog.units import YIELD_UNITS, YieldUnit
+from cropcore.errors import InputError
+from cropcore.forecasting import query
+from cropcore.models import registry
+from cropcore.uncertainty import conformal
+
+INDIA, WHOLE = "India", "all"
+LEVELS = range(conformal.LEVELS[0], conformal.LEVELS[1] + 1)
+BANDS = {"scaled": "Scaled to the district", "constant": "Constant for the crop", "aci": "Adaptive (ACI)"}
+PARAMS = ("state", "district", "crop", "season", "year", "model", "unit", "level", "band")
+
+
+@dataclass(frozen=True)
+class Selection:
+    """`state` is None for all India, and `district` for the whole state. `level` is the band's, in percent."""
+
+    state: str | None
+    district: District | None
+    crop: Crop
+    year: int
+    model: str
+    unit: YieldUnit = YIELD_UNITS["t/ha"]
+    level: int = query.DEFAULT_LEVEL
+    band: str = "scaled"
+
+    @classmethod
+    def default(cls, choices: Choices) -> "Selection":
+        district, crop = districts.find("Ludhiana"), crops.find("wheat")
+        return cls(district.state, district, crop, query.latest_sown_year(crop, district.state), choices.default_model)
+
+    @classmethod
+    def from_params(cls, params: Mapping[str, str], choices: Choices) -> tuple["Selection", list[str]]:
+        """A link without a year means its crop's latest season."""
+        selection, problems = cls.default(choices).changed(params, choices)
+        if not params.get("year"):
+            selection = replace(selection, year=query.latest_sown_year(selection.crop, selection.state))
+        return selection, problems
+
+    @property
+    def place(self) -> str:
+        """'Ludhiana', 'Punjab' or 'India'."""
+        return self.district.name if self.district else self.state or INDIA
+
+    @property
+    def topic(self) -> str:
+        """For the line above a page's answer."""
+        place = f"{self.place}, {self.state}" if self.district else self.place
+        return f"{place} · {self.crop.phrase} · {year_label(self.year)}"
+
+    @property
+    def whole_state(self) -> "Selection":
+        return replace(self, district=None)
+
+    @property
+    def all_india(self) -> "Selection":
+        return replace(self, state=None, district=None)
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """For `Forecaster.predict`, `forecast` and `backtest`."""
+        place = {"state": self.state, "district": self.district.code if self.district else None}
+        how = {"model": self.model, "level": self.level, "band": self.band}
+        return {"crop": self.crop.name, "season": self.crop.season, "year": self.year} | place | how
+
+    def to_params(self) -> dict[str, str]:
+        """Defaults are written too, so that a saved link opens the same season next year."""
+        district = self.district.name if self.district else WHOLE
+        values = (self.state or INDIA, district, self.crop.name, self.crop.season, year_label(self.year))
+        return dict(zip(PARAMS, (*values, self.model, self.unit.label, str(self.level), self.band), strict=True))
+
+    def changed(self, params: Mapping[str, str], choices: Choices) -> tuple["Selection", list[str]]:
+        """With these link parameters, and a sentence for each thing that could not be as asked."""
+        selection, problems = self, []
+        for name, read in READERS.items():
+            if text := " ".join(params.get(name, "")[:MAX_NAME_CHARS].split()):
+                try:
+                    selection = replace(selection, **read(text, selection, params, choices))
+                except InputError as error:
+                    problems.append(str(error))
+        return selection._existing(choices, problems), problems
+
+    def _existing(self, choices: Choices, problems: list[str]) -> "Selection":
+        """The nearest combination that has a forecast."""
+        grown = choices.crops(self.state, self.district)
+        if not grown:
+            wider = self.whole_state if self.district else self.all_india
+            problems.append(f"There are no crop records for {self.place}, so this shows {wider.place}.")
+            return wider._existing(choices, problems)
+        crop = self.crop
+        if crop not in grown:
+            crop = next((other for other in grown if other.name == crop.name), grown[0])
+            problems.append(f"{self.place} has no forecast of {self.crop.phrase}, so this shows {crop.phrase}.")
+        years = choices.years(crop, self.state, self.district)
+        year = min(years, key=lambda other: abs(other - self.year))
+        if year != self.year:
+            asked = f"{crop.phrase} in {self.place} for {year_label(self.year)}"
+            problems.append(f"There is no forecast of {asked}, so this shows {year_label(year)}.")
+        return replace(self, crop=crop, year=year)
+
+
+Changes = dict[str, Any]
+Reader = Callable[[str, Selection, Mapping[str, str], Choices], Changes]
+
+
+def _state(text: str, *_: object) -> Changes:
+    return {
+        "state": None if key(text) in (key(INDIA), "allindia", WHOLE) else districts.find_state(text),
+        "district": None,
+    }
+
+
+def _district(text: str, current: Selection, params: Mapping[str, str], _: Choices) -> Changes:
+    """A name without a state is looked for in the current state, and then all over India."""
+    if key(text) == WHOLE:
+        return {"district": None}
+    is_here = current.state and any(found.state == current.state for found in districts.candidates(text))
+    is_tied = districts.match_state(params.get("state", "")) is not None
+    district = districts.find(text, current.state if is_here or is_tied else None)
+    return {"state": district.state, "district": district}
+
+
+def _crop(text: str, *_: object) -> Changes:
+    return {"crop": crops.find(text)}
+
+
+def _season(text: str, current: Selection, *_: object) -> Changes:
+    return {"crop": crops.find(current.crop.name, text)}
+
+
+def _year(text: str, *_: object) -> Changes:
+    return {"year": parse_year(text)}
+
+
+def _model(text: str, _: Selection, __: object, choices: Choices) -> Changes:
+    return {"model": _one_of("model", registry.find(text).name, {name: name for name in choices.models})}
+
+
+def _unit(text: str, *_: object) -> Changes:
+    return {"unit": _one_of("unit", text, YIELD_UNITS)}
+
+
+def _level(text: str, *_: object) -> Changes:
+    if text not in map(str, LEVELS):
+        raise InputError(f"The band's level is from {LEVELS[0]} to {LEVELS[-1]} percent, not '{text}'.", field="level")
+    return {"level": int(text)}
+
+
+def _band(text: str, *_: object) -> Changes:
+    return {"band": _one_of("band", text, {name: name for name in BANDS})}
+
+
+def _one_of(field: str, text: str, options: Mapping[str, Any]) -> Any:
+    if text.lower() not in options:
+        raise InputError(f"The {field} is {either(list(options))}, not '{text}'.", field=field)
+    return options[text.lower()]
+
+
+READERS: dict[str, Reader] = dict(
+    zip(PARAMS, (_state, _district, _crop, _season, _year, _model, _unit, _level, _band), strict=True)
+)

@@ -1,0 +1,68 @@
+"""What the dashboard's server does besides running pages: the map's shapes, the API and warming up."""
+
+import gzip
+import json
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from functools import cache
+
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Mount, Route
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from components import ROOT
+from cropcore.errors import CropcoreError
+
+SHELL = ROOT / "components" / "shell.py"
+
+
+@asynccontextmanager
+async def lifespan(_: object) -> AsyncIterator[None]:
+    """The models load while the browser is still fetching the page."""
+    threading.Thread(target=_warm_up, daemon=True).start()
+    yield
+
+
+def _warm_up() -> None:
+    from components import engine
+
+    # The first visitor meets the same error, and is shown it.
+    with suppress(CropcoreError):
+        engine.warm_up()
+
+
+def _shapes(request: Request) -> Response:
+    content = _packed_shapes(request.path_params["layer"], request.query_params.get("state"))
+    headers = {"Content-Encoding": "gzip", "Cache-Control": "max-age=3600"}
+    return Response(content, media_type="application/geo+json", headers=headers)
+
+
+@cache
+def _packed_shapes(layer: str, state: str | None) -> bytes:
+    from cropcore.catalog import shapes
+
+    if layer not in ("districts", "states") or not (features := shapes.features(layer, state)):  # type: ignore[arg-type]
+        raise HTTPException(404)
+    return gzip.compress(json.dumps({"type": "FeatureCollection", "features": features}).encode(), compresslevel=3)
+
+
+class _LazyApi:
+    """FastAPI is imported by the API's first request, so that it costs the dashboard's start nothing."""
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        api = await run_in_threadpool(_api)
+        await api(scope, receive, send)
+
+
+@cache
+def _api() -> ASGIApp:
+    from cropcore.api import create_app
+
+    return create_app()
+
+
+ROUTES = [Route("/shapes/{layer}.json", _shapes), Mount("/api", _LazyApi())]

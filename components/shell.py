@@ -1,0 +1,28 @@
+"""What surrounds every page: the theme, the menu, the pickers, the link and errors."""
+
+import streamlit as st
+
+from components import downloads, navigation, notices, pickers, theme, visitor, widgets
+from cropcore.errors import CropcoreError, RecordsNeededError
+
+st.set_page_config(page_icon=theme.page_icon(), layout="wide", initial_sidebar_state="auto")
+page = navigation.menu()
+st.set_page_config(page_title=f"{page.title} · cropcore")
+theme.apply()
+
+# Drawn whether or not there is a message, so that the page below it keeps its place.
+messages = st.empty()
+try:
+    visitor.follow_link()
+    with st.sidebar:
+        pickers.draw()
+        notices.device_line()
+    if problems := visitor.take_problems():
+        messages.warning("  \n".join(map(widgets.escape, problems)), icon=":material/info:")
+    page.run()
+except visitor.PageEnded:
+    pass
+except RecordsNeededError:
+    downloads.offer_records("see this page", key="download_for_page")
+except CropcoreError as error:
+    st.error(widgets.escape(error), icon=":material/error:")

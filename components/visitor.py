@@ -1,0 +1,171 @@
+"""One visitor's selection, scenario and uploads. The first two are kept in the link, and all three across pages."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from components import engine, navigation
+from components.choices import Choices
+from components.engine import Loaded
+from components.selection import PARAMS as SELECTION_PARAMS
+from components.selection import Selection
+from cropcore.catalog.dates import month_iso, parse_month
+from cropcore.catalog.names import MAX_NAME_CHARS
+from cropcore.data.additions import Additions
+from cropcore.errors import InputError, RecordsNeededError
+from cropcore.features.scenario import PARAMS as SCENARIO_PARAMS
+from cropcore.features.scenario import UNCHANGED, Scenario
+from cropcore.forecaster import Forecaster
+from cropcore.forecasting.result import Forecast
+
+PARAMS = (*SELECTION_PARAMS, *SCENARIO_PARAMS, "as_of")
+
+
+class PageEnded(Exception):
+    """Ends a page early, with nothing more to say."""
+
+
+@dataclass
+class _Visit:
+    selection: Selection | None = None
+    scenario: Scenario = UNCHANGED
+    as_of: str | None = None
+    additions: Additions = field(default_factory=Additions)
+    own: tuple[Loaded, Loaded] | None = None  # the shared forecaster, and the visitor's own that was made from it
+    problems: list[str] = field(default_factory=list)
+
+
+def selection() -> Selection:
+    return _visit().selection or Selection.default(choices())
+
+
+def select(**params: object) -> None:
+    """Changes the selection by a link's parameters, such as `select(district=120)`. Call it from a callback."""
+    visit, before = _visit(), selection()
+    visit.selection, problems = before.changed({name: str(value) for name, value in params.items()}, choices())
+    visit.problems += problems
+    if visit.as_of and (years := visit.selection.year - before.year):
+        visit.as_of = month_iso(parse_month(visit.as_of) + 12 * years)
+    _write_link()
+
+
+def scenario() -> Scenario:
+    return _visit().scenario
+
+
+def as_of() -> str | None:
+    """A month such as '2026-08', after which no weather counts as known."""
+    return _visit().as_of
+
+
+def set_scenario(scenario: Scenario) -> None:
+    _visit().scenario = scenario
+    _write_link()
+
+
+def set_as_of(month: str | None) -> None:
+    _visit().as_of = month
+    _write_link()
+
+
+def clear_scenario() -> None:
+    _visit().scenario, _visit().as_of = UNCHANGED, None
+    _write_link()
+
+
+def additions() -> Additions:
+    return _visit().additions
+
+
+def set_additions(additions: Additions) -> None:
+    _visit().additions, _visit().own = additions, None
+
+
+def forecaster() -> Forecaster:
+    """With this visitor's own additions, which no other visitor sees."""
+    return _loaded().forecaster
+
+
+def choices() -> Choices:
+    return _loaded().choices
+
+
+def predict(chosen: Selection | None = None, **changes: Any) -> Forecast:
+    """The forecast of a selection, by default the visitor's, under their scenario. `changes` override any option."""
+    options = (chosen or selection()).options | {"scenario": scenario(), "as_of": as_of()}
+    return forecaster().predict(**options | changes)
+
+
+def reset() -> None:
+    """Back to the opening selection, with no scenario. Uploads are kept."""
+    _open({})
+
+
+def open_page(page: str, link: Mapping[str, str]) -> None:
+    """Goes to a page as if by a link with these parameters, in the visitor's own unit."""
+    _open({"unit": selection().unit.label, **link})
+    st.switch_page(navigation.path(page), query_params={**link, **_params()})
+
+
+def follow_link() -> None:
+    """The link is read on arrival and on Back or Forward. At other times it may lag behind, so it is only written."""
+    context = get_script_run_ctx()
+    if _visit().selection is None or (context and context.is_history_navigation and "state" in st.query_params):
+        _open(st.query_params.to_dict())
+    else:
+        select()
+
+
+def take_problems() -> list[str]:
+    """What could not be as asked since the last call."""
+    problems, _visit().problems = _visit().problems, []
+    return problems
+
+
+def _open(link: Mapping[str, str]) -> None:
+    visit = _visit()
+    visit.selection, visit.problems = Selection.from_params(link, choices())
+    visit.scenario, visit.as_of = UNCHANGED, None
+    try:
+        month = link.get("as_of", "")[:MAX_NAME_CHARS]
+        visit.scenario, visit.as_of = Scenario.from_params(link), month_iso(parse_month(month)) if month else None
+    except InputError as error:
+        visit.problems.append(f"{str(error)[: 3 * MAX_NAME_CHARS]} The link's scenario was left out.")
+    _write_link()
+
+
+def _params() -> dict[str, str]:
+    month = as_of()
+    return selection().to_params() | scenario().to_params() | ({"as_of": month} if month else {})
+
+
+def _write_link() -> None:
+    """In one step and only when it differs, since each write is an entry in the browser's history."""
+    link = st.query_params.to_dict()
+    wanted = _params() | {name: value for name, value in link.items() if name not in PARAMS}
+    if wanted != link:
+        st.query_params.from_dict(wanted)
+
+
+def _loaded() -> Loaded:
+    visit, shared = _visit(), engine.shared()
+    if not visit.additions.items:
+        return shared
+    if visit.own is None or visit.own[0] is not shared:
+        own = shared.forecaster.with_additions(visit.additions)
+        with suppress(RecordsNeededError):
+            visit.own = shared, Loaded(own, Choices(own))
+        if visit.own is None:
+            # The pickers must still work, so that the visitor can download the records or undo the addition.
+            return Loaded(own, shared.choices)
+    return visit.own[1]
+
+
+def _visit() -> _Visit:
+    if "visit" not in st.session_state:
+        st.session_state.visit = _Visit()
+    return st.session_state.visit

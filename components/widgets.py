@@ -1,0 +1,89 @@
+"""The pieces that every page is built from. Their text is shown as it is, never as HTML or Markdown."""
+
+import html
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import streamlit as st
+
+
+@dataclass(frozen=True)
+class Tile:
+    """One figure. The "main" tone marks a page's answer."""
+
+    label: str
+    value: str
+    unit: str = ""
+    note: str = ""
+    tone: Literal["plain", "main", "gain", "loss"] = "plain"
+
+
+@dataclass(frozen=True)
+class Bar:
+    label: str
+    value: float
+    text: str
+    colour: str
+
+
+def heading(topic: str, answer: str, detail: str = "") -> None:
+    """A page's opening: what it is about, then its answer in one sentence."""
+    st.html(_tag("div", "eyebrow", topic) + _tag("h1", "answer", answer) + _tag("p", "detail", detail))
+
+
+def section(title: str, detail: str = "") -> None:
+    st.html(_tag("h2", "section", title) + _tag("p", "detail", detail))
+
+
+def tiles(*figures: Tile) -> None:
+    """A row of figures that wraps on a narrow screen."""
+    st.html(f'<div class="cc-tiles">{"".join(map(_tile, figures))}</div>')
+
+
+def ranking(title: str, bars: Sequence[Bar]) -> None:
+    """A short list of labelled bars from zero. It draws much faster than a chart."""
+    values = [0, *(bar.value for bar in bars)]
+    rows = "".join(_bar(bar, min(values), max(values) - min(values) or 1) for bar in bars)
+    st.html(f'{_tag("div", "label", title)}<div class="cc-ranking">{rows}</div>')
+
+
+def linked_choice(label: str, name: str, options: Mapping[str, str]) -> str:
+    """A row of buttons, from value to label, whose choice is kept in the link as `name`. The first is the default."""
+    key = f"linked_{name}"
+
+    def remember() -> None:
+        st.query_params[name] = st.session_state[key]
+
+    st.session_state[key] = asked if (asked := st.query_params.get(name)) in options else next(iter(options))
+    style: dict[str, Any] = {"format_func": options.get, "label_visibility": "collapsed", "required": True}
+    st.segmented_control(label, list(options), key=key, on_change=remember, **style)
+    return st.session_state[key]
+
+
+def escape(text: object) -> str:
+    r"""A user's text, made safe for anything that Streamlit reads as Markdown: labels, captions and messages.
+
+    >>> escape("*a*")
+    '\\*a\\*'
+    """
+    escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(str(text).split()))
+    # Addresses and :shortcodes: are recognised after unescaping; an invisible word joiner breaks them up.
+    return re.sub(r"(\\[:@]|www(?=\\\.))(?=\S)", "\\1\u2060", escaped, flags=re.IGNORECASE)
+
+
+def _tile(tile: Tile) -> str:
+    value = f'<div class="cc-value">{html.escape(tile.value)} {_tag("span", "unit", tile.unit)}</div>'
+    parts = _tag("div", "label", tile.label) + value + _tag("div", "note", tile.note)
+    return f'<div class="cc-tile cc-{tile.tone}">{parts}</div>'
+
+
+def _tag(element: str, style: str, text: str) -> str:
+    return f'<{element} class="cc-{style}">{html.escape(text)}</{element}>' if text else ""
+
+
+def _bar(bar: Bar, low: float, span: float) -> str:
+    start, width = 100 * (min(bar.value, 0) - low) / span, 100 * abs(bar.value) / span
+    fill = f'<div style="margin-left:{start:.1f}%;width:{width:.1f}%;background:{bar.colour}"></div>'
+    return f'{_tag("span", "name", bar.label)}<div class="cc-bar">{fill}</div>{_tag("span", "figure", bar.text)}'

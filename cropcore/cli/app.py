@@ -1,0 +1,34 @@
+"""`cropcore app`: the dashboard."""
+
+import socket
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cropcore.errors import InputError
+
+PACKAGE = Path(__file__).parents[1]
+
+
+def app(
+    port: Annotated[int, typer.Option(min=1, max=65535, help="The port to serve on.")] = 8501,
+    host: Annotated[str, typer.Option(help="The address to listen on; 0.0.0.0 lets other computers in.")] = "127.0.0.1",
+) -> None:
+    """Serve the dashboard, and the API under /api."""
+    _check_free(host, port)
+    from streamlit.web import cli
+
+    # A wheel carries the dashboard inside the package; a checkout keeps it beside the package.
+    folder = PACKAGE / "dashboard" if (PACKAGE / "dashboard").is_dir() else PACKAGE.parent
+    arguments = ["run", str(folder / "app.py"), f"--server.port={port}", f"--server.address={host}"]
+    cli.main(arguments, prog_name="streamlit", standalone_mode=False)
+
+
+def _check_free(host: str, port: int) -> None:
+    try:
+        socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+    except OSError as error:
+        raise InputError(
+            f"Cannot serve on port {port} of {host}; choose another --port or --host.", field="port"
+        ) from error

@@ -1,0 +1,202 @@
+"""The dashboard in Streamlit's AppTest (`open_app`), and in Chromium against one shared server (`visit`)."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+import pytest
+from lxml import html
+from streamlit.testing.v1 import AppTest
+
+from tests.conftest import skip_outside_ci
+
+ROOT = Path(__file__).parents[2]
+TIMEOUT_S = 90
+SETTLED = """() => {
+    const app = document.querySelector('[data-testid=stApp]');
+    const busy = app?.dataset.testScriptState !== 'notRunning'
+        || !document.querySelector('.cc-answer, [data-testid=stMain] :is([data-testid=stAlert], [data-testid=stException], input)')
+        || document.querySelector('[data-stale=true], [data-testid=stSkeleton]')
+        || [...document.querySelectorAll('[data-testid=stPlotlyChart]')].some(chart => !chart.querySelector('.main-svg'));
+    if (busy) window.quietSince = undefined; else window.quietSince ??= performance.now();
+    return !busy && performance.now() - window.quietSince > 250;
+}"""
+
+
+class App(AppTest):
+    def _run(self, *arguments, **options):
+        super()._run(*arguments, **options)
+        assert not self.exception, [*self.exception[0].stack_trace, self.exception[0].message]
+        return self
+
+    @property
+    def words(self):
+        """The text of the page's headings, tiles, Markdown, captions and messages."""
+        drawn = [
+            " ".join(html.fromstring(e.proto.body).itertext())
+            for e in self.main.get("html")
+            if "cc-" in e.proto.body and "<style" not in e.proto.body
+        ]
+        kinds = (self.main.markdown, self.main.caption, self.main.info, self.main.warning, self.main.error)
+        return " ".join(" ".join(drawn + [e.value.replace("\\", "") for kind in kinds for e in kind]).split())
+
+
+@pytest.fixture
+def open_app():
+    """`open_app("map", state="Bihar")` runs a page as if from that link. Any exception on a page fails the test."""
+
+    def open_page(page="forecast", **link):
+        app = App(ROOT / "components" / "shell.py", default_timeout=TIMEOUT_S)
+        app.query_params.update({name: str(value) for name, value in link.items()})
+        app.run()
+        return app if page == "forecast" else app.switch_page(str(ROOT / "pages" / f"{page}.py")).run()
+
+    return open_page
+
+
+@pytest.fixture(scope="session")
+def pulled_home(shared, tmp_path_factory):
+    from cropcore.data import download
+
+    folder = tmp_path_factory.mktemp("pulled")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CROPCORE_HOME", str(folder))
+        download.pull(mirror=shared / "data")
+    return folder
+
+
+@pytest.fixture
+def with_records(pulled_home, monkeypatch):
+    """`open_app` sees the ministry's records as downloaded."""
+    monkeypatch.setenv("CROPCORE_HOME", str(pulled_home))
+
+
+@contextmanager
+def serving(home):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    command = [sys.executable, "-m", "streamlit", "run", "app.py", f"--server.port={port}", "--server.headless=true"]
+    # A mirror that does not exist keeps a click on "Download records" off the network.
+    environment = os.environ | {"CROPCORE_HOME": str(home), "CROPCORE_MIRROR": str(home / "no-mirror")}
+    with subprocess.Popen(command, cwd=ROOT, env=environment, stdout=subprocess.DEVNULL) as process:
+        try:
+            _wait_for(port, process)
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            process.kill()
+
+
+def _wait_for(port, process):
+    """Connects without asking for anything, so that a test's link is the server's first request."""
+    deadline = time.monotonic() + TIMEOUT_S
+    while process.poll() is None and time.monotonic() < deadline:
+        with socket.socket() as probe:
+            if probe.connect_ex(("127.0.0.1", port)) == 0:
+                return
+        time.sleep(0.05)
+    pytest.fail("the dashboard did not start")
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """The address of a dashboard whose records have not been downloaded."""
+    with serving(tmp_path_factory.mktemp("served")) as address:
+        yield address
+
+
+@pytest.fixture
+def cold_server(home):
+    with serving(home) as address:
+        yield address
+
+
+@pytest.fixture(scope="session")
+def browser():
+    chromium = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if chromium is None:
+        skip_outside_ci("needs Chromium")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--enable-unsafe-swiftshader"])
+
+
+@pytest.fixture(scope="session")
+def profile(browser):
+    """Tabs share one cache of Streamlit's scripts. Each tab is still a visitor of its own."""
+    return browser.new_context(viewport={"width": 1440, "height": 1000})
+
+
+class Tab:
+    """A visitor's tab. `page` is Playwright's."""
+
+    def __init__(self, page, address):
+        self.page, self.address, self.outside = page, address, []
+        page.set_default_timeout(TIMEOUT_S * 1000)
+        page.on("request", lambda request: self._note(request.url))
+
+    def _note(self, url):
+        if not url.startswith((f"{self.address}/", "data:", "blob:")):
+            self.outside.append(url)
+
+    def open(self, page="", **link):
+        self.page.goto(f"{self.address}/{'' if page == 'forecast' else page}?{urlencode(link)}")
+        return self.settle()
+
+    def settle(self):
+        """Waits for the page to finish, and fails on an exception in it or a request to another host."""
+        self.page.evaluate("window.quietSince = undefined")
+        self.page.wait_for_function(SETTLED, polling=25)
+        assert self.page.get_by_test_id("stException").all_inner_texts() == []
+        assert self.outside == []
+        return self
+
+    def choose(self, label, text):
+        """Types into a select box and takes the first match."""
+        box = self.page.get_by_role("combobox", name=label)
+        box.click()
+        box.fill(text)
+        box.press("Enter")
+        return self.settle()
+
+    def click(self, label):
+        self.page.get_by_role("button", name=label).first.click()
+        return self.settle()
+
+    def go_to(self, title):
+        self.page.get_by_test_id("stHeader").get_by_role("link", name=title).first.click()
+        return self.settle()
+
+    @property
+    def answer(self):
+        return self.page.locator(".cc-answer").inner_text()
+
+    @property
+    def words(self):
+        return self.page.get_by_test_id("stMain").inner_text()
+
+    @property
+    def link(self):
+        return dict(parse_qsl(urlsplit(self.page.url).query))
+
+
+@pytest.fixture
+def visit(profile, request):
+    """`visit("map", state="Bihar")` opens that link in a new tab, on `cold_server` if the test asks for one."""
+    address = request.getfixturevalue("cold_server" if "cold_server" in request.fixturenames else "server")
+    tabs = []
+
+    def open_tab(page="forecast", **link):
+        tabs.append(Tab(profile.new_page(), address))
+        return tabs[-1].open(page, **link)
+
+    yield open_tab
+    for tab in tabs:
+        tab.page.close()
+    assert [url for tab in tabs for url in tab.outside] == []

@@ -45,6 +45,8 @@ INPUTS = (
     Variable("climate", "mm of rain in a normal year", {"dry": (0, 0, 700, 1300), "wet": (700, 1300, 2000, 2000)}),
     Variable("irrigation", "% of the crop's area", {"scarce": (0, 0, 20, 90), "common": (20, 90, 100, 100)}),
 )
+# These describe the district, and do not change through a season.
+TRAITS = ("climate", "irrigation")
 OUTCOMES = ("very low", "low", "normal", "high", "very high")
 PLATEAU = 0.1
 

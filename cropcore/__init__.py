@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from cropcore.features.scenario import ObservedMonth, Scenario
     from cropcore.forecaster import Forecaster
 
+__version__ = "0.1.0"
 __all__ = ["CropcoreError", "Forecaster", "InputError", "ObservedMonth", "Scenario"]
 
 # Imported on first use, so that `cropcore --help` does not wait for pandas.

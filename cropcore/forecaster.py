@@ -12,7 +12,7 @@ from cropcore.data import additions as stored_additions
 from cropcore.data import records
 from cropcore.data.additions import Additions
 from cropcore.data.climate import Climate
-from cropcore.forecasting import backtests, query
+from cropcore.forecasting import backtests, batch, query
 from cropcore.forecasting.engine import Engine
 from cropcore.forecasting.query import Options, Query
 from cropcore.forecasting.result import Forecast
@@ -56,6 +56,10 @@ class Forecaster:
     def forecast(self, crop: str, **options: Unpack[Options]) -> pd.DataFrame:
         """One row a district."""
         return self.predict(crop, **options).table
+
+    def forecast_many(self, cases: batch.Cases, crop: str | None = None, **options: Unpack[Options]) -> pd.DataFrame:
+        """A batch in one table. `crop` and `options` hold wherever a case does not say otherwise."""
+        return batch.run(self.engine, cases, {"crop": crop, **options})
 
     def backtest(self, crop: str | None = None, **options: Unpack[Options]) -> pd.DataFrame:
         """One model's out-of-time forecasts for every past year; without a crop, for all crops and seasons."""

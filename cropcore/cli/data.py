@@ -5,6 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from cropcore.cli import files
+from cropcore.cli.files import LISTED_PER_REASON, Answers
+from cropcore.cli.options import Mirror
 from cropcore.cli.output import Format, FormatOption, note, print_table, progress
 from cropcore.errors import InputError, RecordsNeededError
 
@@ -14,14 +17,9 @@ if TYPE_CHECKING:
     from cropcore.data.climate import Climate
     from cropcore.data.readers import Reading
 
-LISTED_PER_REASON = 20
-
 app = typer.Typer(help="Get the public records and recent weather, or add your own.", no_args_is_help=True)
 
 File = Annotated[Path, typer.Argument(help="A table of yields or monthly weather, as CSV or Excel.")]
-Answers = Annotated[
-    list[str] | None, typer.Option("--answer", metavar="TOPIC=CHOICE", help="Answer a question that the file raised.")
-]
 ListAll = Annotated[
     bool, typer.Option("--all", help=f"List every row left out, not {LISTED_PER_REASON} for each reason.")
 ]
@@ -29,9 +27,7 @@ ListAll = Annotated[
 
 @app.command()
 def pull(
-    mirror: Annotated[
-        str | None, typer.Option("--from", metavar="MIRROR", help="A folder or web address that mirrors the sources.")
-    ] = None,
+    mirror: Mirror = None,
     everything: Annotated[bool, typer.Option("--all", help="Also get the weather and farm data for training.")] = False,
 ) -> None:
     """Download the ministry's yield records. Run it again to go on after an interruption."""
@@ -116,32 +112,11 @@ def _shipped_climate() -> "Climate":
 
 
 def _read(file: Path, answers: list[str] | None, list_all: bool) -> "Reading":
-    import shlex
-
     from cropcore.data import readers
 
-    if malformed := [answer for answer in answers or [] if "=" not in answer]:
-        raise InputError(f"Write the answer '{malformed[0]}' as TOPIC=CHOICE.", field="answer")
-    chosen = dict(answer.rsplit("=", 1) for answer in answers or [])
-    reading = readers.read(readers.file_content(file), file.name, _shipped_climate, chosen)
-    note(f"{file.name} ({reading.layout}): {len(reading.rows):,} read, {len(reading.left_out):,} left out.")
-    for assumption in reading.assumptions:
-        note(assumption)
-    for reason, rows in reading.left_out.groupby("reason"):
-        note(f"Left out, {reason} ({len(rows):,}):")
-        _note_rows(rows if list_all else rows.head(LISTED_PER_REASON), reading.left_out.sheet.nunique() > 1)
-        if len(rows) > LISTED_PER_REASON and not list_all:
-            note(f"  and {len(rows) - LISTED_PER_REASON:,} more, which --all lists")
-    for question in reading.questions:
-        note(question.text)
-        for choice in question.choices or ["NAME"]:
-            note(f"  --answer {shlex.quote(f'{question.topic}={choice}')}")
+    reading = readers.read(readers.file_content(file), file.name, _shipped_climate, files.chosen(answers))
+    files.describe(reading, file.name, list_all)
     return reading
-
-
-def _note_rows(left_out: "pd.DataFrame", with_sheet: bool) -> None:
-    for row in left_out.itertuples():
-        note(f"  {f'{row.sheet}, ' * with_sheet}line {row.line}: {row.content}")
 
 
 def _store(name: str, rows: "pd.DataFrame", format: Format | None = None) -> None:

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
@@ -25,7 +25,10 @@ class Format(StrEnum):
 FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print the table.")]
 
 
-def print_table(frame: "pd.DataFrame", format: Format = Format.table) -> None:
+def print_table(
+    frame: "pd.DataFrame", format: Format = Format.table, decimals: Mapping[str, int] | None = None
+) -> None:
+    """`decimals`, by column, shortens the table for people; CSV and JSON keep every figure."""
     from cropcore.data import export
 
     if format == Format.csv:
@@ -33,7 +36,7 @@ def print_table(frame: "pd.DataFrame", format: Format = Format.table) -> None:
     elif format == Format.json:
         print(frame.to_json(orient="records", double_precision=export.DECIMALS, date_format="iso"))
     else:
-        _print_aligned(frame)
+        _print_aligned(frame, decimals or {})
 
 
 def note(text: str) -> None:
@@ -68,13 +71,14 @@ def _log_quarters(label: str) -> Callable[[int, int], None]:
     return log
 
 
-def _print_aligned(frame: "pd.DataFrame") -> None:
+def _print_aligned(frame: "pd.DataFrame", decimals: Mapping[str, int]) -> None:
     """No cell is ever cut or wrapped, however narrow the terminal."""
     from pandas.api.types import is_float_dtype, is_numeric_dtype
 
     columns = []
     for name, column in frame.items():
-        cells = column.map(f"{{:.{TABLE_DECIMALS}f}}".format, na_action="ignore") if is_float_dtype(column) else column
+        number = f"{{:z.{decimals.get(name, TABLE_DECIMALS)}f}}".format
+        cells = column.map(number, na_action="ignore") if is_float_dtype(column) else column
         cells = cells.astype("str").fillna("").str.replace(CONTROL_CHARACTERS, " ", regex=True)
         width = max(len(str(name)), cells.str.len().max() if len(cells) else 0)
         align = str.rjust if is_numeric_dtype(column) else str.ljust

@@ -1,0 +1,63 @@
+"""The command line. Commands import what they compute with when they run, so that `--help` is instant."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from cropcore import __version__
+from cropcore.cli import app, data, forecast, train
+from cropcore.cli.output import note
+from cropcore.errors import CropcoreError
+
+program = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None)
+program.command()(app.app)
+program.command()(forecast.forecast)
+program.command()(forecast.backtest)
+program.command()(train.train)
+program.add_typer(data.app, name="data")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"cropcore {__version__}")
+        raise typer.Exit
+
+
+@program.callback()
+def _about(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Crop yield forecasts for India's districts."""
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """The exit status: 0 for success, 2 for a command that cannot be parsed, and 1 for any other error."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    try:
+        status = typer.main.get_command(program).main(arguments, prog_name="cropcore", standalone_mode=False)
+        sys.stdout.flush()
+        return status or 0
+    except typer.TyperException as error:
+        print(error.format_message(), file=sys.stderr)
+        return error.exit_code
+    except CropcoreError as error:
+        note(str(error))
+    except BrokenPipeError:
+        _drop_output()
+    except OSError as error:
+        note(f"Cannot use {error.filename or 'a file'}: {error.strerror or error}.")
+        _drop_output()
+    return 1
+
+
+def _drop_output() -> None:
+    """Python flushes standard output as it exits, and would complain again of a closed pipe or a full disk."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,95 @@
+"""`cropcore forecast` and `cropcore backtest`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from cropcore.cli import options
+from cropcore.cli.options import Asked
+from cropcore.cli.output import Format, FormatOption, note, print_table
+from cropcore.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from cropcore.forecasting.result import Forecast
+
+# What the table for people shows, and to how many decimals.
+DECIMALS = {"yield_t_ha": 2, "lower_t_ha": 2, "upper_t_ha": 2, "mean5_t_ha": 2, "change_pct": 1, "area_ha": 0}
+NAMES = ["scenario", "model", "state", "district", "crop", "season", "year"]
+
+
+@options.shared
+def forecast(
+    asked: Asked,
+    scenarios: Annotated[Path | None, Option(metavar="FILE", help="Forecast each row of a table of scenarios.")] = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """Forecast yields with their bands, one row a district."""
+    from cropcore.forecasting import batch
+
+    if scenarios:
+        table = _batch(asked, scenarios)
+    else:
+        result = asked.predict()
+        table = batch.with_change(result) if result.query.scenario else result.table
+        if format == Format.table:
+            note(_summary(result))
+    print_table(_compact(table) if format == Format.table else table, format, DECIMALS)
+
+
+def backtest(
+    models: Annotated[list[str] | None, Option("--model", metavar="NAME", help="Repeatable; by default all.")] = None,
+    crop: Annotated[str | None, Option(metavar="NAME", help="By default every crop and season.")] = None,
+    state: options.State = None,
+    district: options.District = None,
+    season: options.Season = None,
+    level: options.Level = 90,
+    band: options.Band = "scaled",
+    bundle: options.BundleFolder = None,
+    device: options.Device = "auto",
+    format: FormatOption = Format.csv,
+) -> None:
+    """Print the bundle's out-of-time forecasts for past years."""
+    import pandas as pd
+
+    from cropcore.models.registry import NAIVE
+
+    if season and not crop:
+        raise InputError("--season needs --crop.", field="season")
+    asked = Asked(crop, state, district, season, level=level, band=band, bundle=bundle, device=device)
+    forecaster = asked.forecaster
+    names = list(dict.fromkeys(map(forecaster.bundle.check_model, models or forecaster.models)))
+    if not models and forecaster.records is None:
+        names = [name for name in names if name not in NAIVE]
+        note(f"Skipping {' and '.join(NAIVE)}, which are worked out from the records: run `cropcore data pull` first.")
+    tables = [forecaster.backtest(crop, **(asked.options | {"model": name})) for name in names]
+    if not any(map(len, tables)):
+        raise InputError("The bundle has no backtest for that crop and place.", field="crop")
+    print_table(pd.concat(tables, ignore_index=True), format)
+
+
+def _batch(asked: Asked, file: Path) -> "pd.DataFrame":
+    from cropcore.data import readers
+
+    cases = readers.read_scenarios(readers.file_content(file), file.name)
+    table = asked.forecaster.forecast_many(cases, asked.crop, **asked.options)
+    for name, cautions in table[table.cautions != ""][["scenario", "cautions"]].drop_duplicates().to_numpy():
+        note(f"{name}: {cautions}")
+    return table
+
+
+def _summary(forecast: "Forecast") -> str:
+    query, (mean, lower, upper) = forecast.query, forecast.total().per_hectare()
+    what = f"{query.crop.phrase.capitalize()} in {query.place}"
+    what += f" ({len(forecast.series)} districts by area)" if len(forecast.series) > 1 else ""
+    what += f", with {query.scenario.describe()}" if query.scenario else ""
+    return f"{what}: {mean:.2f} t/ha, with a {query.level:g}% band of {lower:.2f} to {upper:.2f}."
+
+
+def _compact(table: "pd.DataFrame") -> "pd.DataFrame":
+    from cropcore.catalog.dates import year_label
+
+    shown = table[[name for name in (*NAMES, *DECIMALS) if name in table]]
+    return shown.assign(year=shown.year.map(year_label))

@@ -1,0 +1,165 @@
+"""The options that every forecasting command shares.
+
+@options.shared
+def outlook(asked: Asked, format: FormatOption = Format.table) -> None:
+    print_table(asked.predict().table, format)
+"""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property, wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from cropcore.cli import files
+from cropcore.cli.output import note
+from cropcore.errors import InputError
+
+if TYPE_CHECKING:
+    from cropcore.features.scenario import ObservedMonth, Scenario
+    from cropcore.forecaster import Forecaster
+    from cropcore.forecasting.query import Options, Query
+    from cropcore.forecasting.result import Forecast
+
+State = Annotated[str | None, Option(metavar="NAME", help="A state; without one, all India.")]
+District = Annotated[str | None, Option(metavar="NAME", help="A name, old name or LGD code; without one, the state.")]
+Season = Annotated[str | None, Option(metavar="kharif|rabi|annual", help="By default the crop's main season.")]
+Level = Annotated[float, Option(metavar="PERCENT", help="How often the band should hold the yield, 50 to 99.")]
+Band = Annotated[str, Option(metavar="scaled|constant|aci", help="How the band is calibrated.")]
+BundleFolder = Annotated[Path | None, Option("--bundle", metavar="DIR", help="By default the shipped bundle.")]
+Mirror = Annotated[str | None, Option("--from", metavar="MIRROR", help="A folder or address that mirrors the sources.")]
+Device = Annotated[str, Option(metavar="auto|cpu|cuda", help="Where neural models run.")]
+
+
+@dataclass(frozen=True)
+class Asked:
+    """Each field is an option. Nothing is loaded or checked until a property needs it."""
+
+    crop: Annotated[str | None, Option(metavar="NAME", help="The crop, such as wheat, rice or soybean.")] = None
+    state: State = None
+    district: District = None
+    season: Season = None
+    year: Annotated[str | None, Option(metavar="2026-27", help="By default the latest season sown.")] = None
+    model: Annotated[str | None, Option(metavar="NAME", help="By default blend.")] = None
+    level: Level = 90
+    band: Band = "scaled"
+    as_of: Annotated[str | None, Option(metavar="2026-08", help="Use no weather after this month.")] = None
+    temperature: Annotated[float, Option(metavar="°C", help="What if: a change in temperature.")] = 0
+    rain: Annotated[float, Option(metavar="PERCENT", help="What if: a change in rain.")] = 0
+    months: Annotated[str | None, Option(metavar="feb,mar", help="Limit those two changes to these months.")] = None
+    monsoon_rain: Annotated[float, Option(metavar="PERCENT", help="What if: a change in June-September rain.")] = 0
+    weather_like: Annotated[str | None, Option(metavar="YEAR", help="What if: a past season's weather.")] = None
+    remaining: Annotated[str, Option(metavar="normal|dry|wet", help="What if: the months not yet observed.")] = "normal"
+    irrigation: Annotated[float, Option(metavar="POINTS", help="What if: a change in the irrigated share.")] = 0
+    fertiliser: Annotated[float, Option(metavar="PERCENT", help="What if: a change in fertiliser.")] = 0
+    weather_file: Annotated[Path | None, Option(metavar="FILE", help="What if: a table of monthly weather.")] = None
+    answers: files.Answers = None
+    bundle: BundleFolder = None
+    device: Device = "auto"
+
+    @cached_property
+    def forecaster(self) -> "Forecaster":
+        from cropcore.forecaster import Forecaster
+
+        return Forecaster.load(self.bundle, self.device)
+
+    @property
+    def crop_name(self) -> str:
+        from cropcore.catalog import crops
+        from cropcore.catalog.names import either
+
+        if self.crop is None:
+            raise InputError(f"Name the crop with --crop: {either(crops.names())}.", field="crop")
+        return self.crop
+
+    @cached_property
+    def options(self) -> "Options":
+        """For `Forecaster`'s methods, after `crop_name`."""
+        options: Options = {
+            "state": self.state,
+            "district": self.district,
+            "season": self.season,
+            "year": self.year,
+            "model": self.model,
+            "level": self.level,
+            "band": self.band,
+            "as_of": self.as_of,
+        }
+        scenario = self._scenario()
+        if self.weather_file:
+            unchanged = self.forecaster.predict(self.crop_name, **options)
+            scenario = replace(scenario, observed=self._observed(self.weather_file, unchanged))
+        options["scenario"] = scenario
+        return options
+
+    @cached_property
+    def query(self) -> "Query":
+        return self.forecaster.query(self.crop_name, **self.options)
+
+    def predict(self) -> "Forecast":
+        """Also says on standard error what the forecast rests on."""
+        from cropcore.forecasting import notes
+
+        forecast = self.forecaster.run(self.query)
+        for sentence in (notes.basis(forecast), *notes.cautions(forecast)):
+            note(sentence)
+        return forecast
+
+    def _scenario(self) -> "Scenario":
+        from cropcore.catalog.dates import parse_year
+        from cropcore.features.scenario import Scenario
+
+        if self.months and not (self.temperature or self.rain):
+            note("--months has no effect of its own: it limits a change in temperature or rain.")
+        return Scenario(
+            temperature_c=self.temperature,
+            rain_pct=self.rain,
+            months=(self.months or "").split(","),
+            monsoon_rain_pct=self.monsoon_rain,
+            weather_like=None if self.weather_like is None else parse_year(self.weather_like, "weather_like"),
+            remaining=self.remaining.lower(),
+            irrigation_points=self.irrigation,
+            fertiliser_pct=self.fertiliser,
+        )
+
+    def _observed(self, file: Path, unchanged: "Forecast") -> list["ObservedMonth"]:
+        from cropcore.catalog.dates import month_iso, month_label
+        from cropcore.data import readers
+        from cropcore.features.scenario import ObservedMonth
+
+        query, codes = unchanged.query, unchanged.series.district_code.tolist()
+        window, months = query.calendar.window(query.year).tolist(), set(unchanged.drivers.weather.months.flat)
+        reading = readers.read_weather(
+            readers.file_content(file),
+            file.name,
+            self.forecaster.climate,
+            files.chosen(self.answers),
+            district_codes=codes,
+            window=[*window, *sorted(months.difference(window))],
+        )
+        files.describe(reading, file.name)
+        rows = reading.rows[reading.rows.district_code.isin(codes) & reading.rows.month.isin(months)]
+        if rows.empty:
+            span = f"{month_label(window[0])} to {month_label(window[-1])}"
+            problem = "needs an --answer" if reading.questions else f"has no weather for {query.place} from {span}"
+            raise InputError(f"{file.name} {problem}.", field="weather_file")
+        rows = rows.assign(month=rows.month.map(month_iso)).astype(object).where(rows.notna(), None)
+        return [ObservedMonth(**row) for row in rows.to_dict("records")]
+
+
+def shared(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command all of `Asked`'s options, which it receives as its first argument."""
+    common = inspect.signature(Asked).parameters
+    own = list(inspect.signature(command).parameters.values())[1:]
+
+    @wraps(command)
+    def with_options(**given: Any) -> None:
+        command(Asked(**{name: given.pop(name) for name in common}), **given)
+
+    parameters = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in (*common.values(), *own)]
+    with_options.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    with_options.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return with_options

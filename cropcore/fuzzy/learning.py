@@ -6,7 +6,7 @@ from itertools import combinations, product
 
 import numpy as np
 
-from cropcore.arrays import Floats
+from cropcore.arrays import Bools, Floats
 from cropcore.fuzzy import graph, output, relative
 from cropcore.fuzzy.rules import Rule, RuleBase
 from cropcore.fuzzy.sets import Term, Variable, fuzzify, terms_of
@@ -70,15 +70,26 @@ class _Search:
 
     def run(self) -> Floats:
         """[candidate]: confidences, zero for all but the chosen."""
+        # Heat and drought each get the first try alone. In the records they mostly come together, so one joint rule
+        # would fit as well, and leave a what-if of heat alone with no effect.
+        for name in ("temperature", "rain"):
+            alone = [(Term(name, word),) for word in HARMFUL[name]]
+            self._add_best(np.array([rule.conditions in alone for rule in _candidates()]))
         for _ in range(MAX_RULES):
-            gains = self._gains()
-            best, trial = np.unravel_index(gains.argmax(), gains.shape)
-            if gains[best, trial] < MIN_GAIN:
+            if np.count_nonzero(self.confidences) == MAX_RULES or not self._add_best(np.ones(len(self.words), bool)):
                 break
-            self.confidences[best] = TRIAL_CONFIDENCES[trial]
-            self._tune()
-            self._tune()
         return self.confidences
+
+    def _add_best(self, is_allowed: Bools) -> bool:
+        """False if no allowed rule gains enough."""
+        gains = self._gains() * is_allowed[:, None]
+        best, trial = np.unravel_index(gains.argmax(), gains.shape)
+        if gains[best, trial] < MIN_GAIN:
+            return False
+        self.confidences[best] = TRIAL_CONFIDENCES[trial]
+        self._tune()
+        self._tune()
+        return True
 
     def _linearised(self) -> tuple[Floats, Floats, Floats]:
         """The activations, the centroid's slope in each of them, and the errors."""

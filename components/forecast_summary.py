@@ -58,7 +58,7 @@ class Summary:
         span = f"{unit.number(self.lower_t_ha)}–{unit.number(self.upper_t_ha)}"
         tiles = [
             Tile("Forecast", unit.number(self.yield_t_ha), unit.label, note, "main"),
-            Tile(f"{chosen.level}% range", span, unit.label, f"holds the harvest about {chosen.level} times in 100"),
+            Tile(f"{chosen.level}% range", span, unit.label, f"should hold {chosen.level} harvests in 100"),
         ]
         if self.has_normal:
             tiles += [

@@ -3,8 +3,11 @@
 import html
 import math
 import re
+import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
 from urllib.parse import urlencode
 
 import numpy as np
@@ -13,6 +16,7 @@ import pydeck as pdk
 import streamlit as st
 
 from components import theme
+from cropcore.arrays import Floats, Ints
 from cropcore.catalog import districts, shapes
 
 NO_DATA = "#8A949C"
@@ -20,6 +24,8 @@ NO_DATA_OPACITY = 0.25
 BORDER = [40, 56, 56]
 NARROWEST_PX = 520
 TILE_PX = 512
+NAME_PX, LETTER_WIDTH = 12, 0.47
+LUMINANCE, DARK = (0.3, 0.59, 0.11), 140
 ROUND_STEPS = (1, 2, 3, 4, 5, 6, 8, 10)
 TOOLTIP_STYLE = {
     "background": "#1B2A2A",
@@ -41,6 +47,9 @@ class Scale:
     breaks: tuple[float, ...]
     colours: tuple[str, ...]
     label: Callable[[float], str]
+
+    def classes(self, values: pd.Series) -> Ints:
+        return np.searchsorted(self.breaks, values, side="right")
 
     @classmethod
     def sequential(
@@ -75,6 +84,8 @@ def choropleth(
     clicks = st.session_state.setdefault(f"{key}_clicks", 0)
     # Streamlit dims a map while a shape is selected in it. A new layer id after each click clears that selection.
     layers = [_fill(f"districts-{state}-{clicks}", values, scale, state), *_borders(state, selected)]
+    if state:
+        layers.append(_names(state, height, values, scale))
     deck = _Deck(
         layers,
         views=[pdk.View("MapView", controller=False)],
@@ -109,7 +120,7 @@ def _fill(layer_id: str, values: pd.Series, scale: Scale, state: str | None) -> 
     """The colours travel as one digit for each district code."""
     known = values.dropna()
     digits = np.zeros(districts.table().index.max() + 1, dtype=int)
-    digits[known.index] = 1 + np.searchsorted(scale.breaks, known, side="right")
+    digits[known.index] = 1 + scale.classes(known)
     palette = [[*theme.rgb(NO_DATA), round(255 * NO_DATA_OPACITY)], *([*theme.rgb(c), 255] for c in scale.colours)]
     colour = f'({palette})[("{"".join(map(str, digits))}")[properties.code]]'
     return pdk.Layer(
@@ -136,6 +147,40 @@ def _borders(state: str | None, selected: int | None) -> list[pdk.Layer]:
     if chosen := [shape for shape in shapes.features("districts", state) if shape["properties"]["code"] == selected]:
         layers += [outline("halo", chosen, [255, 255, 255], 6), outline("selected", chosen, [16, 24, 24], 2.5)]
     return layers
+
+
+def _names(state: str, height_px: int, values: pd.Series, scale: Scale) -> pdk.Layer:
+    """In white on the darker classes."""
+    known = values.dropna()
+    lightness = np.array([np.dot(theme.rgb(colour), LUMINANCE) for colour in scale.colours])
+    is_dark = dict(zip(known.index, lightness[scale.classes(known)] < DARK, strict=True))
+    inks = {True: [255, 255, 255], False: [20, 32, 32], None: theme.rgb(NO_DATA)}
+    names = [name | {"ink": inks[is_dark.get(name["code"])]} for name in _names_that_fit(state, height_px)]
+    font = {"font_family": "'Source Sans, sans-serif'", "font_weight": 600, "get_size": NAME_PX}
+    return pdk.Layer("TextLayer", names, id="names", get_position="at", get_text="text", get_color="ink", **font)
+
+
+@lru_cache(128)
+def _names_that_fit(state: str, height_px: int) -> list[dict[str, Any]]:
+    """Each name stands on its district's widest stretch, and is left out if it is wider than that."""
+    px_per_degree, names = TILE_PX * 2 ** _fitted_view(state, height_px).zoom / 360, []
+    for code, rings in shapes.district_rings(state).items():
+        if code != shapes.NO_DISTRICT:
+            at, room_degrees = _widest_stretch(rings[0])
+            lines = textwrap.wrap(districts.get(code).name, 11, break_long_words=False)
+            if len(lines) < 3 and max(map(len, lines)) * NAME_PX * LETTER_WIDTH < room_degrees * px_per_degree:
+                names.append({"code": code, "at": at, "text": "\n".join(lines)})
+    return names
+
+
+def _widest_stretch(ring: Floats) -> tuple[list[float], float]:
+    """The middle and length of the longest east-west line near a ring's middle latitude."""
+    (x, y), (next_x, next_y), stretches = ring[:-1].T, ring[1:].T, []
+    for latitude in y.min() + np.ptp(y) * np.array([0.4, 0.5, 0.6]):
+        cut = (y < latitude) != (next_y < latitude)
+        crossings = np.sort(x[cut] + (next_x - x)[cut] * (latitude - y[cut]) / (next_y - y)[cut]).reshape(-1, 2)
+        stretches += [([float(west + east) / 2, float(latitude)], east - west) for west, east in crossings]
+    return max(stretches, key=lambda stretch: stretch[1], default=([0, 0], 0))
 
 
 def _fitted_view(state: str | None, height_px: int) -> pdk.ViewState:

@@ -64,12 +64,13 @@ def outcome(forecast: Forecast, records: pd.DataFrame) -> Measure:
 def extremes(measure: Measure, forecast: Forecast, listed: int = LISTED) -> None:
     """The highest and lowest districts."""
     ranked = measure.values.dropna().sort_values(ascending=False)
-    is_cut = len(ranked) > 2 * listed
     bars = [
         Bar(name(code, forecast), value, measure.text(value), _colour(measure, value))
-        for code, value in (pd.concat([ranked.head(listed), ranked.tail(listed)]) if is_cut else ranked).items()
+        for code, value in _ends(ranked, listed).items()
     ]
-    widgets.ranking(measure.scale.title + f": highest and lowest {listed}" * is_cut, bars)
+    if len(ranked) > len(bars):
+        bars.insert(listed, Bar(f"… {len(ranked) - len(bars)} more", 0, "", "transparent"))
+    widgets.ranking(measure.scale.title, bars)
 
 
 def span(measure: Measure, forecast: Forecast) -> str:
@@ -129,3 +130,7 @@ def _short(value: float) -> str:
 
 def _by_code(forecast: Forecast) -> pd.DataFrame:
     return forecast.table.set_index("district_code")
+
+
+def _ends(ranked: pd.Series, listed: int) -> pd.Series:
+    return pd.concat([ranked.head(listed), ranked.tail(listed)]) if len(ranked) > 2 * listed + 1 else ranked

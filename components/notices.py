@@ -33,4 +33,4 @@ def basis(forecast: Forecast) -> None:
 def device_line() -> None:
     forecaster = visitor.forecaster()
     device = forecaster.device_for(visitor.selection().model)
-    st.caption(f"Runs on this server's {device} · model version {forecaster.bundle.manifest.version}")
+    st.caption(f"Runs on this server's {device}  \nModel version {forecaster.bundle.manifest.version}")

@@ -10,7 +10,7 @@ from functools import cache
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
 from starlette.routing import Mount, Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -33,6 +33,11 @@ def _warm_up() -> None:
     # The first visitor meets the same error, and is shown it.
     with suppress(CropcoreError):
         engine.warm_up()
+
+
+def _forecast_page(request: Request) -> Response:
+    """Streamlit serves the opening page only at the root."""
+    return RedirectResponse(f"./?{request.url.query}")
 
 
 def _shapes(request: Request) -> Response:
@@ -60,9 +65,10 @@ class _LazyApi:
 
 @cache
 def _api() -> ASGIApp:
+    from components import engine
     from cropcore.api import create_app
 
-    return create_app()
+    return create_app(lambda: engine.shared().forecaster)
 
 
-ROUTES = [Route("/shapes/{layer}.json", _shapes), Mount("/api", _LazyApi())]
+ROUTES = [Route("/forecast", _forecast_page), Route("/shapes/{layer}.json", _shapes), Mount("/api", _LazyApi())]

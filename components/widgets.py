@@ -30,7 +30,8 @@ class Bar:
 
 def heading(topic: str, answer: str, detail: str = "") -> None:
     """A page's opening: what it is about, then its answer in one sentence."""
-    st.html(_tag("div", "eyebrow", topic) + _tag("h1", "answer", answer) + _tag("p", "detail", detail))
+    unbroken = re.sub(r"(?<!\S)\S+[-/]\S+", r'<span class="cc-whole">\g<0></span>', html.escape(answer))
+    st.html(f'{_tag("div", "eyebrow", topic)}<h1 class="cc-answer">{unbroken}</h1>{_tag("p", "detail", detail)}')
 
 
 def section(title: str, detail: str = "") -> None:

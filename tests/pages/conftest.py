@@ -13,17 +13,17 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 import pytest
 from lxml import html
 from streamlit.testing.v1 import AppTest
+from streamlit.util import calc_hash
 
 from tests.conftest import skip_outside_ci
 
 ROOT = Path(__file__).parents[2]
 TIMEOUT_S = 90
 SETTLED = """() => {
-    const app = document.querySelector('[data-testid=stApp]');
-    const busy = app?.dataset.testScriptState !== 'notRunning'
-        || !document.querySelector('.cc-answer, [data-testid=stMain] :is([data-testid=stAlert], [data-testid=stException], input)')
-        || document.querySelector('[data-stale=true], [data-testid=stSkeleton]')
-        || [...document.querySelectorAll('[data-testid=stPlotlyChart]')].some(chart => !chart.querySelector('.main-svg'));
+    const all = selector => [...document.querySelectorAll(selector)];
+    const busy = !all('[data-test-script-state=notRunning]').length
+        || !all('.stMain :is(.cc-answer, .stAlert, .stException, .stButton, input)').length
+        || all('[data-stale=true], [data-testid=stSkeleton], .stPlotlyChart:not(:has(.main-svg))').length;
     if (busy) window.quietSince = undefined; else window.quietSince ??= performance.now();
     return !busy && performance.now() - window.quietSince > 250;
 }"""
@@ -54,8 +54,9 @@ def open_app():
     def open_page(page="forecast", **link):
         app = App(ROOT / "components" / "shell.py", default_timeout=TIMEOUT_S)
         app.query_params.update({name: str(value) for name, value in link.items()})
-        app.run()
-        return app if page == "forecast" else app.switch_page(str(ROOT / "pages" / f"{page}.py")).run()
+        # AppTest can switch page only after a run, which would not be a deep link.
+        app._page_hash = calc_hash(page)
+        return app.run()
 
     return open_page
 

@@ -1,0 +1,101 @@
+"""The pickers, the link and the visitor's state."""
+
+import pandas as pd
+import pytest
+
+from cropcore import Forecaster
+from cropcore.catalog import districts
+from cropcore.data.additions import Additions
+
+
+def link(app):
+    return {name: value if isinstance(value, str) else value[0] for name, value in app.query_params.items()}
+
+
+def pick(app, name, value):
+    return app.selectbox(key=f"pick_{name}").set_value(value).run()
+
+
+def test_a_deep_link_on_a_cold_server(cold_server, visit):
+    tab = visit("map", state="Bihar", district="Patna", crop="wheat", unit="kg/ha")
+    tab.page.get_by_test_id("stDeckGlJsonChart").wait_for()
+    wheat = tab.page.locator(".cc-main .cc-value").inner_text()
+
+    tab.choose("Crop", "Rice")
+    rice = tab.page.locator(".cc-main .cc-value").inner_text()
+    expected_t_ha = Forecaster.load().forecast("rice", district="Patna", year=tab.link["year"]).yield_t_ha.item()
+    assert rice == f"{1000 * expected_t_ha:,.0f} kg/ha" != wheat
+
+    tab.go_to("Forecast")
+    assert tab.answer.startswith(f"Kharif rice in Patna is forecast to yield {rice}")
+    assert (tab.link["district"], tab.link["crop"]) == ("Patna", "rice")
+
+
+def test_typing_an_old_name_and_going_back(visit):
+    tab = visit().choose("District", "Allahabad")
+    assert "Prayagraj" in tab.answer
+    assert tab.link["state"] == "Uttar Pradesh"
+    tab.page.go_back()
+    assert "Ludhiana" in tab.settle().answer
+
+
+def test_the_link_names_the_defaults_too(open_app):
+    saved = link(open_app())
+    assert saved.items() >= {"state": "Punjab", "district": "Ludhiana", "crop": "wheat", "season": "rabi"}.items()
+    assert saved["year"] in open_app(**saved).words
+
+
+def test_a_new_state_drops_the_district_and_keeps_the_rest(open_app):
+    app = pick(open_app(unit="kg/ha", temperature_c=2), "state", "Bihar")
+    assert link(app).items() >= {"state": "Bihar", "district": "all", "unit": "kg/ha", "temperature_c": "2"}.items()
+    assert "Patna" in app.selectbox(key="pick_district").options
+    assert "Ludhiana" not in app.selectbox(key="pick_district").options
+
+
+def test_pickers_offer_only_what_is_grown(open_app):
+    app = open_app(district="Ludhiana", crop="soybean")
+    assert "Ludhiana has no forecast of soybean" in app.words
+    assert "Soybean" not in app.selectbox(key="pick_crop").options
+    assert app.selectbox(key="pick_season").options == ["Kharif"]
+
+
+def test_a_wrong_scenario_is_said_and_left_out(open_app):
+    app = open_app(temperature_c=40)
+    assert "must be from -10 to 10 °C" in app.words
+    assert "temperature_c" not in link(app)
+
+
+def test_the_scenario_is_shown_until_cleared(open_app):
+    app = open_app(year=2024, temperature_c=2, as_of="2025-01")
+    assert "+2 °C; as known at the end of January 2025" in app.words
+    assert link(pick(app, "year", "2023-24"))["as_of"] == "2024-01"
+    next(button for button in app.button if button.label == "Clear").click().run()
+    assert "What-if" not in app.words
+    assert not {"temperature_c", "as_of"} & set(link(app))
+
+
+def test_an_error_is_a_sentence(open_app):
+    app = open_app(weather_like=2090)
+    assert app.error[0].value.startswith("The weather records end in")
+    assert "What-if in force" in app.words
+
+
+@pytest.fixture
+def poor_harvest():
+    row = {"district_code": districts.find("Ludhiana").code, "crop": "wheat", "season": "rabi", "year": 2023}
+    return Additions().add("mine.csv", pd.DataFrame([row | {"area_ha": 250_000, "yield_t_ha": 2.0}]))
+
+
+def test_an_upload_is_its_visitors_alone(open_app, with_records, poor_harvest):
+    mine = open_app()
+    before = mine.words
+    mine.session_state.visit.additions = poor_harvest
+    assert "records end in 2023-24" in mine.run().words
+    assert open_app().words == before
+
+
+def test_an_upload_without_the_records_offers_them(open_app, poor_harvest):
+    app = open_app()
+    app.session_state.visit.additions = poor_harvest
+    assert "Download the ministry's yield records" in app.run().words
+    assert app.selectbox(key="pick_state").value == "Punjab"

@@ -12,6 +12,7 @@ from cropcore.data import additions as stored_additions
 from cropcore.data import records
 from cropcore.data.additions import Additions
 from cropcore.data.climate import Climate
+from cropcore.explain import methods as explanations
 from cropcore.forecasting import backtests, batch, query
 from cropcore.forecasting.engine import Engine
 from cropcore.forecasting.query import Options, Query
@@ -60,6 +61,10 @@ class Forecaster:
     def forecast_many(self, cases: batch.Cases, crop: str | None = None, **options: Unpack[Options]) -> pd.DataFrame:
         """A batch in one table. `crop` and `options` hold wherever a case does not say otherwise."""
         return batch.run(self.engine, cases, {"crop": crop, **options})
+
+    def explain(self, crop: str, method: str = "shap", **options: Unpack[Options]) -> pd.DataFrame:
+        """By "shap" or "ig", effects that add up to the forecast less a normal year's; or "attention" weights."""
+        return explanations.explain(self.predict(crop, **options), method).table
 
     def backtest(self, crop: str | None = None, **options: Unpack[Options]) -> pd.DataFrame:
         """One model's out-of-time forecasts for every past year; without a crop, for all crops and seasons."""

@@ -9,13 +9,14 @@ from typing import Annotated
 import typer
 
 from cropcore import __version__
-from cropcore.cli import app, data, forecast, train
+from cropcore.cli import app, data, explain, forecast, train
 from cropcore.cli.output import note
 from cropcore.errors import CropcoreError
 
 program = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None)
 program.command()(app.app)
 program.command()(forecast.forecast)
+program.command()(explain.explain)
 program.command()(forecast.backtest)
 program.command()(train.train)
 program.add_typer(data.app, name="data")

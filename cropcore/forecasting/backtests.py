@@ -28,7 +28,7 @@ def table(ledger: Ledger, model: str, rows: Ints, level: float, band: str) -> pd
     """With bands and, once the records are downloaded, `observed_t_ha` and `observed_ha`."""
     keys = ledger.bundle.table("backtest").iloc[rows]
     forecast, spread = yields(ledger, model, rows), keys[["down_t_ha", "up_t_ha"]].to_numpy(float)
-    ladders = ledger.bundle.calibration(model).past_ladders[int(band == "constant")]
+    ladders = ledger.bundle.calibration(model).past_ladders[calibration.kind_of(band)]
     bounds = np.empty((2, len(rows)))
     for (index, year), group in keys.groupby(["crop_index", "year"]).indices.items():
         crop = crops.table()[index]

@@ -22,7 +22,7 @@ from cropcore.forecasting.result import Forecast
 from cropcore.models.contract import Model
 from cropcore.models.registry import MODELS
 from cropcore.uncertainty import aci, horizons
-from cropcore.uncertainty.calibration import FIRST_TEST_YEAR, TOTALS
+from cropcore.uncertainty.calibration import FIRST_TEST_YEAR, SCALED, TOTALS
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,17 +60,7 @@ class Engine:
 
         crop, gaps, leads = query.crop.index, start.gap_years, horizons.lead(drivers.weather)
         change *= horizons.at(fitted.bias[..., crop], leads, gaps)
-        method = int(query.band == "constant")
-        if self.ledger.is_past(query.year) and not leads.any():
-            of_year = fitted.past_ladders[method, query.year - FIRST_TEST_YEAR]
-            ladders, total_ladder = np.tile(of_year[crop], (len(leads), 1)), of_year[TOTALS]
-        else:
-            widening = horizons.widening(gaps)
-            ladders = horizons.at(fitted.ladders[method, :, :, crop], leads, gaps) * widening[:, None]
-            typical = [int(np.argsort(gaps + leads / 10)[len(gaps) // 2])]
-            total_ladder = (
-                horizons.at(fitted.ladders[0, :, :, TOTALS], leads[typical], gaps[typical]) * widening[typical]
-            )[0]
+        ladders, total_ladder = self._ladders(query, leads, gaps)
         return Forecast(
             engine=self,
             query=query,
@@ -96,6 +86,19 @@ class Engine:
                     misses = ~rows.yield_t_ha_y.between(rows.lower_t_ha, rows.upper_t_ha)
                     alpha = aci.step(alpha, target, float(alpha >= 1 or (alpha > 0 and misses.mean())))
         return alpha
+
+    def _ladders(self, query: Query, leads: Floats, gaps: Ints) -> tuple[Floats, Floats]:
+        """Each row's [row, kind, rung], and the total's [rung]."""
+        fitted, crop = self.bundle.calibration(query.model), query.crop.index
+        if self.ledger.is_past(query.year) and not leads.any():
+            of_year = fitted.past_ladders[:, query.year - FIRST_TEST_YEAR]
+            return np.tile(of_year[:, crop], (len(leads), 1, 1)), of_year[SCALED, TOTALS]
+        # Most rows share a horizon, so each is looked up once.
+        distinct, of_row = np.unique(np.column_stack([leads, gaps]), axis=0, return_inverse=True)
+        lead, gap = distinct[:, 0], distinct[:, 1].astype(int)
+        table = np.moveaxis(fitted.ladders[..., [crop, TOTALS], :], 0, 3)
+        found = (horizons.at(table, lead, gap) * horizons.widening(gap)[:, None, None, None]).astype(np.float32)
+        return found[of_row, 0], found[np.bincount(of_row).argmax(), 1, SCALED]
 
     def _make_start(self, query: Query) -> _Start:
         everyone = self.ledger.series(query.crop, query.year)

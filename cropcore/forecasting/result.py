@@ -12,7 +12,7 @@ from cropcore.arrays import Bools, Floats, Ints
 from cropcore.features import experience
 from cropcore.features.drivers import Drivers
 from cropcore.forecasting.query import Query
-from cropcore.uncertainty import conformal, totals
+from cropcore.uncertainty import calibration, conformal, totals
 
 if TYPE_CHECKING:
     from cropcore.forecasting.engine import Engine
@@ -44,7 +44,7 @@ class Forecast:
     gap_years: Ints
     yield_t_ha: Floats
     spread_t_ha: Floats  # [row, (down, up)]
-    ladders: Floats  # [row, rung]
+    ladders: Floats  # [row, calibration.KINDS, rung]
     total_ladder: Floats
     drawn_level: float  # the query's level, unless ACI has moved it
 
@@ -55,13 +55,17 @@ class Forecast:
 
     @cached_property
     def band_t_ha(self) -> tuple[Floats, Floats]:
+        kind = calibration.kind_of(self.query.band)
+        # A constant band's ladder is in t/ha already.
+        spread = np.ones_like(self.spread_t_ha) if kind == calibration.CONSTANT else self.spread_t_ha
         ceiling = self.query.crop.ceiling_t_ha
-        return conformal.band(self.yield_t_ha, self._band_spread, self.ladders, self.drawn_level, ceiling)
+        return conformal.band(self.yield_t_ha, spread, self.ladders[:, kind], self.drawn_level, ceiling)
 
     @cached_property
     def distribution_t_ha(self) -> Floats:
         """[row, conformal.PROBABILITIES]: equally likely yields."""
-        return conformal.quantiles(self.yield_t_ha, self._band_spread, self.ladders, self.query.crop.ceiling_t_ha)
+        ladders = self.ladders[:, calibration.SIGNED]
+        return conformal.quantiles(self.yield_t_ha, self.spread_t_ha, ladders, self.query.crop.ceiling_t_ha)
 
     def chance_below(self, threshold_t_ha: Floats | float) -> Floats:
         return conformal.chance_below(self.distribution_t_ha, threshold_t_ha)
@@ -137,8 +141,3 @@ class Forecast:
     @cached_property
     def _yield_per_ratio(self) -> Floats:
         return self.yield_t_ha / np.maximum(self.engine.ratio(self.query.model, self.drivers), 1e-12)
-
-    @property
-    def _band_spread(self) -> Floats:
-        """A constant band's ladder is in t/ha already."""
-        return np.ones_like(self.spread_t_ha) if self.query.band == "constant" else self.spread_t_ha

@@ -10,16 +10,15 @@ from cropcore.arrays import Bools, Floats
 from cropcore.catalog import crops, districts
 from cropcore.models.linear import Linear
 from cropcore.training.folds import inputs_by_lead
-from cropcore.training.seasons import Seasons, is_scored
+from cropcore.training.seasons import FIRST_FOLD, Seasons, is_scored
 from cropcore.uncertainty import calibration, conformal, totals
-from cropcore.uncertainty.calibration import FIRST_TEST_YEAR, TOTALS, Calibration
+from cropcore.uncertainty.calibration import FIRST_TEST_YEAR, KINDS, SCALED, TOTALS, Calibration
 from cropcore.uncertainty.horizons import GAPS, LEADS
 from cropcore.uncertainty.spread import Spread
 
 LEVEL = 90
 # A bias measured on this many years is half believed.
 BIAS_PRIOR_YEARS = 2
-SPREAD_DECAY = 1.0
 CEILINGS_T_HA = np.array([crop.ceiling_t_ha for crop in crops.table()])
 
 
@@ -45,9 +44,9 @@ class Trials:
         for fold in self.seasons.folds:
             examples, model = self.seasons.examples(fold), Linear()
             model.fit(examples)
-            weight = np.sqrt(examples.weight) * SPREAD_DECAY ** (fold - examples.year)
             error = examples.ratio - model.predict(examples.inputs)
-            fitted[fold] = Spread.fit(examples.inputs, self.seasons.example_districts(fold), error, weight)
+            district, is_reference = self.seasons.example_districts(fold), examples.year < FIRST_FOLD
+            fitted[fold] = Spread.fit(examples.inputs, district, error, np.sqrt(examples.weight), is_reference)
         return fitted
 
     @cached_property
@@ -92,7 +91,8 @@ def calibrate(trials: Trials, ratios: Floats, correct_bias: bool) -> Backtest:
     raw_t_ha = ratios * rows.baseline_t_ha.to_numpy(np.float32)
     reference = _full_information(rows, raw_t_ha[0])
     bias = np.ones((len(LEADS), len(GAPS), TOTALS), np.float32)
-    ladders = np.zeros((2, len(LEADS), len(GAPS), last_year + 2 - FIRST_TEST_YEAR, TOTALS + 1, conformal.STEPS - 1))
+    years = last_year + 2 - FIRST_TEST_YEAR
+    ladders = np.zeros((len(KINDS), len(LEADS), len(GAPS), years, TOTALS + 1, conformal.STEPS - 1))
     tables, total_tables = [], []
     for lead, gap in np.ndindex(bias.shape[:2]):
         chosen = (rows.gap == GAPS[gap]).to_numpy()
@@ -107,9 +107,9 @@ def calibrate(trials: Trials, ratios: Floats, correct_bias: bool) -> Backtest:
         table["error_t_ha"] = table.observed_t_ha - table.yield_t_ha
         table["score"] = conformal.scores(table.error_t_ha.to_numpy(), spread).astype(np.float16).astype(np.float32)
         regions = _total_scores(trials, table, lead, GAPS[gap])
-        ladders[:, lead, gap] = _ladders(table[table.is_scored], regions, last_year + 1)
+        ladders[:, lead, gap] = _ladders(table.dropna(subset="score"), regions, last_year + 1)
         tables.append(_with_bands(table, spread, ladders[:, lead, gap]))
-        total_tables.append(_with_coverage(regions, ladders[0, lead, gap, :, TOTALS]))
+        total_tables.append(_with_coverage(regions, ladders[SCALED, lead, gap, :, TOTALS]))
     fitted = Calibration(bias, ladders[:, :, :, -1].astype(np.float16), ladders[:, 0, 0, :-1].astype(np.float16))
     return Backtest(pd.concat(tables), pd.concat(total_tables), fitted)
 
@@ -141,22 +141,24 @@ def _total_scores(trials: Trials, table: pd.DataFrame, lead: int, gap: int) -> p
     return regions[["gap", "year", "is_national"]].assign(lead=lead, score=score)
 
 
-def _ladders(scored: pd.DataFrame, regions: pd.DataFrame, final_year: int) -> Floats:
-    """[scaled or constant, year - FIRST_TEST_YEAR, crop then totals, rung], in the precision that a bundle keeps."""
+def _ladders(known: pd.DataFrame, regions: pd.DataFrame, final_year: int) -> Floats:
+    """[kind, year - FIRST_TEST_YEAR, crop then totals, rung], in the precision that a bundle keeps."""
     by_year = []
     for year in range(FIRST_TEST_YEAR, final_year + 1):
-        earlier = scored[calibration.calibrates(scored.year.to_numpy(), year)]
+        earlier = known[calibration.calibrates(known.year.to_numpy(), year)]
         score, error = earlier.score.to_numpy(), earlier.error_t_ha.to_numpy()
         of_crop: list[Bools] = list(earlier.crop_index.to_numpy() == np.arange(TOTALS)[:, None])
-        total = conformal.signed_ladder(regions.score[calibration.calibrates(regions.year.to_numpy(), year)].to_numpy())
-        scaled = [conformal.signed_ladder(calibration.own_or_pooled(score, is_own)) for is_own in of_crop]
-        by_year.append([[*scaled, total], [*(conformal.symmetric_ladder(error[is_own]) for is_own in of_crop), total]])
+        total = regions.score[calibration.calibrates(regions.year.to_numpy(), year)].to_numpy()
+        scores = [*(calibration.own_or_pooled(score, is_own) for is_own in of_crop), total]
+        errors = [*(error[is_own] for is_own in of_crop), total]
+        symmetric, signed = conformal.symmetric_ladder, conformal.signed_ladder
+        by_year.append([list(map(symmetric, scores)), list(map(symmetric, errors)), list(map(signed, scores))])
     return np.swapaxes(by_year, 0, 1).astype(np.float16).astype(float)
 
 
 def _with_bands(table: pd.DataFrame, spread: Floats, ladders: Floats) -> pd.DataFrame:
     forecast, ceiling = table.yield_t_ha.to_numpy(), CEILINGS_T_HA[table.crop_index, None]
-    scaled, constant = ladders[:, np.maximum(table.year - FIRST_TEST_YEAR, 0), table.crop_index]
+    scaled, constant, _ = ladders[:, np.maximum(table.year - FIRST_TEST_YEAR, 0), table.crop_index]
     lower, upper = conformal.band(forecast, spread, scaled, LEVEL, ceiling)
     low, high = conformal.band(forecast, np.ones_like(spread), constant, LEVEL, ceiling)
     return table.assign(lower_t_ha=lower, upper_t_ha=upper, constant_lower_t_ha=low, constant_upper_t_ha=high)

@@ -11,13 +11,14 @@ from cropcore.bundle import MANIFEST
 from cropcore.catalog import crops
 from cropcore.data import climate_files, farms, ministry, records
 from cropcore.data.additions import Additions
+from cropcore.data.sources import listing
 from cropcore.errors import InputError
 from cropcore.models import registry
 from cropcore.training import writing
 from cropcore.training.folds import Folds, Progress
 from cropcore.training.seasons import Seasons
 
-DATASETS = ("yields", "temperature", "weather", "rain-normals", "wind-normals", "irrigation", "fertiliser", "soil", "districts")  # fmt: skip
+DATASETS = tuple(name for name in listing() if name not in ("ndvi", "shapes"))
 # The code that a saved fold depends on.
 FOLD_CODE = ("catalog", "features", "fuzzy", "models", "training/seasons.py", "uncertainty/horizons.py")
 

@@ -124,7 +124,7 @@ class Seasons:
 
 
 def is_scored(cases: pd.DataFrame) -> pd.Series:
-    """The benchmark's rule. Smaller and newer series are forecast too, but neither score nor calibrate."""
+    """The benchmark's rule. Smaller and newer series are forecast too, but not scored."""
     return (cases.observed_ha >= FULL_WEIGHT_HA) & (cases.record_count >= SETTLED_RECORDS)
 
 

@@ -104,7 +104,7 @@ def _write_model(folds: Folds, name: str, result: Backtest, scores: pd.DataFrame
     _table(metrics.total_coverage(result), folder / "total_coverage")
     at_harvest = result.rows[(result.rows.lead == 0) & (result.rows.gap == 1)]
     # Sorted, so that a score's place does not tell its district.
-    anonymous = at_harvest.loc[at_harvest.is_scored, ["crop_index", "year", "state", "score"]]
+    anonymous = at_harvest[["crop_index", "year", "state", "score"]].dropna()
     _table(anonymous.sort_values(list(anonymous)).astype({"crop_index": "int16", "year": "int16"}), folder / "scores")
     if not MODELS[name].is_naive:
         _table(at_harvest.loc[_is_shipped(at_harvest), ["yield_t_ha"]].astype("float32"), folder / "backtest")

@@ -13,7 +13,7 @@ GAMMA = 0.05
 
 @dataclass(frozen=True, eq=False)
 class Season:
-    """One year's signed scores in order of arrival, and the sorted scores that calibrate its bands."""
+    """One year's signed scores in order of arrival, and the sorted sizes of the scores that calibrate its bands."""
 
     year: int
     scores: Floats
@@ -21,9 +21,8 @@ class Season:
 
     def breaking_alphas(self) -> Floats:
         """For each score, the smallest α whose band leaves it out."""
-        at_most = np.searchsorted(self.calibration, self.scores, side="right")
-        at_least = len(self.calibration) - np.searchsorted(self.calibration, self.scores, side="left")
-        return np.minimum(2 * (np.minimum(at_most, at_least) + 1) / (len(self.calibration) + 1), 1)
+        size = len(self.calibration) + 1
+        return (size - np.searchsorted(self.calibration, np.abs(self.scores))) / size
 
 
 def step(alpha: float, target: float, miss_share: float, gamma: float = GAMMA) -> float:
@@ -62,18 +61,17 @@ def _steps(seasons: Sequence[Season], alphas: Floats) -> pd.DataFrame:
     size, start = np.repeat(sizes, counts), np.repeat(np.cumsum(sizes) - sizes, counts)
     calibration = np.concatenate([season.calibration for season in seasons])
     scores = np.concatenate([season.scores for season in seasons])
-    wanted = np.floor(np.round((size + 1) * alphas / 2, 9)).astype(int)
-    rank = np.clip(wanted, 1, (size + 1) // 2)
-    lower, upper = calibration[start + rank - 1], calibration[start + size - rank]
+    rank = np.ceil(np.round((size + 1) * (1 - alphas), 9)).astype(int)
+    upper = calibration[start + np.clip(rank, 1, size) - 1]
     return pd.DataFrame(
         {
             "year": np.repeat([season.year for season in seasons], counts),
             "score": scores,
             "alpha": alphas,
             "error": alphas >= np.concatenate([season.breaking_alphas() for season in seasons]),
-            "lower": lower,
+            "lower": -upper,
             "upper": upper,
-            "covered": (lower <= scores) & (scores <= upper),
-            "saturated": (wanted < 1) | (alphas >= 1),
+            "covered": np.abs(scores) <= upper,
+            "saturated": (rank < 1) | (rank > size),
         }
     )

@@ -13,18 +13,24 @@ from cropcore.uncertainty import aci, conformal
 BANDS = ("scaled", "constant", "aci")
 FIRST_TEST_YEAR = 2015
 CALIBRATION_YEARS = 12
+# The kinds of ladder. Bands use the scores' sizes, which hold steadier than their skew; probabilities use their signs.
+SCALED, CONSTANT, SIGNED = KINDS = range(3)
 # Ladders have a row for each crop, then this one for state and national totals.
 TOTALS = len(crops.table())
 
 
 @dataclass(frozen=True, eq=False)
 class Calibration:
-    """`bias` [lead, gap, crop] and `ladders` [scaled or constant, lead, gap, crop, rung] are for the years ahead.
-    `past_ladders` [scaled or constant, year - FIRST_TEST_YEAR, crop, rung] are for backtests, at harvest."""
+    """`bias` [lead, gap, crop] and `ladders` [kind, lead, gap, crop, rung] are for the years ahead.
+    `past_ladders` [kind, year - FIRST_TEST_YEAR, crop, rung] are for backtests, at harvest."""
 
     bias: Floats
     ladders: Floats
     past_ladders: Floats
+
+
+def kind_of(band: str) -> int:
+    return CONSTANT if band == "constant" else SCALED
 
 
 def calibrates(score_year: Ints, year: int) -> Bools:
@@ -45,6 +51,6 @@ def seasons(scores: pd.DataFrame, crop: Crop, state: str | None = None, seed: in
     shuffler, found = np.random.default_rng(seed), []
     for test_year in np.unique(year[is_chosen & (year >= FIRST_TEST_YEAR)]).tolist():
         earlier = calibrates(year, test_year)
-        calibration = np.sort(own_or_pooled(score[earlier], is_crop[earlier]))
+        calibration = np.sort(np.abs(own_or_pooled(score[earlier], is_crop[earlier])))
         found.append(aci.Season(test_year, shuffler.permutation(score[is_chosen & (year == test_year)]), calibration))
     return found

@@ -1,7 +1,7 @@
 """Split conformal prediction, with ranks in exact arithmetic.
 
 A *ladder* is a set of scores' conformal quantiles at every half percent. It holds each band from 50 to 99%,
-and read as a whole it is the predictive distribution.
+and read as a whole it is a predictive distribution.
 """
 
 import math
@@ -29,14 +29,14 @@ def quantile(scores: Floats, coverage: Fraction | float) -> float:
 
 
 def signed_ladder(scores: Floats) -> Floats:
-    """Each tail gets its own quantile, so that bands can be skewed. Ranks round outwards."""
+    """Each tail gets its own quantile, so the distribution can be skewed. Ranks round outwards."""
     steps = np.arange(1, STEPS)
     scaled = (len(scores) + 1) * steps
     return _padded(scores)[np.where(2 * steps < STEPS, scaled // STEPS, -(-scaled // STEPS))]
 
 
 def symmetric_ladder(errors: Floats) -> Floats:
-    """From the errors' sizes alone: the band of constant width."""
+    """From the errors' sizes alone, as in `quantile`."""
     from_middle = 2 * np.arange(1, STEPS) - STEPS
     ranks = -(-(len(errors) + 1) * np.abs(from_middle) // STEPS)
     return np.copysign(np.maximum(_padded(np.abs(errors))[ranks], 0), from_middle)

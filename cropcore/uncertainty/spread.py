@@ -5,13 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from cropcore.arrays import Floats, Ints
+from cropcore.arrays import Bools, Floats, Ints
 from cropcore.catalog import crops, districts
 from cropcore.features.inputs import Inputs
 
 TAIL = 0.05
-PENALTY = 3e-4
-GROUP_PENALTY = 1e-3
+PENALTY = 3e-3
+GROUP_PENALTY = 0.1
+# Which side is longer changes from year to year, so the two sides are held close together.
+SKEW_PENALTY = 0.3
 TYPICAL_LOG_SPREAD = -1.0
 VOLATILITIES = (
     "volatility", "state_volatility", "nearby_volatility", "volatility_apart_from_state", "volatility_of_state",
@@ -31,26 +33,34 @@ class Spread:
     weights: Floats
 
     @classmethod
-    def fit(cls, inputs: Inputs, district: Ints, error: Floats, weight: Floats) -> "Spread":
-        """`error` is observed less forecast, as a share of the baseline."""
+    def fit(cls, inputs: Inputs, district: Ints, error: Floats, weight: Floats, is_reference: Bools) -> "Spread":
+        """`error` is observed less forecast, as a share of the baseline. Each crop's spread is pinned to one typical
+        size on the reference rows. Its real size is the conformal step's to find; if both learned it, a run of hard
+        years would widen the bands twice."""
         from scipy.optimize import minimize
 
         x, groups = _design(inputs), _groups(inputs, district)
-        size = x.shape[1] + len(crops.table()) + len(districts.states())
-        penalty = np.where(np.arange(size) < x.shape[1], PENALTY, GROUP_PENALTY)
-        share = weight / weight.sum()
+        group_count = len(crops.table()) + len(districts.states())
+        penalty = np.concatenate([np.full(x.shape[1], PENALTY), np.full(group_count, GROUP_PENALTY)])
+        share, miss = weight / weight.sum() / 2, np.column_stack([-error, error])
 
-        def pinball(weights: Floats, miss: Floats) -> tuple[float, Floats]:
+        def pinball(flat: Floats) -> tuple[float, Floats]:
+            weights = flat.reshape(-1, 2)
+            mean, skew = weights.mean(axis=1), weights @ [0.5, -0.5]
             spread = _spread(x, groups, weights)
             beyond = miss > spread
-            loss = share @ (spread + (miss - spread) * beyond / TAIL) + penalty @ weights**2
-            slope = share * spread * (1 - beyond / TAIL)
-            by_group = np.bincount(groups.ravel(), np.tile(slope, 2), size - x.shape[1])
-            return loss, np.concatenate([slope.astype(x.dtype) @ x, by_group]) + 2 * penalty * weights
+            loss = (share @ (spread + (miss - spread) * beyond / TAIL)).sum() + penalty @ mean**2
+            slope = share[:, None] * spread * (1 - beyond / TAIL)
+            by_group = np.column_stack([np.bincount(groups.ravel(), np.tile(s, 2), group_count) for s in slope.T])
+            gradient = np.vstack([x.T @ slope.astype(x.dtype), by_group]) + (penalty * mean)[:, None]
+            return loss + SKEW_PENALTY * skew @ skew, (gradient + SKEW_PENALTY * np.outer(skew, [1, -1])).ravel()
 
-        options = {"maxiter": 40}
-        sides = [minimize(pinball, np.zeros(size), (m,), "L-BFGS-B", True, options=options).x for m in (-error, error)]
-        return cls(np.column_stack(sides))
+        start = np.zeros(2 * len(penalty))
+        weights = minimize(pinball, start, method="L-BFGS-B", jac=True, options={"maxiter": 40}).x.reshape(-1, 2)
+        size = np.log(_spread(x, groups, weights)).mean(axis=1)
+        for crop in np.unique(inputs.crop[is_reference]):
+            weights[x.shape[1] + crop] += TYPICAL_LOG_SPREAD - size[is_reference & (inputs.crop == crop)].mean()
+        return cls(weights)
 
     def predict(self, inputs: Inputs, district: Ints) -> Floats:
         """[row, (down, up)], as shares of the baseline."""

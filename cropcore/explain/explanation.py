@@ -43,6 +43,11 @@ class Explanation:
         """How far the sum of the effects is from the difference that they explain."""
         return float(self.table.effect_t_ha.sum() - self.difference_t_ha)
 
+    def by_variable(self) -> pd.Series:
+        """The effects in t/ha with each variable's months added up, leaving out those with none."""
+        felt = self.table[self.table.effect_t_ha != 0]
+        return felt.groupby("variable").effect_t_ha.sum().sort_values(key=np.abs, ascending=False)
+
     def largest(self, count: int) -> pd.DataFrame:
         """The drivers with the largest effects, and then the rest as one row, so that the sum is kept."""
         felt = self.table[self.table.effect_t_ha != 0]

@@ -131,7 +131,10 @@ class Asked:
         from cropcore.features.scenario import ObservedMonth
 
         query, codes = unchanged.query, unchanged.series.district_code.tolist()
-        window, months = query.calendar.window(query.year).tolist(), set(unchanged.drivers.weather.months.flat)
+        window, months = (
+            query.calendar.window(query.year).tolist(),
+            set(map(int, unchanged.drivers.weather.months.flat)),
+        )
         reading = readers.read_weather(
             readers.file_content(file),
             file.name,

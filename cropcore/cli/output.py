@@ -34,7 +34,7 @@ def print_table(
     if format == Format.csv:
         sys.stdout.write(export.to_csv(frame))
     elif format == Format.json:
-        print(frame.to_json(orient="records", double_precision=export.DECIMALS, date_format="iso"))
+        print(export.to_json(frame))
     else:
         _print_aligned(frame, decimals or {})
 

@@ -38,6 +38,11 @@ def to_csv(frame: pd.DataFrame) -> str:
     return "\n".join([header, *lines.to_pylist(), ""])
 
 
+def to_json(frame: pd.DataFrame) -> str:
+    """A list of rows, with null where a value is missing."""
+    return frame.to_json(orient="records", double_precision=DECIMALS, date_format="iso")
+
+
 def _cells(column: pd.Series) -> pa.Array:
     column = column.infer_objects()
     if pd.api.types.is_float_dtype(column):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 import pandas as pd
@@ -19,7 +19,7 @@ MAX_CASES = 1_000
 MAX_ROWS = 100_000
 
 # A case has a `crop`, any of `Options` and of `Scenario`'s fields, and perhaps a `name` and the `line` of its file.
-Cases = pd.DataFrame | Sequence[Mapping[str, Any]]
+Cases: TypeAlias = pd.DataFrame | Sequence[Mapping[str, Any]]
 
 
 class CaseError(InputError):

@@ -1,0 +1,114 @@
+"""What the API answers. docs/api.md has examples."""
+
+import json
+from dataclasses import asdict
+from typing import Annotated, Any
+
+import pandas as pd
+from fastapi import APIRouter, Depends, Query, Request, Response
+
+from cropcore import __version__
+from cropcore.api import schemas
+from cropcore.api.schemas import Name
+from cropcore.catalog import crops, districts
+from cropcore.data import export
+from cropcore.errors import InputError
+from cropcore.features.scenario import LIMITS
+from cropcore.forecaster import Forecaster
+from cropcore.forecasting import batch, notes, query
+from cropcore.models.registry import MODELS
+
+router = APIRouter()
+
+
+def _forecaster(request: Request) -> Forecaster:
+    return request.app.state.forecaster()
+
+
+Loaded = Annotated[Forecaster, Depends(_forecaster)]
+
+
+@router.get("/health")
+def health(forecaster: Loaded) -> dict[str, Any]:
+    """Answers once the bundle has been opened, with its version and where its data ends."""
+    manifest = forecaster.bundle.manifest
+    return {
+        "status": "ok",
+        "version": __version__,
+        "model_version": manifest.version,
+        "last_record_year": manifest.last_record_year,
+        "last_weather_month": manifest.last_weather_month,
+    }
+
+
+@router.get("/catalogue")
+def catalogue(forecaster: Loaded) -> dict[str, Any]:
+    """The crops, states, years and models on offer, and the range of each change in a scenario."""
+    models = [MODELS[name] for name in forecaster.models]
+    return {
+        "crops": [
+            {"crop": crop.name, "season": crop.season, "label": crop.label, "is_default": crop.is_default}
+            for crop in crops.table()
+        ],
+        "states": districts.states(),
+        "years": list(forecaster.years),
+        "models": [
+            {"model": m.name, "label": m.label, "summary": m.summary, "responds_to": sorted(m.responds_to)}
+            for m in models
+        ],
+        "default_model": query.default_model(forecaster.bundle),
+        "scenario_limits": {name: [low, high] for name, (*_, low, high) in LIMITS.items()},
+    }
+
+
+@router.get("/catalogue/districts", response_model=schemas.Reply)
+def catalogue_districts(
+    forecaster: Loaded, state: Name | None = None, crop: Name | None = None, season: Name | None = None
+) -> Response:
+    """Today's districts with their LGD codes and centres. With a crop, only those that have a forecast of it."""
+    rows = districts.table().reset_index()
+    if state:
+        rows = rows[rows.state == districts.find_state(state)]
+    if crop:
+        grown, series = crops.find(crop, season), forecaster.available()
+        series = series[(series.crop == grown.name) & (series.season == grown.season)]
+        rows = rows[rows.district_code.isin(series.district_code)]
+    elif season:
+        raise InputError("A season needs a crop.", field="season")
+    return _reply(forecaster, rows)
+
+
+@router.get("/forecast", response_model=schemas.ForecastReply)
+def plain_forecast(forecaster: Loaded, question: Annotated[schemas.Question, Query()]) -> Response:
+    """A forecast without a scenario, as an address that a browser or a spreadsheet can open."""
+    return _forecast(forecaster, question)
+
+
+@router.post("/forecast", response_model=schemas.ForecastReply)
+def forecast(forecaster: Loaded, question: schemas.ForecastQuestion) -> Response:
+    """One row a district, with their total and what a reader must be told."""
+    return _forecast(forecaster, question)
+
+
+@router.post("/forecast/batch", response_model=schemas.BatchReply)
+def forecast_batch(forecaster: Loaded, question: schemas.Batch) -> Response:
+    """Many forecasts in one table, in the order asked. One bad case refuses the whole batch."""
+    return _reply(forecaster, forecaster.forecast_many([case.arguments() for case in question.cases]))
+
+
+@router.post("/explain", response_model=schemas.Reply)
+def explain(forecaster: Loaded, question: schemas.ExplainQuestion) -> Response:
+    """One district's forecast, explained. With `shap` and `ig`, rows have a `driver` and its `effect_t_ha`."""
+    return _reply(forecaster, forecaster.explain(**question.arguments()))
+
+
+def _forecast(forecaster: Forecaster, question: schemas.Question) -> Response:
+    result = forecaster.predict(**question.arguments())
+    beside = {"basis": notes.basis(result), "cautions": notes.cautions(result), "total": asdict(result.total())}
+    return _reply(forecaster, batch.with_change(result), **beside)
+
+
+def _reply(forecaster: Forecaster, rows: pd.DataFrame, **beside: object) -> Response:
+    """Pandas writes the rows, NaN as null, far faster than validating each against its schema."""
+    head = json.dumps({"model_version": forecaster.bundle.manifest.version, **beside}, allow_nan=False)
+    return Response(f'{head[:-1]}, "rows": {export.to_json(rows)}}}', media_type="application/json")

@@ -1,0 +1,112 @@
+"""The shapes of requests and replies. Names and ranges are checked further in, as for every other interface."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, StrictInt, StringConstraints
+
+from cropcore.catalog.names import MAX_NAME_CHARS
+from cropcore.features.scenario import Scenario
+from cropcore.forecasting.batch import MAX_CASES
+from cropcore.forecasting.query import DEFAULT_LEVEL
+from cropcore.uncertainty.calibration import BANDS
+
+Name = Annotated[str, StringConstraints(max_length=MAX_NAME_CHARS)]
+
+
+class Question(BaseModel):
+    """Without a district it covers the state, and without a state all India."""
+
+    model_config = ConfigDict(extra="forbid", str_max_length=MAX_NAME_CHARS)
+
+    crop: Name = Field(examples=["wheat"])
+    state: Name | None = None
+    district: Name | StrictInt | None = Field(None, description="A name, an old name or an LGD code")
+    season: Name | None = Field(None, description="By default the crop's main season")
+    year: Name | StrictInt | None = Field(None, description="2026 or '2026-27'; by default the latest season sown")
+    model: Name | None = None
+    level: float = Field(DEFAULT_LEVEL, description="The band's level, in percent")
+    band: Name = Field(BANDS[0], examples=list(BANDS))
+    as_of: Name | None = Field(None, description="Use no weather after this month", examples=["2026-08"])
+
+    def arguments(self) -> dict[str, Any]:
+        """For the methods of `Forecaster`."""
+        return dict(self)
+
+
+class ForecastQuestion(Question):
+    scenario: Scenario | None = None
+
+
+class ExplainQuestion(ForecastQuestion):
+    method: Literal["shap", "ig", "attention"] = "shap"
+
+
+class Case(ForecastQuestion):
+    name: Name | None = Field(None, description="Comes back in the `scenario` of its rows")
+
+
+class Batch(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    cases: list[Case] = Field(min_length=1, max_length=MAX_CASES)
+
+
+class Row(BaseModel):
+    """One district's forecast."""
+
+    model: str
+    district_code: int
+    state: str
+    district: str
+    crop: str
+    season: str
+    year: int
+    yield_t_ha: float
+    lower_t_ha: float
+    upper_t_ha: float
+    area_ha: float
+    mean5_t_ha: float | None
+    below_normal_probability: float | None
+    lead_months: int
+    gap_years: int
+    borrowed: bool
+    beyond_experience: bool
+    unchanged_t_ha: float
+    change_pct: float | None
+
+
+class CaseRow(Row):
+    scenario: str
+    cautions: str
+
+
+class Total(BaseModel):
+    """The sum of districts."""
+
+    area_ha: float
+    production_t: float
+    lower_t: float
+    upper_t: float
+
+
+class Reply(BaseModel):
+    model_version: str
+    rows: list[dict[str, Any]]
+
+
+class ForecastReply(Reply):
+    basis: str
+    cautions: list[str]
+    total: Total
+    rows: list[Row]  # type: ignore[assignment]
+
+
+class BatchReply(Reply):
+    rows: list[CaseRow]  # type: ignore[assignment]
+
+
+class Problem(BaseModel):
+    error: str = Field(description="One sentence, fit to show")
+    field: str | None = Field(description="The field at fault, as a path such as cases.2.scenario.rain_pct")
+    choices: Sequence[str] = Field(description="Values that would do, where there are few")

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, fields, replace
 from numbers import Real
 from typing import Any
 
+from cropcore.catalog import districts
 from cropcore.catalog.dates import (
     FIRST_YEAR,
     MONTH_NAMES,
@@ -57,8 +58,8 @@ class ObservedMonth:
         name = MONTH_NAMES[self.number % 12 if self.number is not None else parse_month_name(self.month, "observed")]
         if self.number is None:
             object.__setattr__(self, "month", name[:3].lower())
-        if not isinstance(self.district_code, int | None):
-            raise InputError("An observed month's district_code must be a whole number.", field="observed")
+        if (code := self.district_code) is not None and not (isinstance(code, int) and code in districts.table().index):
+            raise InputError("An observed month's district_code must be a district's LGD code.", field="observed")
         for field, (label, *limits) in OBSERVED_LIMITS.items():
             if (value := getattr(self, field)) is not None:
                 object.__setattr__(self, field, _checked(field, value, f"{name}'s {label}", *limits))

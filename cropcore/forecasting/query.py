@@ -72,7 +72,7 @@ def resolve(bundle: Bundle, crop_name: str, options: Options) -> Query:
         raise InputError(f"There is no option called '{unknown[0]}'.", field=unknown[0])
     crop = crops.find(crop_name, options.get("season"))
     state = districts.find_state(name) if (name := options.get("state")) else None
-    district = districts.find(given, state) if (given := options.get("district")) else None
+    district = districts.find(given, state) if (given := options.get("district")) or given == 0 else None
     state = district.state if district else state
 
     years = offered_years()

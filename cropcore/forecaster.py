@@ -1,5 +1,6 @@
 """The one door for pages, the command line and the API."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Unpack
 
@@ -19,6 +20,12 @@ from cropcore.forecasting.query import Options, Query
 from cropcore.forecasting.result import Forecast
 from cropcore.models import device as devices
 from cropcore.models.registry import MODELS
+from cropcore.reports import curves, season
+from cropcore.reports.accuracy import Accuracy
+from cropcore.reports.coverage import Coverage
+from cropcore.reports.insurance import DEFAULT_INDEMNITY_PCT, DEFAULT_SUM_INSURED_INR, Cover
+from cropcore.reports.outlook import Areas, Outlook
+from cropcore.reports.impact import Impact
 
 
 class Forecaster:
@@ -66,6 +73,25 @@ class Forecaster:
         """By "shap" or "ig", effects that add up to the forecast less a normal year's; or "attention" weights."""
         return explanations.explain(self.predict(crop, **options), method).table
 
+    def outlook(
+        self, crop: str, areas_ha: Areas | None = None, inr_per_quintal: float | None = None, **options: Unpack[Options]
+    ) -> Outlook:
+        """Each district's area, yield and production, with their sum. `areas_ha` replaces sown areas, by district."""
+        return Outlook.of(self.predict(crop, **options), areas_ha, inr_per_quintal)
+
+    def insure(
+        self,
+        crop: str,
+        *,
+        indemnity_pct: float = DEFAULT_INDEMNITY_PCT,
+        sum_insured_inr: float = DEFAULT_SUM_INSURED_INR,
+        yields_kg_ha: Sequence[float] | None = None,
+        threshold_kg_ha: float | None = None,
+        **options: Unpack[Options],
+    ) -> Cover:
+        """One district's PMFBY claim. Without seven yields or a notified threshold it needs the records."""
+        return Cover.of(self.predict(crop, **options), indemnity_pct, sum_insured_inr, yields_kg_ha, threshold_kg_ha)
+
     def backtest(self, crop: str | None = None, **options: Unpack[Options]) -> pd.DataFrame:
         """One model's out-of-time forecasts for every past year; without a crop, for all crops and seasons."""
         asked, keys = self.query(crop or crops.names()[0], **options), self.bundle.table("backtest")
@@ -84,6 +110,35 @@ class Forecaster:
             records.crop_table()[["crop", "season", "crop_index"]], how="left"
         )
         return named.drop(columns=["crop_index", "district_index"])
+
+    def impact(self, crop: str, inr_per_quintal: float | None = None, **options: Unpack[Options]) -> Impact:
+        """What the scenario changes, in yield, tonnes and rupees; by default at the support price."""
+        return Impact.of(self.predict(crop, **options), inr_per_quintal)
+
+    def response_curves(self, crop: str, **options: Unpack[Options]) -> pd.DataFrame:
+        """The yield along each lever that the model uses, with the rest of the scenario held."""
+        return curves.table(self.predict(crop, **options))
+
+    def rainfall(self, crop: str, **options: Unpack[Options]) -> dict[str, season.Rainfall]:
+        """The rain so far, over the season and in the monsoon, each with IMD's class."""
+        return season.rainfall(self.predict(crop, **options))
+
+    def movement(self, crop: str, **options: Unpack[Options]) -> pd.DataFrame:
+        """The forecast and its band as of each observed month."""
+        return season.movement(self.predict(crop, **options))
+
+    def similar_years(self, crop: str, **options: Unpack[Options]) -> pd.DataFrame:
+        """The past years whose weather was most like this season's."""
+        return season.similar_years(self.predict(crop, **options))
+
+    def accuracy(self, crop: str, **options: Unpack[Options]) -> Accuracy:
+        """Every model's backtest scores for the crop, in the state or India."""
+        asked = self.query(crop, **options)
+        return Accuracy(self.bundle, asked.crop, asked.state)
+
+    def coverage(self, crop: str, shifted: bool = False, **options: Unpack[Options]) -> Coverage:
+        """How the model's bands held for the crop, in the state or India. `shifted` adds a made-up shift."""
+        return Coverage.of(self.bundle, self.query(crop, **options), shifted)
 
     def available(self, year: int | None = None) -> pd.DataFrame:
         """The series that have a forecast in `year`, by default the last on offer: district, crop, season and area."""

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from cropcore import __version__
-from cropcore.cli import app, data, explain, forecast, train
+from cropcore.cli import app, data, explain, forecast, insure, outlook, train
 from cropcore.cli.output import note
 from cropcore.errors import CropcoreError
 
@@ -17,7 +17,10 @@ program = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mo
 program.command()(app.app)
 program.command()(forecast.forecast)
 program.command()(explain.explain)
+program.command()(outlook.outlook)
+program.command()(insure.insure)
 program.command()(forecast.backtest)
+program.command()(insure.insure_backtest)
 program.command()(train.train)
 program.add_typer(data.app, name="data")
 

@@ -1,0 +1,79 @@
+"""`cropcore outlook`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from cropcore.cli import options
+from cropcore.cli.options import Asked
+from cropcore.cli.output import Format, FormatOption, note, print_table
+from cropcore.errors import InputError
+
+if TYPE_CHECKING:
+    from cropcore.reports.letterhead import Letterhead
+
+# What the table for people shows, and to how many decimals.
+DECIMALS = {
+    **{"area_ha": 0, "yield_t_ha": 2, "lower_t_ha": 2, "upper_t_ha": 2, "last_t_ha": 2, "mean5_t_ha": 2},
+    **{"production_t": 0, "last_production_t": 0, "loss_over_10_probability": 2},
+}
+WATCHED = 5
+
+
+@options.shared
+def outlook(
+    asked: Asked,
+    areas: Annotated[
+        list[str] | None, Option("--area", metavar="DISTRICT=HA", help="A sown area, for the last recorded one.")
+    ] = None,
+    price: Annotated[float | None, Option(metavar="RUPEES", help="A quintal; by default the support price.")] = None,
+    out: Annotated[Path | None, Option(metavar="FILE", help="Write a .pdf, .xlsx or .csv file, not the table.")] = None,
+    title: Annotated[str, Option(metavar="TEXT", help="The title of the bulletin or workbook.")] = "",
+    remark: Annotated[str, Option("--note", metavar="TEXT", help="A paragraph under its headline.")] = "",
+    unit: Annotated[str, Option(metavar="t/ha|kg/ha|...", help="Its unit of yield.")] = "t/ha",
+    format: FormatOption = Format.table,
+) -> None:
+    """A state's or India's area, yield and production by district, with their sum and a watch list."""
+    from cropcore.reports import outlook_files, outlook_text, wording
+    from cropcore.reports.outlook import Outlook
+
+    suffix, letterhead = out and outlook_files.suffix_of(out), _letterhead(title, remark, unit)
+    result = Outlook.of(asked.predict(), dict(map(_area, areas or [])), price)
+    for sentence in (*outlook_text.cautions(result), outlook_text.headline(result), outlook_text.detail(result)):
+        note(sentence)
+    for figure in outlook_text.figures(result, letterhead.unit):
+        note(f"{figure.label}: {figure.value} {figure.unit} ({figure.note}).")
+    if len(watched := result.watch_list().head(WATCHED)):
+        chances = (f"{row.district} {wording.chance(row.loss_over_10_probability)}" for row in watched.itertuples())
+        note(f"Likeliest to lose over 10% of the five-year mean: {', '.join(chances)}.")
+
+    if out is None:
+        table = result.table
+        print_table(table[["state", "district", *DECIMALS]] if format == Format.table else table, format, DECIMALS)
+        return
+    if suffix == ".pdf":
+        from cropcore.reports.bulletin_paper import missing_letters
+
+        if warning := missing_letters(letterhead):
+            note(warning)
+    outlook_files.save(result, out, letterhead)
+    note(f"Wrote {out}.")
+
+
+def _letterhead(title: str, remark: str, unit: str) -> "Letterhead":
+    from cropcore.catalog.names import either
+    from cropcore.catalog.units import YIELD_UNITS
+    from cropcore.reports.letterhead import Letterhead
+
+    if unit.lower() not in YIELD_UNITS:
+        raise InputError(f"The unit is {either(list(YIELD_UNITS))}, not '{unit}'.", field="unit")
+    return Letterhead(title, remark, YIELD_UNITS[unit.lower()])
+
+
+def _area(text: str) -> tuple[str, float]:
+    name, _, hectares = text.partition("=")
+    try:
+        return name, float(hectares.replace(",", ""))
+    except ValueError:
+        raise InputError(f"Write an area like Ludhiana=250000, not '{text[:80]}'.", field="area") from None

@@ -1,0 +1,38 @@
+"""What the user adds to a workbook or bulletin, and the colours that the two share."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from datetime import date
+
+from cropcore.catalog.dates import MONTH_NAMES
+from cropcore.catalog.units import YIELD_UNITS, YieldUnit
+from cropcore.errors import InputError
+
+MAX_CHARS = {"title": 120, "note": 1000}
+# Control characters, the halves of broken pairs, and two that XML forbids.
+UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]"
+
+ACCENT, INK, MUTED, LOSS, PAPER = "#0B7466", "#1B2A2A", "#5C6A69", "#B5432F", "#FFFFFF"
+RULE, STRIPE, ACCENT_WASH, WHAT_IF_WASH = "#D3DBD5", "#F5F7F4", "#E6F2EF", "#FCEFDF"
+
+
+@dataclass(frozen=True)
+class Letterhead:
+    """Without a `title`, a file is named for its crop, place and year. Both texts are kept to one paragraph."""
+
+    title: str = ""
+    note: str = ""
+    unit: YieldUnit = YIELD_UNITS["t/ha"]
+    day: date = field(default_factory=date.today)
+
+    def __post_init__(self) -> None:
+        for name, limit in MAX_CHARS.items():
+            if len(text := getattr(self, name)) > limit:
+                raise InputError(f"The {name} has {len(text):,} characters; the limit is {limit:,}.", field=name)
+            words = re.sub(UNPRINTABLE, " ", unicodedata.normalize("NFC", text)).split()
+            object.__setattr__(self, name, " ".join(words))
+
+    @property
+    def dated(self) -> str:
+        return f"{self.day.day} {MONTH_NAMES[self.day.month - 1]} {self.day.year}"

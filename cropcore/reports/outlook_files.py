@@ -1,0 +1,46 @@
+"""An outlook as a file to hand in: CSV, a workbook or a bulletin."""
+
+from pathlib import Path
+
+from cropcore.catalog.dates import year_label
+from cropcore.catalog.names import either
+from cropcore.data import export, home
+from cropcore.errors import InputError
+from cropcore.reports.letterhead import Letterhead
+from cropcore.reports.outlook import Outlook
+
+MEDIA_TYPES = {
+    ".pdf": "application/pdf",
+    ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    ".csv": "text/csv",
+}
+
+
+def suffix_of(path: Path) -> str:
+    if path.suffix.lower() not in MEDIA_TYPES:
+        raise InputError(f"The file's name must end in {either(list(MEDIA_TYPES))}.", field="out")
+    return path.suffix.lower()
+
+
+def file_name(outlook: Outlook, suffix: str) -> str:
+    query = outlook.forecast.query
+    words = f"outlook {query.place} {query.crop.phrase} {year_label(query.year)}{' what-if' if query.scenario else ''}"
+    return "-".join(words.lower().split()) + suffix
+
+
+def content(outlook: Outlook, suffix: str, letterhead: Letterhead) -> bytes:
+    if suffix == ".pdf":
+        from cropcore.reports import bulletin
+
+        return bulletin.render(outlook, letterhead)
+    if suffix == ".xlsx":
+        from cropcore.reports import workbook
+
+        return workbook.render(outlook, letterhead)
+    return export.to_csv(outlook.table).encode()
+
+
+def save(outlook: Outlook, path: Path | str, letterhead: Letterhead | None = None) -> None:
+    """The name's ending chooses the format. An older file stays whole until the new one is."""
+    path = Path(path)
+    home.write_atomically(path, content(outlook, suffix_of(path), letterhead or Letterhead()))

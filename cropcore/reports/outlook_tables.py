@@ -1,0 +1,143 @@
+"""An outlook's tables as people read them: headings, units and decimals, whatever they are then drawn on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import pandas as pd
+
+from cropcore.catalog.dates import year_label
+from cropcore.catalog.units import CRORE, YieldUnit, grouped
+from cropcore.reports import outlook_record, outlook_text
+from cropcore.reports.outlook import LOSSES_PCT, Outlook, loss_column
+
+MISSING = "–"
+REMARKS = {"*": "new district, forecast from its neighbours", "†": "area edited", "‡": "last record of another year"}
+
+
+@dataclass(frozen=True)
+class Column:
+    """Neighbours with the same `group` share a heading above their own. Without `decimals` it holds text."""
+
+    name: str
+    heading: str
+    group: str = ""
+    decimals: int | None = None
+    scale: float = 1
+
+    @property
+    def is_change(self) -> bool:
+        return self.name.startswith("change_")
+
+    @property
+    def is_chance(self) -> bool:
+        return self.name.endswith("_probability")
+
+    @property
+    def is_main(self) -> bool:
+        return self.name in ("yield_t_ha", "production_t")
+
+    def text(self, value: float | str | None) -> str:
+        if self.decimals is None:
+            return value if isinstance(value, str) else ""
+        if isinstance(value, str) or value is None or pd.isna(value):
+            return MISSING
+        if self.is_chance and not 0.01 <= value <= 0.99:
+            return "<1" if value < 0.01 else ">99"
+        return grouped(value * self.scale, self.decimals, self.is_change)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    title: str
+    about: str
+    columns: Sequence[Column]
+    rows: pd.DataFrame
+    total: pd.Series | None = None
+
+    def without(self, *names: str) -> "Table":
+        return replace(self, columns=[column for column in self.columns if column.name not in names])
+
+    def cells(self) -> list[list[str]]:
+        """Each row's text, and then the total's."""
+        rows = self.rows.to_dict("records") + ([] if self.total is None else [self.total.to_dict()])
+        return [[column.text(row.get(column.name)) for column in self.columns] for row in rows]
+
+
+def districts(outlook: Outlook, unit: YieldUnit) -> Table:
+    """Its rows also have `marks`, the keys of `REMARKS` that apply."""
+    rows = outlook.table
+    years = rows.last_year.map(lambda year: year_label(int(year)), na_action="ignore").astype(object).fillna("")
+    applies = zip(rows.borrowed, rows.area_edited, ~years.isin(["", outlook_text.last_record(outlook)]), strict=True)
+    marks = ["".join(mark for mark, does in zip(REMARKS, row, strict=True) if does) for row in applies]
+    rows = rows.assign(last_year=years, marks=marks, remarks=["; ".join(REMARKS[m] for m in row) for row in marks])
+    remarks = [Column("last_year", "Last record"), Column("remarks", "Remarks")]
+    columns = [*_places(outlook), *_figures(outlook, unit), *remarks]
+    return Table("Districts", _about(outlook), columns, rows, _total(outlook, "district"))
+
+
+def states(outlook: Outlook, unit: YieldUnit) -> Table:
+    columns = [Column("state", "State"), *_figures(outlook, unit)]
+    return Table("States", _about(outlook), columns, outlook.states, _total(outlook, "state"))
+
+
+def watch_list(outlook: Outlook, unit: YieldUnit, loss_pct: int = LOSSES_PCT[0]) -> Table:
+    yields = _yields(unit, {"yield_t_ha": "Forecast", "mean5_t_ha": "5-year mean"})
+    chances = [Column(loss_column(pct), f"over {pct}%", "Chance of a loss (%)", 0, 100) for pct in LOSSES_PCT]
+    columns = [*_places(outlook), Column("area_ha", "Area (ha)", "", 0), *yields, *chances]
+    about = f"Ranked by the chance of a yield over {loss_pct}% below the five-year mean."
+    return Table("Watch list", about, columns, outlook.watch_list(loss_pct))
+
+
+def track_record(outlook: Outlook, unit: YieldUnit) -> list[Table]:
+    """Overall and season by season; a table with no rows is left out."""
+    forecast, misses = outlook.forecast, f"Average miss ({unit.label})"
+    columns = [
+        Column("cases", "Forecasts", "", 0),
+        Column("mae_t_ha", "This model", misses, unit.decimals, unit.per_t_ha),
+        Column("mean5_mae_t_ha", "5-year mean", misses, unit.decimals, unit.per_t_ha),
+        Column("coverage_pct", "Inside the 90% range (%)", "", 0),
+    ]
+    about = (
+        f"District forecasts of {forecast.query.crop.phrase}, each made by a model that had seen only earlier years. "
+        + outlook_record.totals_line(forecast)
+    )
+    yearly = f"{forecast.query.state or 'India'}, at harvest, 1 year after the last record."
+    tables = [
+        Table("Track record", about, [Column("test", "Where and when"), *columns], outlook_record.summary(forecast)),
+        Table("Season by season", yearly, [Column("test", "Season"), *columns], outlook_record.by_year(forecast)),
+    ]
+    return [table for table in tables if len(table.rows)]
+
+
+def _places(outlook: Outlook) -> list[Column]:
+    return [Column("district", "District"), *([] if outlook.forecast.query.state else [Column("state", "State")])]
+
+
+def _figures(outlook: Outlook, unit: YieldUnit) -> list[Column]:
+    headings = ("Forecast", "Low", "High", "Last record", "5-year mean")
+    yields = ("yield_t_ha", "lower_t_ha", "upper_t_ha", "last_t_ha", "mean5_t_ha")
+    tonnes = ("production_t", "lower_t", "upper_t", "last_production_t", "mean5_production_t")
+    return [
+        Column("area_ha", "Sown", "Area (ha)", 0),
+        Column("last_area_ha", "Last record", "Area (ha)", 0),
+        *_yields(unit, dict(zip(yields, headings, strict=True))),
+        Column("change_from_last_pct", "on last record", "Yield change (%)", 1),
+        Column("change_from_mean5_pct", "on 5-year mean", "Yield change (%)", 1),
+        *(Column(name, heading, "Production (tonnes)", 0) for name, heading in zip(tonnes, headings, strict=True)),
+        Column("value_inr", "Value (₹ crore)", "", 0 if outlook.total.value_inr > 1e5 * CRORE else 1, 1 / CRORE),
+    ]
+
+
+def _yields(unit: YieldUnit, headings: dict[str, str]) -> list[Column]:
+    group = f"Yield ({unit.label})"
+    return [Column(name, heading, group, unit.decimals, unit.per_t_ha) for name, heading in headings.items()]
+
+
+def _about(outlook: Outlook) -> str:
+    last = outlook_text.last_record(outlook)
+    about = f"Low and high bound the {outlook.forecast.query.level:g}% range."
+    return f"{about} The last record is of {last} unless marked." if last else about
+
+
+def _total(outlook: Outlook, label_column: str) -> pd.Series:
+    return pd.Series({label_column: outlook_text.SUM, **outlook.total})

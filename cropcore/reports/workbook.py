@@ -1,0 +1,180 @@
+"""An outlook as a formatted Excel workbook. Figures are unrounded numbers, and no cell is a formula."""
+
+import io
+import math
+from collections.abc import Mapping
+from itertools import groupby
+from typing import Any
+
+import pandas as pd
+from xlsxwriter import Workbook
+
+from cropcore.forecasting import notes
+from cropcore.reports import outlook_tables, outlook_text
+from cropcore.reports.letterhead import ACCENT, ACCENT_WASH, INK, LOSS, MUTED, PAPER, RULE, WHAT_IF_WASH, Letterhead
+from cropcore.reports.outlook import Outlook
+from cropcore.reports.outlook_tables import Column, Table
+
+A4 = 9
+LINE_PT = 15
+SUMMARY_WIDTHS = (52, 16, 16, 16, 22)
+Style = Mapping[str, Any]
+TITLE = {"bold": True, "font_size": 16, "font_color": ACCENT}
+SECTION = {"bold": True, "font_size": 12, "font_color": ACCENT}
+QUIET = {"font_color": MUTED}
+HEADING = {"bold": True, "font_color": PAPER, "bg_color": ACCENT, "text_wrap": True, "border": 1, "border_color": RULE}
+BODY = {"bottom": 1, "bottom_color": RULE}
+TOTAL = {"bold": True, "bg_color": ACCENT_WASH, "bottom": 1, "bottom_color": ACCENT}
+
+
+def render(outlook: Outlook, letterhead: Letterhead) -> bytes:
+    file, unit, title = io.BytesIO(), letterhead.unit, outlook_text.title(outlook)
+    tables = [outlook_tables.districts(outlook, unit)]
+    tables += [] if outlook.forecast.query.state else [outlook_tables.states(outlook, unit)]
+    tables += [outlook_tables.watch_list(outlook, unit)] if outlook.has_history else []
+    with Workbook(file, {"in_memory": True}) as book:
+        book.set_properties({"title": letterhead.title or title, "author": "cropcore"})
+        _summary(_Sheet(book, "Summary", letterhead), outlook, letterhead)
+        for table in tables:
+            _whole_sheet(_Sheet(book, table.title, letterhead), table, f"{title}: {table.title.lower()}", outlook)
+    return file.getvalue()
+
+
+def number_format(column: Column) -> str:
+    """Excel groups digits in threes unless told where lakhs and crores begin."""
+    places = "." + "0" * column.decimals if column.decimals else ""
+    if column.is_change:
+        return f"+0{places};-0{places};0{places}"
+    return rf"[>=10000000]##\,##\,##\,##0{places};[>=100000]##\,##\,##0{places};#,##0{places}"
+
+
+class _Sheet:
+    """Written from the top down."""
+
+    def __init__(self, book: Workbook, name: str, letterhead: Letterhead) -> None:
+        self.book, self.cells, self.row = book, book.add_worksheet(name), 0
+        self._formats: dict[tuple[tuple[str, Any], ...], Any] = {}
+        self.cells.hide_gridlines(2)
+        self.cells.set_paper(A4)
+        self.cells.fit_to_pages(1, 0)
+        self.cells.set_margins(0.5, 0.5, 0.6, 0.7)
+        self.cells.set_footer(f"&L&8cropcore outlook, {letterhead.dated}&R&8Page &P of &N")
+
+    def format(self, style: Style, **more: Any) -> Any:
+        key = tuple({"font_color": INK, "valign": "vcenter", **style, **more}.items())
+        if key not in self._formats:
+            self._formats[key] = self.book.add_format(dict(key))
+        return self._formats[key]
+
+    def line(self, text: str, style: Style = QUIET) -> None:
+        self.cells.write_string(self.row, 0, text, self.format(style))
+        self.row += 1
+
+    def paragraph(self, text: str, style: Style | None = None) -> None:
+        """Across the summary's columns. Excel does not fit a merged row to its text, so the height is estimated."""
+        if not text:
+            return
+        size, wrapped = (style or {}).get("font_size", 11) / 11, self.format(style or {}, text_wrap=True, valign="top")
+        self.cells.merge_range(self.row, 0, self.row, len(SUMMARY_WIDTHS) - 1, "", wrapped)
+        self.cells.write_string(self.row, 0, text, wrapped)
+        self.cells.set_row(self.row, 4 + LINE_PT * size * math.ceil(len(text) * size / sum(SUMMARY_WIDTHS)))
+        self.row += 1
+
+    def section(self, title: str) -> None:
+        self.row += 1
+        self.line(title, SECTION)
+
+    def headings(self, table: Table) -> None:
+        first, centred = 0, self.format(HEADING, align="center")
+        for group, members in groupby(table.columns, lambda column: column.group):
+            last = first + len(list(members)) - 1
+            if group and last > first:
+                self.cells.merge_range(self.row, first, self.row, last, group, centred)
+            else:
+                self.cells.write_row(self.row, first, [group] * (last - first + 1), centred)
+            first = last + 1
+        for position, column in enumerate(table.columns):
+            align = "left" if column.decimals is None else "center"
+            self.cells.write_string(
+                self.row + 1, position, column.heading, self.format(HEADING, align=align, valign="top")
+            )
+        self.cells.set_row(self.row + 1, 3 * LINE_PT)
+        self.row += 2
+
+    def rows(self, table: Table, rows: pd.DataFrame, style: Style) -> None:
+        for position, column in enumerate(table.columns):
+            look = {"num_format": number_format(column)} if column.decimals is not None else {}
+            plain = self.format(style, **look, **({"bold": True} if column.is_main else {}))
+            lost = self.format(style, **look, font_color=LOSS)
+            for row, value in enumerate(rows.reindex(columns=[column.name])[column.name].tolist(), self.row):
+                if pd.isna(value) or value == "":
+                    self.cells.write_blank(row, position, None, plain)
+                elif column.decimals is None:
+                    self.cells.write_string(row, position, value, plain)
+                else:
+                    is_loss = column.is_change and round(value, column.decimals) < 0
+                    self.cells.write_number(row, position, value * column.scale, lost if is_loss else plain)
+        self.row += len(rows)
+
+
+def _summary(sheet: _Sheet, outlook: Outlook, letterhead: Letterhead) -> None:
+    for position, width in enumerate(SUMMARY_WIDTHS):
+        sheet.cells.set_column(position, position, width)
+    title = outlook_text.title(outlook)
+    sheet.paragraph(letterhead.title or title, TITLE)
+    sheet.line(f"Crop outlook of {letterhead.dated}" + (f" · {title}" if letterhead.title else ""))
+    sheet.paragraph(outlook_text.what_if(outlook), {"bold": True, "bg_color": WHAT_IF_WASH})
+    sheet.row += 1
+    sheet.paragraph(outlook_text.headline(outlook), {"bold": True, "font_size": 12})
+    sheet.paragraph(outlook_text.detail(outlook))
+    sheet.paragraph(letterhead.note, {"italic": True})
+    sheet.row += 1
+    for figure in outlook_text.figures(outlook, letterhead.unit):
+        for position, text in enumerate([*figure, ""]):
+            look = {"bold": True, "align": "right"} if position == 1 else {"indent": int(position > 1)}
+            sheet.cells.write_string(sheet.row, position, text, sheet.format(BODY, **look))
+        sheet.row += 1
+
+    for table in outlook_tables.track_record(outlook, letterhead.unit):
+        sheet.section(table.title)
+        sheet.paragraph(table.about, QUIET)
+        sheet.headings(table)
+        sheet.rows(table, table.rows, BODY)
+    sheet.section("Notes")
+    for heading, text in outlook_text.provenance(outlook).items():
+        sheet.paragraph(f"{heading}: {text}")
+    for text in (*notes.cautions(outlook.forecast), *outlook_text.cautions(outlook), *outlook_text.method(outlook)):
+        sheet.paragraph(text)
+
+
+def _whole_sheet(sheet: _Sheet, table: Table, title: str, outlook: Outlook) -> None:
+    """An empty row sets the total apart, so that sorting and filtering leave it be."""
+    sheet.line(title, TITLE)
+    sheet.line(f"{outlook_text.what_if(outlook)} {table.about}".strip())
+    sheet.row += 1
+    sheet.headings(table)
+    top, last = sheet.row, len(table.columns) - 1
+    sheet.rows(table, table.rows, BODY)
+    sheet.cells.autofilter(top - 1, 0, sheet.row - 1, last)
+    for position, column in enumerate(table.columns):
+        sheet.cells.set_column(position, position, _width(table, column))
+        if column.is_chance:
+            shades = {"min_color": PAPER, "max_color": "#EE9A4E", "min_value": 0, "max_value": 100}
+            scale = {"type": "2_color_scale", "min_type": "num", "max_type": "num", **shades}
+            sheet.cells.conditional_format(top, position, sheet.row - 1, position, scale)
+    if table.total is not None:
+        sheet.cells.set_row(sheet.row, 4)
+        sheet.row += 1
+        sheet.rows(table, table.total.to_frame().T, TOTAL)
+    sheet.cells.freeze_panes(top, 1)
+    sheet.cells.repeat_rows(top - 2, top - 1)
+    if len(table.columns) > 10:
+        sheet.cells.set_landscape()
+
+
+def _width(table: Table, column: Column) -> float:
+    """In characters: enough for the longest cell, since Excel shows a number that does not fit as ####."""
+    values = [*table.rows[column.name].dropna(), None if table.total is None else table.total.get(column.name)]
+    if column.decimals is not None:
+        values = [max((abs(value) for value in values if pd.notna(value)), default=0)]
+    return max(11, *(len(column.text(value)) + 2 for value in values))

@@ -57,7 +57,7 @@ def bars(x: ArrayLike, y: ArrayLike, name: str, colour: str | list[str], **more:
     return _merged({"type": "bar", "x": x, "y": y, "name": name, "marker": {"color": colour}}, more)
 
 
-def band(x: ArrayLike, lower: ArrayLike, upper: ArrayLike, name: str, colour: str, opacity: float = 0.16) -> Spec:
+def band(x: ArrayLike, lower: ArrayLike, upper: ArrayLike, name: str, colour: str, opacity: float = 0.2) -> Spec:
     x, lower, upper = np.asarray(x), np.asarray(lower), np.asarray(upper)
     outline = np.concatenate([x, x[::-1]]), np.concatenate([upper, lower[::-1]])
     fill = {"fill": "toself", "fillcolor": theme.translucent(colour, opacity), "hoverinfo": "skip"}

@@ -12,6 +12,7 @@ from components.forecast_summary import Summary
 from components.selection import Selection
 from components.widgets import Bar
 from cropcore.catalog.dates import year_label
+from cropcore.catalog.units import YieldUnit
 from cropcore.features.scenario import UNCHANGED
 from cropcore.forecaster import Forecaster
 from cropcore.forecasting.query import Query
@@ -34,16 +35,13 @@ class Past:
     @classmethod
     def of(cls, query: Query) -> "Past":
         forecaster, years = visitor.forecaster(), visitor.choices().years(query.crop, query.state, query.district)
-        any_year = replace(query, year=years[-1], scenario=UNCHANGED, as_of=None)
-        return _past(forecaster, any_year, tuple(years), forecaster.records is not None)
-
-    def observed_t_ha(self, year: int) -> float:
-        return np.nan if self.recorded_t_ha is None else float(self.recorded_t_ha.get(year, np.nan))
+        unchanged = replace(query, scenario=UNCHANGED, as_of=None)
+        return _past(forecaster, unchanged, tuple(years), forecaster.records is not None)
 
 
 @lru_cache(32)
 def _past(forecaster: Forecaster, query: Query, years: tuple[int, ...], _has_records: bool) -> Past:
-    rows = track_record.recorded(forecaster, query)
+    rows = track_record.recorded(forecaster.run(query))
     return Past(
         None if rows is None else track_record.yearly_means(rows),
         track_record.past_forecasts(forecaster, query, list(years)),
@@ -56,21 +54,7 @@ def history(summary: Summary, past: Past) -> None:
     scale, number = unit.per_t_ha, f"%{{y:,.{unit.decimals}f}} {unit.label}"
     traces = []
     if len(earlier):
-        ranges = [
-            f"{unit.number(low)}–{unit.number(high)}"
-            for low, high in zip(earlier.lower_t_ha, earlier.upper_t_ha, strict=True)
-        ]
-        band = charts.band(earlier.year, scale * earlier.lower_t_ha, scale * earlier.upper_t_ha, "", theme.FORECAST)
-        style = {
-            "mode": "lines+markers",
-            "text": ranges,
-            "hovertemplate": f"{number} (%{{text}})",
-            "line": {"width": 2},
-        }
-        line = charts.line(
-            earlier.year, scale * earlier.yield_t_ha, "Earlier forecasts", theme.FORECAST, "dot", **style
-        )
-        traces += [band | {"showlegend": False}, line]
+        traces += _past_forecasts(earlier, unit, number)
     if past.recorded_t_ha is not None and len(past.recorded_t_ha):
         recorded = past.recorded_t_ha.reindex(range(past.recorded_t_ha.index.min(), past.recorded_t_ha.index.max() + 1))
         style = {"mode": "lines+markers", "hovertemplate": number, "marker": {"size": 7}}
@@ -101,6 +85,16 @@ def history(summary: Summary, past: Past) -> None:
         yaxis={"tickformat": ",~f"},
         hovermode="x unified",
     )
+
+
+def _past_forecasts(rows: pd.DataFrame, unit: YieldUnit, number: str) -> list[charts.Spec]:
+    middle, lower, upper = unit.per_t_ha * rows[["yield_t_ha", "lower_t_ha", "upper_t_ha"]].to_numpy().T
+    ranges = rows.lower_t_ha.map(unit.number) + "–" + rows.upper_t_ha.map(unit.number)
+    style = {"mode": "lines+markers", "text": ranges, "hovertemplate": f"{number} (%{{text}})", "line": {"width": 2}}
+    line = charts.line(rows.year, middle, "Past forecasts", theme.FORECAST, "dot", **style)
+    if len(rows) == 1:
+        return [line | {"error_y": charts.whiskers(middle, lower, upper, theme.translucent(theme.FORECAST, 0.4))}]
+    return [charts.band(rows.year, lower, upper, "", theme.FORECAST) | {"showlegend": False}, line]
 
 
 def _this_season(summary: Summary, number: str) -> charts.Spec:
@@ -154,18 +148,14 @@ def outcomes(summary: Summary) -> None:
 
 def verdict(chosen: Selection, score: track_record.Score) -> str:
     cases = wording.counted(score.cases, "past season" if chosen.district else "past district forecast")
-    held = (
-        f"{score.covered} of them"
-        if chosen.district
-        else f"{wording.percent(100 * score.covered / score.cases)} of them"
-    )
-    text = f"In {cases}, the average miss was {wording.percent(score.miss_pct)}, and the 90% range held in {held}."
+    held = score.covered if chosen.district else wording.percent(100 * score.covered / score.cases)
     own, mean5 = score.misses_t_ha[chosen.model], score.misses_t_ha.get("mean5")
+    text = f"The 90% range held the harvest in **{held} of {cases}**. The average miss was **{chosen.unit.text(own)}**"
     if mean5 is None or chosen.model == "mean5":
-        return text
+        return f"{text}."
     if abs(own - mean5) <= 0.02 * mean5:
-        return f"{text} The five-year mean did about as well."
-    return f"{text} {'That beats the five-year mean' if own < mean5 else 'The five-year mean did better here'}."
+        return f"{text}, about the same as the five-year mean's."
+    return f"{text}, which beats the five-year mean." if own < mean5 else f"{text}; the five-year mean did better here."
 
 
 def misses(chosen: Selection, score: track_record.Score) -> None:

@@ -3,12 +3,15 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
+
 from components import wording
 from components.selection import Selection
 from components.widgets import Tile
 from cropcore.catalog.dates import year_label
 from cropcore.catalog.units import tonnes_text
 from cropcore.forecasting.result import Forecast
+from cropcore.reports import track_record
 
 
 @dataclass(frozen=True)
@@ -25,61 +28,54 @@ class Summary:
     observed_t_ha: float
 
     @classmethod
-    def of(cls, chosen: Selection, forecast: Forecast, observed_t_ha: float = math.nan) -> "Summary":
-        table = forecast.table
-        if len(table) > 1 and table.area_ha.any():
-            figures = forecast.total().per_hectare()
-        else:
-            figures = tuple(table[["yield_t_ha", "lower_t_ha", "upper_t_ha"]].mean())
-        return cls(chosen, forecast, *figures, forecast.mean(table.mean5_t_ha), observed_t_ha)
+    def of(cls, chosen: Selection, forecast: Forecast) -> "Summary":
+        mean = track_record.mean(forecast)
+        mean5_t_ha = float(np.average(forecast.table.mean5_t_ha, weights=mean.weights))
+        return cls(chosen, forecast, mean.yield_t_ha, mean.lower_t_ha, mean.upper_t_ha, mean5_t_ha, mean.observed_t_ha)
 
     @property
     def has_normal(self) -> bool:
         return math.isfinite(self.mean5_t_ha)
 
     def sentence(self) -> str:
-        chosen, query = self.chosen, self.forecast.query
-        verb = "would yield" if query.scenario else f"{'was' if self.forecast.is_backtest else 'is'} forecast to yield"
-        opening = f"{'With this what-if, ' if query.scenario else ''}{chosen.crop.phrase} in {chosen.place}"
-        against = (
-            f", {wording.compared(self.yield_t_ha, self.mean5_t_ha, 'its five-year mean')}" if self.has_normal else ""
-        )
-        text = f"{opening} {verb} {chosen.unit.text(self.yield_t_ha)} in {year_label(chosen.year)}{against}."
-        return text[0].upper() + text[1:]
+        chosen, subject = self.chosen, f"{self.chosen.crop.phrase} in {self.chosen.place}"
+        if self.forecast.query.scenario:
+            text = f"With this what-if, {subject} would yield"
+        else:
+            text = f"{subject[0].upper()}{subject[1:]} {'was' if self.forecast.is_backtest else 'is'} forecast to yield"
+        text += f" {chosen.unit.text(self.yield_t_ha)} in {year_label(chosen.year)}"
+        if self.has_normal:
+            text += f", {wording.compared(self.yield_t_ha, self.mean5_t_ha, 'its five-year mean')}"
+        return f"{text}."
+
+    def forecast_tiles(self, unchanged_t_ha: float | None = None) -> list[Tile]:
+        """The figure and its range. `unchanged_t_ha` is the forecast without the scenario, where there is one."""
+        chosen, unit, note = self.chosen, self.chosen.unit, f"weighed as {self.chosen.crop.product}"
+        if unchanged_t_ha is not None:
+            note = f"{unit.number(unchanged_t_ha)} without the what-if"
+        span = f"{unit.number(self.lower_t_ha)}–{unit.number(self.upper_t_ha)}"
+        return [
+            Tile("Forecast", unit.number(self.yield_t_ha), unit.label, note, "main"),
+            Tile(f"{chosen.level}% range", span, unit.label, "where it should fall"),
+        ]
 
     def tiles(self, unchanged_t_ha: float | None = None) -> list[Tile]:
-        """`unchanged_t_ha` is the forecast without the scenario, where there is one."""
-        chosen, unit = self.chosen, self.chosen.unit
-        note = (
-            f"of {chosen.crop.product}"
-            if unchanged_t_ha is None
-            else f"{unit.number(unchanged_t_ha)} without the what-if"
-        )
-        span = f"{unit.number(self.lower_t_ha)}–{unit.number(self.upper_t_ha)}"
-        tiles = [
-            Tile("Forecast", unit.number(self.yield_t_ha), unit.label, note, "main"),
-            Tile(f"{chosen.level}% range", span, unit.label, f"should hold {chosen.level} harvests in 100"),
-        ]
+        unit, tiles = self.chosen.unit, self.forecast_tiles(unchanged_t_ha)
         if self.has_normal:
-            tiles += [
-                Tile("Five-year mean", unit.number(self.mean5_t_ha), unit.label, self._whose_records()),
-                self._risk(),
-            ]
+            tiles.append(Tile("Five-year mean", unit.number(self.mean5_t_ha), unit.label, self._whose_records()))
+            tiles.append(self._risk())
         if math.isfinite(self.observed_t_ha):
-            held = self.lower_t_ha <= self.observed_t_ha <= self.upper_t_ha
-            note = "inside the range" if held else "outside the range"
-            tiles.append(
-                Tile("Recorded", unit.number(self.observed_t_ha), unit.label, note, "plain" if held else "loss")
-            )
-        elif not chosen.district:
+            note = f"{'inside' if self.lower_t_ha <= self.observed_t_ha <= self.upper_t_ha else 'outside'} the range"
+            tiles.append(Tile("Recorded", unit.number(self.observed_t_ha), unit.label, note))
+        elif not self.chosen.district and not self.forecast.is_backtest:
             number, _, measure = tonnes_text(self.forecast.total().production_t).partition(" ")
             tiles.append(Tile("Production", number, measure, "sum of districts, at their latest areas"))
         return tiles
 
     def _whose_records(self) -> str:
         if self.forecast.series.borrowed.all():
-            return "of its neighbours' records"
-        return f"of the records up to {year_label(int(self.forecast.history.last_year.median()))}"
+            return "of its neighbours"
+        return f"up to {year_label(int(self.forecast.history.last_year.median()))}"
 
     def _risk(self) -> Tile:
         chances = self.forecast.table.below_normal_probability
@@ -87,7 +83,5 @@ class Summary:
             chance = float(chances.iloc[0])
             tone = "loss" if chance > 2 / 3 else "plain"
             return Tile("Chance of a below-normal year", wording.chance(chance), "", "under the five-year mean", tone)
-        likely = str(int((chances > 0.5).sum()))
-        return Tile(
-            "Likely below normal", likely, f"of {wording.counted(len(chances), 'district')}", "more likely than not"
-        )
+        likely, among = str(int((chances > 0.5).sum())), f"of {wording.counted(len(chances), 'district')}"
+        return Tile("Likely below normal", likely, among, "chance over 50%")

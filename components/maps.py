@@ -20,9 +20,10 @@ from cropcore.arrays import Floats, Ints
 from cropcore.catalog import districts, shapes
 
 NO_DATA = "#8A949C"
-NO_DATA_OPACITY = 0.25
+NO_DATA_OPACITY = 0.38
 BORDER = [40, 56, 56]
-NARROWEST_PX = 520
+# style.css scales the map from this width to its column's.
+WIDTH_PX = 600
 TILE_PX = 512
 NAME_PX, LETTER_WIDTH = 12, 0.47
 LUMINANCE, DARK = (0.3, 0.59, 0.11), 140
@@ -65,8 +66,8 @@ class Scale:
     def diverging(cls, title: str, values: pd.Series, label: Callable[[float], str], least: float = 1) -> "Scale":
         """Losses and gains about zero. Values within `least` of zero always count as no change."""
         reach = values.abs().quantile(0.9) if values.notna().any() else 0
-        step = _round_step(max(reach / 6, least))
-        return cls(title, tuple(step * times for times in (-5, -3, -1, 1, 3, 5)), theme.DIVERGING, label)
+        step = _round_step(max(reach / 5, least))
+        return cls(title, tuple(step * times for times in (-4, -2, -1, 1, 2, 4)), theme.DIVERGING, label)
 
 
 def choropleth(
@@ -101,8 +102,9 @@ def choropleth(
                 on_click(code)
 
     alt = f"Map of {state or 'India'} by district: {scale.title}"
-    st.pydeck_chart(deck, height=height, key=key, on_select=clicked if on_click else "ignore", alt=alt)
-    st.html(_legend(scale))
+    with st.container(key=f"choropleth_{key}", gap="xsmall"):
+        st.pydeck_chart(deck, height=height, key=key, on_select=clicked if on_click else "ignore", alt=alt)
+        st.html(_legend(scale))
 
 
 class _Deck(pdk.Deck):
@@ -186,7 +188,7 @@ def _widest_stretch(ring: Floats) -> tuple[list[float], float]:
 def _fitted_view(state: str | None, height_px: int) -> pdk.ViewState:
     west, south, east, north = shapes.bounds(state)
     bottom, top = (math.asinh(math.tan(math.radians(latitude))) for latitude in (south, north))
-    px_per_radian = 0.96 * min(height_px / (top - bottom), NARROWEST_PX / math.radians(east - west))
+    px_per_radian = 0.96 * min(height_px / (top - bottom), WIDTH_PX / math.radians(east - west))
     return pdk.ViewState(
         longitude=(west + east) / 2,
         latitude=math.degrees(math.atan(math.sinh((bottom + top) / 2))),

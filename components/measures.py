@@ -11,37 +11,44 @@ from components.selection import Selection
 from components.widgets import Bar
 from cropcore.catalog import districts
 from cropcore.catalog.units import grouped
+from cropcore.errors import RecordsNeededError
 from cropcore.forecasting.result import Forecast
+from cropcore.reports import track_record
 
 LISTED = 5
+ROUNDING_PCT = 1e-3
 
 
 @dataclass(frozen=True)
 class Measure:
-    """`values` is by district code. `phrase` names the measure at the start of a sentence."""
+    """`values` is by district code, and `text` writes one of them. `answer` sums them up in a sentence."""
 
-    phrase: str
     values: pd.Series
     text: Callable[[float], str]
     scale: Scale
+    answer: str
+    is_yield: bool = False
 
 
 def yields(chosen: Selection, forecast: Forecast) -> Measure:
     unit = chosen.unit
     values = _by_code(forecast).yield_t_ha * unit.per_t_ha
     scale = Scale.sequential(f"Forecast yield ({unit.label})", values, _short)
-    return Measure("The forecast", values, lambda value: unit.text(value / unit.per_t_ha), scale)
+    mean = unit.text(track_record.mean(forecast).yield_t_ha)
+    answer = f"The forecast averages {mean} over {wording.counted(len(values), 'district')}."
+    return Measure(values, lambda value: unit.text(value / unit.per_t_ha), scale, answer, is_yield=True)
 
 
 def change(_: Selection, forecast: Forecast) -> Measure:
-    table = _by_code(forecast)
-    return _change("Forecast against the five-year mean", table.yield_t_ha / table.mean5_t_ha)
+    table, answer = _by_code(forecast), "The forecast is below the five-year mean in {}."
+    return _change("Forecast against the five-year mean", table.yield_t_ha / table.mean5_t_ha, answer)
 
 
 def risk(_: Selection, forecast: Forecast) -> Measure:
     values = 100 * _by_code(forecast).below_normal_probability
     scale = Scale("Chance of a below-normal year", (20, 30, 40, 50, 65, 80), theme.ORANGES, wording.percent)
-    return Measure("The chance of a below-normal year", values, lambda value: wording.chance(value / 100), scale)
+    answer = f"A below-normal year is more likely than not in {_share(values.dropna() > 50)}."
+    return Measure(values, lambda value: wording.chance(value / 100), scale, answer)
 
 
 def width(chosen: Selection, forecast: Forecast) -> Measure:
@@ -49,16 +56,23 @@ def width(chosen: Selection, forecast: Forecast) -> Measure:
     values = 100 * (table.upper_t_ha - table.lower_t_ha) / table.yield_t_ha
     title = f"Width of the {chosen.level}% range, as a share of the forecast"
     scale = Scale.sequential(title, values, lambda value: f"{_short(value)}%", theme.PURPLES)
-    return Measure(f"The {chosen.level}% range's width, as a share of the forecast,", values, wording.percent, scale)
+    answer = (
+        f"In a typical district, the {chosen.level}% range spans {wording.percent(values.median())} of the forecast."
+    )
+    return Measure(values, wording.percent, scale, answer)
 
 
 def effect(forecast: Forecast, unchanged: Forecast) -> Measure:
-    return _change("Effect of the what-if on yield", _by_code(forecast).yield_t_ha / unchanged.yield_t_ha)
+    ratios = _by_code(forecast).yield_t_ha / unchanged.yield_t_ha
+    return _change("Effect of the what-if on yield", ratios, "The what-if lowers the yield in {}.")
 
 
-def outcome(forecast: Forecast, records: pd.DataFrame) -> Measure:
-    recorded_t_ha = records[records.year == forecast.query.year].set_index("district_code").yield_t_ha
-    return _change("Recorded yield against the five-year mean", recorded_t_ha / _by_code(forecast).mean5_t_ha)
+def outcome(_: Selection, forecast: Forecast) -> Measure:
+    if (rows := track_record.recorded(forecast)) is None:
+        raise RecordsNeededError("A past season's outcome")
+    recorded_t_ha = rows[rows.year == forecast.query.year].set_index("district_code").yield_t_ha
+    ratios = recorded_t_ha / _by_code(forecast).mean5_t_ha
+    return _change("Recorded yield against the five-year mean", ratios, "The harvest was below normal in {}.")
 
 
 def extremes(measure: Measure, forecast: Forecast, listed: int = LISTED) -> None:
@@ -76,31 +90,26 @@ def extremes(measure: Measure, forecast: Forecast, listed: int = LISTED) -> None
 def span(measure: Measure, forecast: Forecast) -> str:
     """The measure's two ends in a sentence."""
     values = measure.values.dropna()
-    low, high = (
-        f"{measure.text(values[code])} in {name(code, forecast)}" for code in (values.idxmin(), values.idxmax())
-    )
-    if measure.text(values.min()) == measure.text(values.max()):
-        return f"{measure.phrase} is {low if len(values) == 1 else measure.text(values.min()) + ' in every district'}."
-    return f"{measure.phrase} runs from {low} to {high}."
+    if values.empty:
+        return "No district has a figure for this season."
+    low, high = measure.text(values.min()), measure.text(values.max())
+    if low == high:
+        return f"It is {low} in {name(values.index[0], forecast) if len(values) == 1 else 'every district'}."
+    return f"From {low} in {name(values.idxmin(), forecast)} to {high} in {name(values.idxmax(), forecast)}."
 
 
 def tooltips(chosen: Selection, measure: Measure, forecast: Forecast) -> pd.Series:
-    table, unit = _by_code(forecast), chosen.unit
-    numbers = (table[["yield_t_ha", "lower_t_ha", "upper_t_ha"]] * unit.per_t_ha).to_numpy().tolist()
-    heading, digits = measure.scale.title.partition(",")[0], f",.{unit.decimals}f"
-    shown = measure.values.reindex(table.index).tolist()
-    lines = [
-        [
-            state,
-            f"Forecast {middle:{digits}} {unit.label} ({lower:{digits}}–{upper:{digits}})",
-            f"{heading}: {measure.text(value)}" if value == value and measure.phrase != "The forecast" else "",
-            "From its neighbours' records" if borrowed else "",
-        ]
-        for state, (middle, lower, upper), value, borrowed in zip(
-            table.state.tolist(), numbers, shown, table.borrowed.tolist(), strict=True
-        )
-    ]
-    return pd.Series(["\n".join(filter(None, parts)) for parts in lines], table.index, object)
+    """Each district's state, its forecast with the range, and the measure."""
+    table, unit, title = _by_code(forecast), chosen.unit, measure.scale.title.partition(",")[0]
+    middle, lower, upper = (
+        (table[column] * unit.per_t_ha).map(f"{{:,.{unit.decimals}f}}".format)
+        for column in ("yield_t_ha", "lower_t_ha", "upper_t_ha")
+    )
+    texts = table.state + "\nForecast " + middle + f" {unit.label} (" + lower + "–" + upper + ")"
+    if not measure.is_yield:
+        lines = measure.values.dropna().map(lambda value: f"\n{title}: {measure.text(value)}")
+        texts += lines.astype(str).reindex(table.index, fill_value="")
+    return texts.mask(table.borrowed, texts + "\nFrom its neighbours' records")
 
 
 def name(code: int, forecast: Forecast) -> str:
@@ -108,10 +117,14 @@ def name(code: int, forecast: Forecast) -> str:
     return district.name if forecast.query.state else f"{district.name} ({district.state})"
 
 
-def _change(title: str, ratios: pd.Series) -> Measure:
+def _change(title: str, ratios: pd.Series, answer: str) -> Measure:
     values = 100 * (ratios - 1)
     scale = Scale.diverging(title, values, _signed_percent)
-    return Measure(f"The {title[0].lower()}{title[1:]}", values, _signed_percent, scale)
+    return Measure(values, _signed_percent, scale, answer.format(_share(values.dropna() < -ROUNDING_PCT)))
+
+
+def _share(holds: pd.Series) -> str:
+    return f"{holds.sum() or 'none'} of {wording.counted(len(holds), 'district')}"
 
 
 def _colour(measure: Measure, value: float) -> str:

@@ -1,11 +1,26 @@
 """What must be said beside a forecast: the scenario in force, cautions, and what it rests on."""
 
+import html
+
 import streamlit as st
 
 from components import visitor, widgets
 from cropcore.catalog.dates import month_label, parse_month
 from cropcore.forecasting import notes
 from cropcore.forecasting.result import Forecast
+
+
+def problems() -> None:
+    """What a link or a picker asked for and did not get, with a button for each district that may have been meant."""
+    # The place is kept even when it is empty, so that the page below it is not drawn afresh.
+    place, errors = st.empty(), visitor.take_problems()
+    if not errors:
+        return
+    with place.container(gap="xsmall"):
+        st.warning("  \n".join(map(widgets.escape, errors)), icon=":material/info:")
+        with st.container(horizontal=True):
+            for name in dict.fromkeys(name for error in errors if error.field == "district" for name in error.choices):
+                st.button(widgets.escape(name), on_click=visitor.select, kwargs={"district": name})
 
 
 def scenario_line() -> None:
@@ -22,7 +37,7 @@ def scenario_line() -> None:
 def cautions(forecast: Forecast) -> None:
     place = st.empty()
     if found := notes.cautions(forecast):
-        place.warning("  \n".join(map(widgets.escape, found)), icon=":material/info:")
+        place.html(f'<ul class="cc-cautions">{"".join(f"<li>{html.escape(line)}</li>" for line in found)}</ul>')
 
 
 def basis(forecast: Forecast) -> None:

@@ -1,5 +1,6 @@
 """What a visitor is looking at, and how it is read from and written to a link. Nothing here draws."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -41,7 +42,7 @@ class Selection:
         return cls(district.state, district, crop, query.latest_sown_year(crop, district.state), choices.default_model)
 
     @classmethod
-    def from_params(cls, params: Mapping[str, str], choices: Choices) -> tuple["Selection", list[str]]:
+    def from_params(cls, params: Mapping[str, str], choices: Choices) -> tuple["Selection", list[InputError]]:
         """A link without a year means its crop's latest season."""
         selection, problems = cls.default(choices).changed(params, choices)
         if not params.get("year"):
@@ -80,34 +81,38 @@ class Selection:
         values = (self.state or INDIA, district, self.crop.name, self.crop.season, year_label(self.year))
         return dict(zip(PARAMS, (*values, self.model, self.unit.label, str(self.level), self.band), strict=True))
 
-    def changed(self, params: Mapping[str, str], choices: Choices) -> tuple["Selection", list[str]]:
-        """With these link parameters, and a sentence for each thing that could not be as asked."""
+    def changed(self, params: Mapping[str, str], choices: Choices) -> tuple["Selection", list[InputError]]:
+        """With these link parameters, and an error for each thing that could not be as asked."""
         selection, problems = self, []
         for name, read in READERS.items():
             if text := " ".join(params.get(name, "")[:MAX_NAME_CHARS].split()):
                 try:
                     selection = replace(selection, **read(text, selection, params, choices))
                 except InputError as error:
-                    problems.append(str(error))
+                    problems.append(error)
         return selection._existing(choices, problems), problems
 
-    def _existing(self, choices: Choices, problems: list[str]) -> "Selection":
+    def _existing(self, choices: Choices, problems: list[InputError]) -> "Selection":
         """The nearest combination that has a forecast."""
         grown = choices.crops(self.state, self.district)
         if not grown:
             wider = self.whole_state if self.district else self.all_india
-            problems.append(f"There are no crop records for {self.place}, so this shows {wider.place}.")
+            problems.append(_swapped("district", self.place, wider.place))
             return wider._existing(choices, problems)
         crop = self.crop
         if crop not in grown:
             crop = next((other for other in grown if other.name == crop.name), grown[0])
-            problems.append(f"{self.place} has no forecast of {self.crop.phrase}, so this shows {crop.phrase}.")
+            problems.append(_swapped("crop", f"{self.crop.phrase} in {self.place}", crop.phrase))
         years = choices.years(crop, self.state, self.district)
         year = min(years, key=lambda other: abs(other - self.year))
         if year != self.year:
-            asked = f"{crop.phrase} in {self.place} for {year_label(self.year)}"
-            problems.append(f"There is no forecast of {asked}, so this shows {year_label(year)}.")
+            asked = f"{crop.phrase} in {self.place} in {year_label(self.year)}"
+            problems.append(_swapped("year", asked, year_label(year)))
         return replace(self, crop=crop, year=year)
+
+
+def _swapped(field: str, asked: str, shown: str) -> InputError:
+    return InputError(f"There is no forecast for {asked}, so this shows {shown}.", field=field)
 
 
 Changes = dict[str, Any]
@@ -122,12 +127,14 @@ def _state(text: str, *_: object) -> Changes:
 
 
 def _district(text: str, current: Selection, params: Mapping[str, str], _: Choices) -> Changes:
-    """A name without a state is looked for in the current state, and then all over India."""
+    """A name may come with its state, as in 'Bilaspur in Chhattisgarh'. One without is looked for in the current
+    state, and then all over India."""
     if key(text) == WHOLE:
         return {"district": None}
-    is_here = current.state and any(found.state == current.state for found in districts.candidates(text))
-    is_tied = districts.match_state(params.get("state", "")) is not None
-    district = districts.find(text, current.state if is_here or is_tied else None)
+    name, *rest = re.split(r",| in ", text, maxsplit=1)
+    state = rest[0] if rest else districts.match_state(params.get("state", ""))
+    is_here = any(found.state == current.state for found in districts.candidates(name))
+    district = districts.find(name, state or (current.state if is_here else None))
     return {"state": district.state, "district": district}
 
 

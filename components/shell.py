@@ -10,15 +10,12 @@ page = navigation.menu()
 st.set_page_config(page_title=f"{page.title} · cropcore")
 theme.apply()
 
-# Drawn whether or not there is a message, so that the page below it keeps its place.
-messages = st.empty()
 try:
     visitor.follow_link()
     with st.sidebar:
         pickers.draw()
         notices.device_line()
-    if problems := visitor.take_problems():
-        messages.warning("  \n".join(map(widgets.escape, problems)), icon=":material/info:")
+    notices.problems()
     page.run()
 except visitor.PageEnded:
     pass

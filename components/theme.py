@@ -21,7 +21,7 @@ DRIVER_GROUPS = {"climate": BLUE, "vegetation": TEAL, "soil": AMBER, "management
 GREENS = ("#F1F5C4", "#CDE6A5", "#9BD194", "#62B789", "#2F9A7F", "#137A6E", "#0A5857")
 PURPLES = ("#F1ECF6", "#DCD2EA", "#C2B2DB", "#A58FCA", "#886BB6", "#6B489E", "#4E2A7F")
 ORANGES = ("#FDF1DC", "#FBDCAE", "#F7BE7C", "#EE9A4E", "#DB732E", "#B8501C", "#8A3512")
-DIVERGING = ("#A6451A", "#DB8A43", "#F3CD9A", "#EDEDE6", "#A9D8CC", "#4BA898", "#0B6B62")
+DIVERGING = ("#A6451A", "#DB8A43", "#F3CD9A", "#F4F1E1", "#A9D8CC", "#4BA898", "#0B6B62")
 
 
 def translucent(colour: str, opacity: float) -> str:

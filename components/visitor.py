@@ -36,7 +36,7 @@ class _Visit:
     as_of: str | None = None
     additions: Additions = field(default_factory=Additions)
     own: tuple[Loaded, Loaded] | None = None  # the shared forecaster, and the visitor's own that was made from it
-    problems: list[str] = field(default_factory=list)
+    problems: list[InputError] = field(default_factory=list)
 
 
 def selection() -> Selection:
@@ -120,7 +120,7 @@ def follow_link() -> None:
         select()
 
 
-def take_problems() -> list[str]:
+def take_problems() -> list[InputError]:
     """What could not be as asked since the last call."""
     problems, _visit().problems = _visit().problems, []
     return problems
@@ -134,7 +134,8 @@ def _open(link: Mapping[str, str]) -> None:
         month = link.get("as_of", "")[:MAX_NAME_CHARS]
         visit.scenario, visit.as_of = Scenario.from_params(link), month_iso(parse_month(month)) if month else None
     except InputError as error:
-        visit.problems.append(f"{str(error)[: 3 * MAX_NAME_CHARS]} The link's scenario was left out.")
+        message = f"{str(error)[: 3 * MAX_NAME_CHARS]} The link's what-if was left out."
+        visit.problems.append(InputError(message, field=error.field))
     _write_link()
 
 

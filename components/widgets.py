@@ -75,7 +75,7 @@ def escape(text: object) -> str:
 
 
 def _tile(tile: Tile) -> str:
-    value = f'<div class="cc-value">{html.escape(tile.value)} {_tag("span", "unit", tile.unit)}</div>'
+    value = f'<div class="cc-value"><b>{html.escape(tile.value)}</b> {_tag("span", "unit", tile.unit)}</div>'
     parts = _tag("div", "label", tile.label) + value + _tag("div", "note", tile.note)
     return f'<div class="cc-tile cc-{tile.tone}">{parts}</div>'
 
@@ -87,4 +87,4 @@ def _tag(element: str, style: str, text: str) -> str:
 def _bar(bar: Bar, low: float, span: float) -> str:
     start, width = 100 * (min(bar.value, 0) - low) / span, 100 * abs(bar.value) / span
     fill = f'<div style="margin-left:{start:.1f}%;width:{width:.1f}%;background:{bar.colour}"></div>'
-    return f'{_tag("span", "name", bar.label)}<div class="cc-bar">{fill}</div>{_tag("span", "figure", bar.text)}'
+    return f'{_tag("span", "name", bar.label)}<div class="cc-bar">{fill}</div><b>{html.escape(bar.text)}</b>'

@@ -8,7 +8,8 @@ def percent(value: float, signed: bool = False) -> str:
     >>> percent(-3.4, signed=True)
     '−3%'
     """
-    return f"{grouped(value, 0, signed)}%"
+    whole = round(value)
+    return f"{'−' if whole < 0 else '+' * (signed and whole > 0)}{abs(whole):,}%"
 
 
 def chance(probability: float) -> str:

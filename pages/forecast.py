@@ -10,7 +10,7 @@ from cropcore.models.registry import MODELS
 notices.scenario_line()
 chosen, forecast = visitor.selection(), visitor.predict()
 past = Past.of(forecast.query)
-summary = Summary.of(chosen, forecast, past.observed_t_ha(chosen.year))
+summary = Summary.of(chosen, forecast)
 unchanged = Summary.of(chosen, visitor.predict(scenario=None)) if visitor.scenario() else None
 
 widgets.heading(chosen.topic, summary.sentence())
@@ -18,7 +18,7 @@ widgets.tiles(*summary.tiles(unchanged.yield_t_ha if unchanged else None))
 notices.basis(forecast)
 notices.cautions(forecast)
 
-years, spread = st.columns([5, 3], gap="large")
+years, spread = st.columns([5, 3], gap="medium")
 with years:
     widgets.section("Year by year", f"Shading and whiskers show the {chosen.level}% range.")
     forecast_figures.history(summary, past)
@@ -34,7 +34,7 @@ if past.recorded_t_ha is None:
     downloads.offer_records("see the recorded harvests beside these forecasts")
 
 widgets.section(f"Track record in {chosen.place}")
-verdict, seasons = st.columns([3, 4], gap="large")
+verdict, seasons = st.columns([3, 4], gap="medium")
 with verdict:
     if past.score:
         st.markdown(forecast_figures.verdict(chosen, past.score))
@@ -55,7 +55,7 @@ with st.expander("How this is worked out"):
   known. The model is *{model.label}*: {model.summary[0].lower()}{model.summary[1:]}.
 - **The range** comes from the model's misses in seasons that it had not seen, when it looked as far ahead as it does
   here. This is called split conformal prediction.
-- **Earlier forecasts** were each made by a model trained only on the years before.
+- **Past forecasts** were each made by a model trained only on the years before.
 - **Normal** is the mean of the last five yields on record.
 - **A state or India** is the mean of its districts, weighted by area. Its production is a sum of districts, which can
   differ from the official estimate.

@@ -1,55 +1,43 @@
 """A state or all India, district by district."""
 
-from dataclasses import replace
-from functools import partial
-
 import streamlit as st
 
 from components import downloads, maps, measures, navigation, notices, visitor, widgets
 from components.forecast_summary import Summary
 from cropcore.catalog import shapes
-from cropcore.catalog.names import either
-from cropcore.reports import track_record
 
-LABELS = {
-    "yield": "Yield",
-    "change": "Change from normal",
-    "risk": "Chance below normal",
-    "width": "Range width",
-    "effect": "What-if effect",
-    "recorded": "As recorded",
+MEASURES = {
+    "yield": ("Yield", measures.yields),
+    "change": ("Change from normal", measures.change),
+    "risk": ("Chance below normal", measures.risk),
+    "width": ("Range width", measures.width),
+    "effect": (
+        "What-if effect",
+        lambda area, forecast: measures.effect(forecast, visitor.predict(area, scenario=None)),
+    ),
+    "recorded": ("As recorded", measures.outcome),
 }
 
 notices.scenario_line()
 chosen = visitor.selection()
+own = Summary.of(chosen, visitor.predict())
 heading = st.container()
 with st.container(horizontal=True, horizontal_alignment="distribute"):
-    is_past = chosen.year <= visitor.forecaster().bundle.manifest.last_record_year
-    offered = {"effect": bool(visitor.scenario()), "recorded": is_past}
-    show = widgets.linked_choice("Colour by", "show", {k: v for k, v in LABELS.items() if offered.get(k, True)})
-    scope = (
-        widgets.linked_choice("Area", "scope", {"state": chosen.state, "india": "All India"})
-        if chosen.state
-        else "india"
-    )
+    offered = {"effect": bool(visitor.scenario()), "recorded": own.forecast.is_backtest}
+    labels = {name: label for name, (label, _) in MEASURES.items() if offered.get(name, True)}
+    show = widgets.linked_choice("Colour by", "show", labels)
+    scope = chosen.state and widgets.linked_choice("Area", "scope", {"state": chosen.state, "india": "All India"})
 
 area = chosen.whole_state if scope == "state" else chosen.all_india
-forecast = visitor.predict(area)
-needs_records = is_past and visitor.forecaster().records is None and show in ("change", "risk", "recorded")
-measure = {
-    "yield": partial(measures.yields, area, forecast),
-    "change": partial(measures.change, area, forecast),
-    "risk": partial(measures.risk, area, forecast),
-    "width": partial(measures.width, area, forecast),
-    "effect": lambda: measures.effect(forecast, visitor.predict(area, scenario=None)),
-    "recorded": lambda: measures.outcome(forecast, track_record.recorded(visitor.forecaster(), forecast.query)),
-}["yield" if needs_records else show]()
-
+forecast = own.forecast if area == chosen else visitor.predict(area)
+offer = st.empty()
+if not own.has_normal and show in ("change", "risk", "recorded"):
+    with offer.container():
+        downloads.offer_records("compare a past season with its five-year mean; until then the map shows yields")
+    show = "yield"
+measure = MEASURES[show][1](area, forecast)
 with heading:
-    widgets.heading(area.topic, measures.span(measure, forecast))
-with st.container():
-    if needs_records:
-        downloads.offer_records("compare a past season with its five-year mean, in place of the yields below")
+    widgets.heading(area.topic, measure.answer, measures.span(measure, forecast))
 
 picture, figures = st.columns([3, 2], gap="medium")
 with picture:
@@ -64,15 +52,12 @@ with picture:
     )
 with figures:
     widgets.section(chosen.place, "Click a district on the map to choose it.")
-    own = Summary.of(chosen, forecast if chosen == area else visitor.predict())
-    widgets.tiles(*(replace(tile, note="") for tile in own.tiles()[:2]))
+    widgets.tiles(*own.forecast_tiles())
     measures.extremes(measure, forecast)
-    st.page_link(
-        navigation.path("forecast"), label=f"Full forecast for {chosen.place}", icon=":material/arrow_forward:"
-    )
+    st.page_link(navigation.path("forecast"), label=f"Forecast for {chosen.place}", icon=":material/arrow_forward:")
 
 notices.basis(forecast)
 notices.cautions(forecast)
 drawn = shapes.district_rings(area.state)
 if missing := forecast.series.district[~forecast.series.district_code.isin(list(drawn))].tolist():
-    st.caption(f"There is no shape yet for {either(missing)}; the older boundary is drawn.")
+    st.caption(f"Too new for the map, which shows the older boundaries: {', '.join(missing)}.")

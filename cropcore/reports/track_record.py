@@ -5,13 +5,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from cropcore.arrays import Floats
 from cropcore.catalog import districts
 from cropcore.features.scenario import UNCHANGED
 from cropcore.forecaster import Forecaster
-from cropcore.forecasting.query import Query
+from cropcore.forecasting.query import Options, Query
+from cropcore.forecasting.result import Forecast
 from cropcore.models.registry import NAIVE
 
 PAST_COLUMNS = ["year", "yield_t_ha", "lower_t_ha", "upper_t_ha", "observed_t_ha"]
+# With fewer of its districts than this, a year's records do not stand for a state.
+MIN_SHARE_RECORDED = 0.5
 
 
 @dataclass(frozen=True)
@@ -25,42 +29,61 @@ class Score:
     misses_t_ha: dict[str, float]
 
 
-def recorded(forecaster: Forecaster, query: Query) -> pd.DataFrame | None:
-    """Every record of the query's crop and place, or None until the records have been downloaded."""
-    if (rows := forecaster.records) is None:
+@dataclass(frozen=True)
+class Mean:
+    """A forecast's districts as one, in t/ha. `observed_t_ha` is NaN for a season without records."""
+
+    yield_t_ha: float
+    lower_t_ha: float
+    upper_t_ha: float
+    observed_t_ha: float
+    weights: Floats
+
+
+def mean(forecast: Forecast) -> Mean:
+    """Weighted by the areas recorded in the season, so that like is compared with like, or else by the latest."""
+    weights, observed_t_ha = forecast.series.area_ha.to_numpy(float), np.nan
+    if (rows := recorded(forecast)) is not None:
+        rows = rows[rows.year == forecast.query.year].set_index("district_code").reindex(forecast.series.district_code)
+        if rows.yield_t_ha.notna().mean() >= MIN_SHARE_RECORDED:
+            weights = rows.area_ha.clip(lower=1).fillna(0).to_numpy()
+            observed_t_ha = float(np.average(rows.yield_t_ha.fillna(0), weights=weights))
+    # A new district's area is still counted with its parent's.
+    weights = weights if weights.any() else np.ones_like(weights)
+    return Mean(*forecast.total(weights).per_hectare(), observed_t_ha, weights)
+
+
+def recorded(forecast: Forecast) -> pd.DataFrame | None:
+    """Every year's records of the forecast's crop and place, or None until the records have been downloaded."""
+    rows, query = forecast.engine.ledger.records, forecast.query
+    if rows is None:
         return None
-    places = districts.table().index
-    if query.state:
-        places = [query.district.code] if query.district else places[districts.table().state == query.state]
-    rows = rows[rows.district_code.isin(places)]
+    if query.district:
+        rows = rows[rows.district_code == query.district.code]
+    elif query.state:
+        rows = rows[rows.district_code.isin(districts.table().index[districts.table().state == query.state])]
     return rows[(rows.crop == query.crop.name) & (rows.season == query.crop.season)]
 
 
 def yearly_means(rows: pd.DataFrame) -> pd.Series:
-    """Records' yield in t/ha by year, weighted by area."""
-    weight = rows.area_ha.clip(lower=1)
-    return (rows.yield_t_ha * weight).groupby(rows.year).sum() / weight.groupby(rows.year).sum()
+    """Records' yield in t/ha by year, weighted by area. A year in which few districts reported is left out."""
+    weight, reporting = rows.area_ha.clip(lower=1), rows.groupby("year").size()
+    means = (rows.yield_t_ha * weight).groupby(rows.year).sum() / weight.groupby(rows.year).sum()
+    return means[reporting >= MIN_SHARE_RECORDED * reporting.median()]
 
 
 def past_forecasts(forecaster: Forecaster, query: Query, years: list[int]) -> pd.DataFrame:
-    """`PAST_COLUMNS` for those of `years` that were backtested. A state's forecast is weighted by the areas recorded
-    that year or, without the records, by the latest areas."""
-    known = recorded(forecaster, query)
-    if known is None and query.model in NAIVE:
+    """`PAST_COLUMNS` for those of `years` that were backtested. The naive methods' need the records."""
+    if query.model in NAIVE and forecaster.records is None:
         return pd.DataFrame(columns=PAST_COLUMNS, dtype=float)
     if query.district:
-        options = {"season": query.crop.season, "model": query.model, "level": query.level, "band": query.band}
-        return forecaster.backtest(query.crop.name, district=query.district.code, **options)[PAST_COLUMNS]  # type: ignore[arg-type]
+        how: Options = {"season": query.crop.season, "model": query.model, "level": query.level, "band": query.band}
+        how["district"] = query.district.code
+        return forecaster.backtest(query.crop.name, **how)[PAST_COLUMNS]
     rows = []
     for year in filter(forecaster.engine.ledger.is_past, years):
-        forecast = forecaster.run(replace(query, year=year, scenario=UNCHANGED, as_of=None))
-        area_ha, observed_t_ha = None, np.nan
-        if known is not None:
-            matched = known[known.year == year].set_index("district_code").reindex(forecast.series.district_code)
-            if matched.area_ha.sum() > 0:
-                area_ha = matched.area_ha.fillna(0).to_numpy()
-                observed_t_ha = np.average(matched.yield_t_ha.fillna(0), weights=area_ha)
-        rows.append((year, *forecast.total(area_ha).per_hectare(), observed_t_ha))
+        whole = mean(forecaster.run(replace(query, year=year, scenario=UNCHANGED, as_of=None)))
+        rows.append((year, whole.yield_t_ha, whole.lower_t_ha, whole.upper_t_ha, whole.observed_t_ha))
     return pd.DataFrame(rows, columns=PAST_COLUMNS)
 
 

@@ -55,11 +55,11 @@ def test_names_that_resolve(link, place):
         ({"state": "Bihar", "district": "Ludhiana"}, "is in Punjab, not in Bihar"),
         ({"crop": "tea"}, "no crop called 'tea'"),
         ({"season": "kharif"}, "The season of wheat is rabi"),
-        ({"year": "1990"}, "for 1990-91, so this shows 2015-16"),
+        ({"year": "1990"}, "in 1990-91, so this shows 2015-16"),
         ({"model": "oracle"}, "no model called 'oracle'"),
         ({"unit": "bushels"}, "not 'bushels'"),
         ({"level": "100"}, "from 50 to 99"),
     ],
 )
 def test_a_wrong_value_is_said(link, said):
-    assert said in Selection.from_params(link, CHOICES)[1][0]
+    assert said in str(Selection.from_params(link, CHOICES)[1][0])

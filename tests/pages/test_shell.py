@@ -54,9 +54,15 @@ def test_a_new_state_drops_the_district_and_keeps_the_rest(open_app):
 
 def test_pickers_offer_only_what_is_grown(open_app):
     app = open_app(district="Ludhiana", crop="soybean")
-    assert "Ludhiana has no forecast of soybean" in app.words
+    assert "no forecast for soybean in Ludhiana" in app.words
     assert "Soybean" not in app.selectbox(key="pick_crop").options
     assert app.selectbox(key="pick_season").options == ["Kharif"]
+
+
+def test_a_shared_name_asks_which(open_app):
+    app = open_app(district="Bilaspur")
+    next(button for button in app.button if button.label == "Bilaspur in Chhattisgarh").click().run()
+    assert link(app).items() >= {"state": "Chhattisgarh", "district": "Bilaspur"}.items()
 
 
 def test_a_wrong_scenario_is_said_and_left_out(open_app):

@@ -3,15 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import pandas as pd
 import streamlit as st
 
+from components.explain_words import described
 from components.selection import Selection
 from components.widgets import Tile
 from cropcore.catalog.dates import year_label
-from cropcore.catalog.units import YieldUnit, grouped
+from cropcore.catalog.units import grouped
 from cropcore.explain import effects, explanation
 from cropcore.explain.explanation import Explanation
 from cropcore.forecasting.engine import Engine
@@ -46,22 +47,28 @@ class Explained:
         subject = f"The forecast for {year_label(self.chosen.year)}"
         if self.chosen.unit.number(difference_t_ha) == self.chosen.unit.number(0):
             return f"{subject} is level with a normal year's."
-        side, verb, row = ("above", "lifts it", table.effect_t_ha.idxmax())
+        side, verb, row = "above", "lifts it", table.effect_t_ha.argmax()
         if difference_t_ha < 0:
-            side, verb, row = ("below", "lowers it", table.effect_t_ha.idxmin())
+            side, verb, row = "below", "lowers it", table.effect_t_ha.argmin()
         size = self.chosen.unit.text(abs(difference_t_ha))
-        return f"{subject} is {size} {side} a normal year's, and {table.driver[row]} {verb} most."
+        return f"{subject} is {size} {side} a normal year's, and {described(table)[row]} {verb} most."
 
     def tiles(self) -> list[Tile]:
         unit, found = self.chosen.unit, self.found
-        gains, losses = (found.table[sign * found.table.effect_t_ha > 0] for sign in (1, -1))
         change = f"{grouped(100 * found.difference_t_ha / found.normal_t_ha, 1, signed=True)}% from a normal year"
         return [
             Tile("A normal year", unit.number(found.normal_t_ha), unit.label, "Normal weather, no added inputs"),
-            Tile("Gains", unit.number(gains.effect_t_ha.sum(), True), unit.label, _led_by(gains.driver), "gain"),
-            Tile("Losses", unit.number(losses.effect_t_ha.sum(), True), unit.label, _led_by(losses.driver), "loss"),
+            self._side("Gains", found.table[found.table.effect_t_ha > 0], "gain"),
+            self._side("Losses", found.table[found.table.effect_t_ha < 0], "loss"),
             Tile("Forecast", unit.number(found.forecast_t_ha), unit.label, change, "main"),
         ]
+
+    def _side(self, label: str, drivers: pd.DataFrame, tone: Literal["gain", "loss"]) -> Tile:
+        unit = self.chosen.unit
+        total = unit.number(drivers.effect_t_ha.sum(), signed=True)
+        if total == unit.number(0):
+            return Tile(label, total, unit.label, "None to speak of")
+        return Tile(label, total, unit.label, f"Led by {drivers.driver.iloc[0]}", tone)
 
 
 def remembered(work: Callable[[Forecast], Result], forecast: Forecast) -> Result:
@@ -70,15 +77,6 @@ def remembered(work: Callable[[Forecast], Result], forecast: Forecast) -> Result
         return _remembered(work, forecast.engine, forecast.query)
 
 
-def finer(unit: YieldUnit) -> YieldUnit:
-    """With the decimals to show a kilogram a hectare, since single effects are small."""
-    return replace(unit, decimals=unit.decimals + (unit.decimals > 0))
-
-
 @lru_cache(64)
 def _remembered(work: Callable[[Forecast], Any], engine: Engine, query: Query) -> Any:
     return work(engine.run(query))
-
-
-def _led_by(drivers: pd.Series) -> str:
-    return f"Led by {drivers.iloc[0]}" if len(drivers) else "None"

@@ -5,8 +5,8 @@ import streamlit as st
 
 from components import charts, theme, widgets, wording
 from components import explain_heatmaps as heatmaps
-from components.explain_answer import finer, remembered
-from components.explain_drivers import capitalised
+from components.explain_answer import remembered
+from components.explain_words import capitalised, finer
 from components.widgets import Bar
 from cropcore.catalog.calendars import BEFORE_SOWING, CRITICAL, STAGES
 from cropcore.catalog.units import YieldUnit, grouped

@@ -5,9 +5,10 @@ import pandas as pd
 import streamlit as st
 
 from components import charts, theme, widgets
-from components.explain_answer import finer, remembered
+from components.explain_answer import remembered
+from components.explain_words import capitalised, described, finer
 from cropcore.catalog.dates import year_label
-from cropcore.catalog.units import YieldUnit, grouped
+from cropcore.catalog.units import YieldUnit
 from cropcore.explain import importance as importances
 from cropcore.explain.explanation import Explanation
 from cropcore.forecasting.result import Forecast
@@ -25,7 +26,9 @@ def effects(found: Explanation, unit: YieldUnit) -> None:
         return
     left, right = st.columns(2, gap="large")
     with left:
-        widgets.section("What moved it", "Each driver's SHAP effect. Brackets give its departure from normal.")
+        widgets.section(
+            "What moved it", "SHAP effects, with each departure from normal. Rain before sowing counts too."
+        )
         _bars(found.largest(NAMED_DRIVERS), finer(unit))
     with right:
         widgets.section("From a normal year to this one", "The same effects, with each driver's months added up.")
@@ -36,7 +39,7 @@ def importance(forecast: Forecast, unit: YieldUnit) -> None:
     query, years = forecast.query, importances.sampled_years(forecast)
     widgets.section(
         f"What matters most for {query.crop.phrase} in {query.place}",
-        f"How far each input typically moves a forecast from its baseline, over {importances.SAMPLE_ROWS} sampled "
+        f"How far each input typically moves a forecast, over {importances.SAMPLE_ROWS} sampled "
         f"districts and seasons: today's records and farms, in the weather of {year_label(years[0])} to "
         f"{year_label(years[-1])}.",
     )
@@ -58,28 +61,11 @@ def importance(forecast: Forecast, unit: YieldUnit) -> None:
         showlegend=True,
     )
     if unused := table.driver[table.importance_t_ha == 0].tolist():
-        st.caption(f"No effect here in this model: {'; '.join(unused)}.")
-
-
-def capitalised(name: str) -> str:
-    return name[0].upper() + name[1:]
-
-
-def departure_text(departure: float, unit: str) -> str:
-    """
-    >>> departure_text(-21.7, "%"), departure_text(2.01, "°C"), departure_text(0.123, "NDVI")
-    ('−22%', '+2.0 °C', '+0.12')
-    """
-    if unit in ("NDVI", "index"):
-        return grouped(departure, 2, signed=True)
-    return grouped(departure, int(unit == "°C"), signed=True) + ("%" if unit == "%" else f" {unit}")
+        st.caption(f"Not used by this model, or the same in every district here: {'; '.join(unused)}.")
 
 
 def _bars(rows: pd.DataFrame, unit: YieldUnit) -> None:
-    names = [
-        capitalised(row.driver) + (f" ({departure_text(row.departure, row.unit)})" if pd.notna(row.departure) else "")
-        for row in rows.itertuples()
-    ]
+    names = list(map(capitalised, described(rows)))
     sizes, text = unit.per_t_ha * rows.effect_t_ha, [unit.number(effect, signed=True) for effect in rows.effect_t_ha]
     colours = np.where(sizes > 0, theme.GAIN, theme.LOSS).tolist()
     charts.show(
@@ -130,6 +116,7 @@ def _waterfall(found: Explanation, unit: YieldUnit) -> None:
         yaxis=TOP_DOWN | {"categoryarray": names, "showgrid": False},
         shapes=[link | {"x0": level, "x1": level, "y0": row, "y1": row + 1} for row, level in enumerate(levels)],
         showlegend=False,
+        waterfallgap=0.45,
     )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from components import charts, theme
-from components.explain_drivers import capitalised
+from components.explain_words import capitalised
 
 ROW_HEIGHT = 26
 

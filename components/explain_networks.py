@@ -5,9 +5,9 @@ import pandas as pd
 import streamlit as st
 
 from components import explain_heatmaps as heatmaps
-from components import notices, visitor, widgets
-from components.explain_answer import finer, remembered
-from components.explain_drivers import capitalised, departure_text
+from components import visitor, widgets
+from components.explain_answer import remembered
+from components.explain_words import capitalised, departure_text, finer
 from components.widgets import Tile
 from cropcore.catalog.dates import MONTH_NAMES
 from cropcore.catalog.units import YieldUnit, grouped
@@ -40,7 +40,6 @@ def gradients(forecast: Forecast, unit: YieldUnit) -> None:
         Tile("Forecast less a normal year", unit.number(found.difference_t_ha, True), unit.label),
         Tile("Completeness error", error, "kg/ha", check, "plain" if is_complete else "loss"),
     )
-    notices.device_line()
 
 
 def attention(forecast: Forecast, unit: YieldUnit) -> None:
@@ -48,7 +47,6 @@ def attention(forecast: Forecast, unit: YieldUnit) -> None:
         from components import explain_attention
 
         explain_attention.show(forecast, unit)
-        notices.device_line()
 
 
 def _by_month(monthly: pd.DataFrame, forecast: Forecast, unit: YieldUnit) -> None:

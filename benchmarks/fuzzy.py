@@ -11,7 +11,9 @@ import skfuzzy
 from skfuzzy import control
 
 from cropcore.arrays import Floats
+from cropcore.bundle import Bundle
 from cropcore.catalog import crops
+from cropcore.explain.fuzzy import learned_rules
 from cropcore.fuzzy.rules import RuleBase
 from cropcore.fuzzy.sets import Variable
 
@@ -25,7 +27,9 @@ class Peer:
 
     def __init__(self, base: RuleBase, universe_points: int = UNIVERSE_POINTS) -> None:
         self.inputs = {v.name: _variable(control.Antecedent, v, universe_points) for v in base.inputs}
-        outcome = _variable(control.Consequent, base.output, universe_points)
+        # Its array mode fails on an outcome that no rule uses.
+        used = {rule.outcome: base.output.words[rule.outcome] for rule in base.rules}
+        outcome = _variable(control.Consequent, replace(base.output, words=used), universe_points)
         always = _variable(control.Antecedent, Variable("always", "", {"true": (0, 0, 1, 1)}), 2)["true"]
         rules = [
             control.Rule(
@@ -54,11 +58,8 @@ def _variable(kind: Any, variable: Variable, points: int) -> Any:
 
 
 def measure() -> list[dict[str, Any]]:
-    from cropcore.explain.fuzzy import rule_base
 
-    from cropcore import Forecaster
-
-    base = replace(rule_base(Forecaster.load(), crops.find("soybean")), edges=())
+    base = replace(learned_rules(Bundle.open(), crops.find("soybean")), edges=())
     held = np.array([0, 0, -4, -0.5, -8, 900, 10])
     x, y, ours = base.surface(held, across=0, along=1, points=POINTS)
     grid = np.tile(held[:, None, None], (1, POINTS, POINTS))

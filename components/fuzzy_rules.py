@@ -1,0 +1,107 @@
+"""The rules on screen: those that fired, and an editor whose changes stay in this visitor's session."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from components import widgets
+from cropcore.catalog.crops import Crop
+from cropcore.errors import InputError
+from cropcore.explain.fuzzy import Reasoning
+from cropcore.fuzzy import editing
+from cropcore.fuzzy.rules import RuleBase
+
+LISTED_RULES = 7
+LISTED_IDLE = 5
+
+
+@dataclass
+class Draft:
+    """A visitor's copy of one rule base. The table widget holds its edits as changes to `opened`."""
+
+    crop: Crop
+    learned: RuleBase
+    opened: RuleBase
+    current: RuleBase
+    edition: int = 0
+    problem: str = ""
+
+    @property
+    def is_edited(self) -> bool:
+        return self.current != self.learned
+
+    def key(self, widget: str) -> str:
+        return f"fuzzy_{widget}_{self.crop.index}_{len(self.learned.inputs)}_{self.edition}"
+
+    def restart_from(self, base: RuleBase) -> None:
+        self.opened = self.current = base
+        self.edition += 1
+
+
+def fired(reasoning: Reasoning) -> None:
+    for firing in reasoning.firings[:LISTED_RULES]:
+        working = f"{firing.match:.2f} × {firing.rule.confidence:.2f} = {firing.strength:.2f}".replace(" ", "\u00a0")
+        st.progress(firing.strength, f"**{firing.rule}.** :gray[{working}]")
+    if weaker := len(reasoning.firings[LISTED_RULES:]):
+        st.caption(f"Weaker rules that also fired: {weaker}.")
+    if not reasoning.firings:
+        st.info("No rule fires, so the answer is the district's baseline.", icon=":material/info:")
+    firing_rules = {firing.rule for firing in reasoning.firings}
+    idle = [rule for rule in reasoning.base.rules if rule not in firing_rules]
+    if idle and len(reasoning.firings) <= LISTED_RULES // 2:
+        st.caption("Some rules that did not fire:\n" + "".join(f"\n- {rule}." for rule in idle[:LISTED_IDLE]))
+
+
+def editor(learned: RuleBase, crop: Crop) -> Draft:
+    drafts = st.session_state.setdefault("fuzzy_drafts", {})
+    draft = drafts.setdefault((crop.index, learned.output.unit), Draft(crop, learned, learned, learned))
+    if draft.key("table") not in st.session_state:
+        # Streamlit forgets a widget that was not drawn, as on another page.
+        draft.opened = draft.current
+    st.caption(
+        "Double-click a cell to change it, or add a row at the end. Only this page, in this tab, uses your rules."
+    )
+    table = st.data_editor(
+        editing.to_table(draft.opened),
+        column_config=_columns(learned),
+        num_rows="dynamic",
+        hide_index=True,
+        key=draft.key("table"),
+    )
+    try:
+        draft.current = editing.from_table(table, draft.opened)
+    except InputError as error:
+        draft.problem = str(error)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.file_uploader(
+            "Load rules", "json", max_upload_size=1, key=draft.key("file"), on_change=_load, args=[draft], width=320
+        )
+        name, text = f"{crop.name}-{crop.season}-rules.json", editing.to_file(draft.current, crop)
+        st.download_button(
+            "Download rules", text, name, "application/json", icon=":material/download:", on_click="ignore"
+        )
+        st.button("Restore the learned rules", icon=":material/undo:", on_click=draft.restart_from, args=[learned])
+    if draft.problem:
+        st.error(widgets.escape(draft.problem), icon=":material/error:")
+        draft.problem = ""
+    return draft
+
+
+def _load(draft: Draft) -> None:
+    if file := st.session_state[draft.key("file")]:
+        try:
+            draft.restart_from(editing.from_file(file.getvalue(), draft.learned, draft.crop))
+        except InputError as error:
+            draft.problem = str(error)
+
+
+def _columns(base: RuleBase) -> dict:
+    choice, number = st.column_config.SelectboxColumn, st.column_config.NumberColumn
+    return {
+        **{
+            v.name: choice(v.name.capitalize(), options=[editing.ANY, *v.words], default=editing.ANY)
+            for v in base.inputs
+        },
+        "yield": choice("Then yield is", options=list(base.output.words), required=True),
+        "confidence": number("Confidence", min_value=0.0, max_value=1.0, step=0.01, default=0.5, required=True),
+    }

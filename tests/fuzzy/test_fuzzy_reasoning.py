@@ -1,0 +1,61 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from cropcore import Forecaster, Scenario
+from cropcore.catalog import crops
+from cropcore.explain.fuzzy import Reasoning, learned_rules
+from cropcore.fuzzy.sets import Term
+
+HOT_AND_DRY = Scenario(temperature_c=1.5, rain_pct=-40)
+
+
+@pytest.fixture(scope="module")
+def forecaster():
+    return Forecaster.load(device="cpu")
+
+
+def reason(forecaster, stated=(), **options):
+    forecast = forecaster.predict("soybean", district="Latur", model="fuzzy", **options)
+    return Reasoning(forecast, learned_rules(forecaster.bundle, forecast.query.crop), stated)
+
+
+@pytest.mark.parametrize("year", [2017, 2026])
+def test_the_centroid_is_the_models_forecast_and_follows_a_scenario(forecaster, year):
+    plain, dry = reason(forecaster, year=year), reason(forecaster, year=year, scenario=HOT_AND_DRY)
+    assert dry.yield_t_ha == pytest.approx(dry.forecast.yield_t_ha[0])
+    assert dry.yield_t_ha < plain.yield_t_ha
+    assert dry.t_ha_per_unit == pytest.approx(plain.t_ha_per_unit, rel=1e-4)
+    yields_t_ha, degrees = dry.output_set(points=4000)
+    assert np.average(yields_t_ha, weights=degrees) == pytest.approx(dry.yield_t_ha, rel=1e-3)
+
+
+def test_each_month_sees_only_the_weather_so_far(forecaster):
+    season, in_august = reason(forecaster, year=2015), reason(forecaster, year=2015, as_of="2015-08")
+    august = season.months.tolist().index(15 * 12 + 7)
+    np.testing.assert_allclose(season.monthly_values[:, august], in_august.values, atol=1e-4)
+    assert not np.allclose(season.values, in_august.values, atol=0.1)
+
+
+def test_words_replace_only_their_own_variable(forecaster):
+    plain, wet = reason(forecaster, year=2015), reason(forecaster, [Term("rain", "high")], year=2015)
+    assert wet.values[1] == 35
+    np.testing.assert_array_equal(np.delete(wet.values, 1), np.delete(plain.values, 1))
+
+
+def test_without_rules_the_answer_is_the_baseline(forecaster):
+    learned = reason(forecaster, year=2026)
+    empty = replace(learned, base=replace(learned.base, rules=()))
+    assert (empty.firings, empty.yield_t_ha) == ([], learned.forecast.drivers.baseline_t_ha[0])
+    assert np.isnan(empty.monthly_cuts_t_ha).all()
+
+
+@pytest.mark.parametrize("crop", crops.table(), ids=lambda crop: crop.phrase)
+def test_no_shipped_surface_rewards_heat_or_drought(forecaster, crop):
+    base = learned_rules(forecaster.bundle, crop)
+    limits = np.array([variable.limits for variable in base.inputs])
+    for held in np.random.default_rng(0).uniform(*limits.T, (10, len(limits))):
+        _, rain_pct, share = base.surface(held, across=0, along=1)
+        assert np.diff(share, axis=1).max() < 1e-6
+        assert np.diff(share[rain_pct <= 0], axis=0).min() > -1e-6

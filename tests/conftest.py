@@ -27,3 +27,20 @@ def home(tmp_path, monkeypatch):
     """An empty CROPCORE_HOME, so that no test sees or touches the user's own."""
     monkeypatch.setenv("CROPCORE_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def pulled_home(shared, tmp_path_factory):
+    from cropcore.data import download
+
+    folder = tmp_path_factory.mktemp("pulled")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CROPCORE_HOME", str(folder))
+        download.pull(mirror=shared / "data")
+    return folder
+
+
+@pytest.fixture
+def with_records(pulled_home, monkeypatch):
+    """The test sees the ministry's records as downloaded."""
+    monkeypatch.setenv("CROPCORE_HOME", str(pulled_home))

@@ -61,23 +61,6 @@ def open_app():
     return open_page
 
 
-@pytest.fixture(scope="session")
-def pulled_home(shared, tmp_path_factory):
-    from cropcore.data import download
-
-    folder = tmp_path_factory.mktemp("pulled")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("CROPCORE_HOME", str(folder))
-        download.pull(mirror=shared / "data")
-    return folder
-
-
-@pytest.fixture
-def with_records(pulled_home, monkeypatch):
-    """`open_app` sees the ministry's records as downloaded."""
-    monkeypatch.setenv("CROPCORE_HOME", str(pulled_home))
-
-
 @contextmanager
 def serving(home):
     with socket.create_server(("127.0.0.1", 0)) as free:

@@ -9,7 +9,7 @@ from cropcore.cli import files
 from cropcore.cli.files import LISTED_PER_REASON, Answers
 from cropcore.cli.options import Mirror
 from cropcore.cli.output import Format, FormatOption, note, print_table, progress
-from cropcore.errors import InputError, RecordsNeededError
+from cropcore.errors import RecordsNeededError
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -88,20 +88,14 @@ def weather(
     from cropcore.catalog import districts
     from cropcore.data import export, power
 
-    if district:
-        found = districts.find(district, state)
-        place, codes = found.name, [found.code]
-    elif state:
-        place = districts.find_state(state)
-        codes = districts.table().index[districts.table().state == place].tolist()
-    else:
-        raise InputError("Say where, with --state or --district.", field="state")
+    state = state and districts.find_state(state)
+    name, codes = power.place(state, districts.find(district, state) if district else None)
     with progress(power.NAME) as report:
         rows = power.observations(codes, _shipped_climate().last_month, report)
     if rows.empty:
         note(f"{power.NAME} has no whole month after the shipped weather yet.")
     else:
-        _store(f"{power.NAME} for {place}", rows)
+        _store(name, rows)
     print_table(export.readable(rows), format)
 
 

@@ -15,7 +15,7 @@ from cropcore.catalog import districts
 from cropcore.catalog.dates import FIRST_YEAR, month_number
 from cropcore.data import home, limits, web
 from cropcore.data.climate import NORMAL_YEARS, OBSERVATION_COLUMNS
-from cropcore.errors import CropcoreError
+from cropcore.errors import CropcoreError, InputError
 
 if TYPE_CHECKING:
     import requests
@@ -30,6 +30,15 @@ WORKERS = 3
 MIN_NORMAL_MM_DAY = 0.01
 
 Cell = tuple[float, float]
+
+
+def place(state: str | None, district: districts.District | None) -> tuple[str, list[int]]:
+    """A name for the addition, and the codes to ask for. All India would be too many requests."""
+    if district:
+        return f"{NAME} for {district.name}", [district.code]
+    if state:
+        return f"{NAME} for {state}", districts.table().index[districts.table().state == state].tolist()
+    raise InputError(f"Choose a state or a district to get its weather from {NAME}.", field="state")
 
 
 def observations(

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from cropcore.catalog import crops
+from cropcore.catalog import crops, districts
 
 SERIES = ["district_code", "crop", "season"]
 KEY = [*SERIES, "year"]
@@ -45,6 +45,12 @@ def overlaid(records: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
         return records
     rows = pd.concat([records, added[COLUMNS]]).groupby(KEY, as_index=False).last()
     return rows.assign(area_ha=rows.groupby(SERIES).area_ha.ffill().fillna(0))
+
+
+def coverage(rows: pd.DataFrame) -> pd.DataFrame:
+    """How many `districts` have a record, by crop, season, state and year."""
+    named = districts.with_names(rows)
+    return named.groupby(["crop", "season", "state", "year"]).size().rename("districts").reset_index()
 
 
 def failures(rows: pd.DataFrame) -> dict[str, pd.Series]:

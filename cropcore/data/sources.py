@@ -1,5 +1,6 @@
 """The public source files: where each is pinned, its checksum, and its place in a source folder."""
 
+import csv
 import hashlib
 import json
 from dataclasses import dataclass
@@ -18,6 +19,10 @@ class SourceFile:
     wheel: tuple[str, str] | None = None
     member: str | None = None
 
+    @property
+    def holder(self) -> str:
+        return f"{' '.join(self.wheel)} on PyPI" if self.wheel else f"{'/'.join(self.path.split('/')[1:3])} on GitHub"
+
 
 @cache
 def listing() -> dict[str, list[SourceFile]]:
@@ -27,6 +32,15 @@ def listing() -> dict[str, list[SourceFile]]:
         dataset: [_file(origin, name, sha256) for origin in origins for name, sha256 in origin["files"].items()]
         for dataset, origins in pins.items()
     }
+
+
+def credit_table() -> list[dict[str, str]]:
+    """Who publishes each data set, what it covers and is used for, and which public `copy` of it is pinned."""
+    with Path(__file__).with_name("credits.csv").open(encoding="utf-8") as table:
+        return [
+            row | {"copy": ", ".join(dict.fromkeys(file.holder for file in listing().get(row["dataset"], [])))}
+            for row in csv.DictReader(table)
+        ]
 
 
 def paths(folder: Path, dataset: str, containing: str = "") -> list[Path]:

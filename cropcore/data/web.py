@@ -10,7 +10,7 @@ from cropcore.errors import CropcoreError
 if TYPE_CHECKING:
     import requests
 
-Progress = Callable[[int, int], None]
+Progress = Callable[[int, int], object]
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 

@@ -52,9 +52,22 @@ def run(engine: Engine, cases: Cases, defaults: Mapping[str, Any]) -> pd.DataFra
         tables.append(with_change(forecast))
         cautions.append(" ".join(notes.cautions(forecast)))
     table, sizes = pd.concat(tables, ignore_index=True), list(map(len, tables))
-    names = [str(case.get("name") or label) for case, label in zip(cases, labels, strict=True)]
-    table.insert(0, "scenario", pd.Series(names).repeat(sizes).array)
+    names = pd.Series([str(case.get("name") or label) for case, label in zip(cases, labels, strict=True)])
+    names = names.mask(names.duplicated(keep=False), names + " (" + pd.Series(labels).str.lower() + ")")
+    table.insert(0, "scenario", names.repeat(sizes).array)
     return table.assign(cautions=pd.Series(cautions).repeat(sizes).array)
+
+
+def summary(table: pd.DataFrame) -> pd.DataFrame:
+    """One row for each case of `run`'s table, with yields averaged by area."""
+    weight = table.area_ha.where(table.groupby("scenario").area_ha.transform("any"), 1)
+    yields = ["yield_t_ha", "unchanged_t_ha"]
+    cases = table.assign(weight=weight, **table[yields].mul(weight, axis=0)).groupby("scenario", sort=False)
+    rows = cases[["crop", "season", "year", "model", "cautions"]].first()
+    place = cases.district.first().where(cases.size() == 1, cases.state.first())
+    rows = rows.assign(place=place.where(cases.state.nunique() == 1, "India"), districts=cases.size())
+    rows[yields] = cases[yields].sum().div(cases.weight.sum(), axis=0)
+    return rows.assign(change_pct=100 * (rows.yield_t_ha / rows.unchanged_t_ha - 1)).reset_index()
 
 
 def with_change(forecast: Forecast) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 import io
 import threading
+from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
@@ -13,6 +14,12 @@ from cropcore.data.climate import Climate
 
 @pytest.fixture
 def server(monkeypatch):
+    with local_server(monkeypatch) as local:
+        yield local
+
+
+@contextmanager
+def local_server(monkeypatch):
     """A local server. `answer(path)` returns the status, the body and optionally headers; `asked` lists the paths."""
     monkeypatch.setattr(web, "BACKOFF_S", 0)
     monkeypatch.setenv("no_proxy", "127.0.0.1")

@@ -53,4 +53,4 @@ def _ask(topic: str, name: str, state: str, ledger: Ledger) -> None:
         known_state = districts.match_state(state)
         near = [district for choice in error.choices for district in districts.candidates(choice, known_state)]
         found = districts.candidates(name, known_state) or districts.candidates(name) or near
-        ledger.ask(topic, str(error), list(dict.fromkeys(f"{d.name} in {d.state}" for d in found)))
+        ledger.ask_name(topic, str(error), list(dict.fromkeys(f"{d.name} in {d.state}" for d in found)))

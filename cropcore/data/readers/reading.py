@@ -14,11 +14,12 @@ MAX_CONTENT_CHARS = 160
 
 @dataclass(frozen=True)
 class Question:
-    """Answer it with `answers={topic: choice}`. A district's answer may also be any name or LGD code."""
+    """Answer it with `answers={topic: choice}`. If it `takes_any_name`, a district's name or LGD code will do."""
 
     topic: str
     text: str
     choices: tuple[str, ...]
+    takes_any_name: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,7 @@ class Reading:
     """`rows` has `records.COLUMNS` if `kind` is "yields", and `climate.OBSERVATION_COLUMNS` if it is "weather".
 
     `left_out` has `LEFT_OUT_COLUMNS`. Its `line` is the row number that a spreadsheet shows.
+    `defaults` are questions that need no answer, since their first choice has been assumed.
     """
 
     kind: str
@@ -34,12 +36,14 @@ class Reading:
     assumptions: tuple[str, ...]
     left_out: pd.DataFrame
     questions: tuple[Question, ...]
+    defaults: tuple[Question, ...]
 
 
 class Ledger:
     def __init__(self, answers: Mapping[str, str] | None = None) -> None:
         self.assumptions: dict[str, None] = {}
         self.questions: dict[str, Question] = {}
+        self.defaults: dict[str, Question] = {}
         self._answers = {topic.strip().casefold(): answer for topic, answer in (answers or {}).items()}
         self._left_out: list[pd.DataFrame] = []
 
@@ -49,13 +53,16 @@ class Ledger:
     def answer(self, topic: str) -> str | None:
         return self._answers.get(topic.casefold())
 
-    def ask(self, topic: str, text: str, choices: Sequence[str]) -> None:
-        self.questions[topic] = Question(topic, text, tuple(choices))
+    def ask_name(self, topic: str, text: str, choices: Sequence[str]) -> None:
+        self.questions[topic] = Question(topic, text, tuple(choices), takes_any_name=True)
+
+    def presume(self, topic: str, text: str, choice: str, choices: Sequence[str]) -> None:
+        self.defaults[topic] = Question(topic, text, tuple(dict.fromkeys([choice, *choices])))
 
     def choose(self, topic: str, text: str, choices: Sequence[str]) -> str | None:
         """The user's choice or, while the question is open, None."""
         if (answer := self.answer(topic)) is None:
-            self.ask(topic, text, choices)
+            self.questions[topic] = Question(topic, text, tuple(choices))
             return None
         for choice in choices:
             if key(choice) == key(answer):
@@ -83,4 +90,5 @@ class Ledger:
             assumptions=tuple(self.assumptions),
             left_out=left_out.sort_values(["sheet", "line"], kind="stable", ignore_index=True),
             questions=tuple(self.questions.values()),
+            defaults=tuple(self.defaults.values()),
         )

@@ -94,10 +94,9 @@ def _unit(measure: str, written: str, is_cotton: bool, defaults: dict[str, str],
     if yield_units.size(measure, written):
         unit, source = written, "the file says"
     elif not written and measure in defaults and not ledger.answer(topic):
-        unit, source = (
-            defaults[measure].replace("tonnes", "bales" if is_lint else "tonnes"),
-            "this layout usually has it",
-        )
+        unit = defaults[measure].replace("tonnes", "bales" if is_lint else "tonnes")
+        source = "this layout usually has it"
+        ledger.presume(topic, f"{subject} is in", unit, yield_units.CHOICES[measure])
     else:
         problem = f"is in '{written[:40]}', which is no known unit" if written else "has no unit"
         chosen = ledger.choose(topic, f"{subject} {problem}; which is it?", yield_units.CHOICES[measure])

@@ -1,0 +1,150 @@
+"""One uploaded file before it is used: what was read, assumed, asked, left out and replaced."""
+
+from dataclasses import dataclass, field
+
+import pandas as pd
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from components import data_tables, visitor, widgets, wording
+from components.widgets import Tile
+from cropcore.catalog.dates import month_label, year_label
+from cropcore.catalog.units import grouped
+from cropcore.data import download, export, readers
+from cropcore.data.additions import Additions
+from cropcore.data.readers import Question, Reading
+from cropcore.errors import InputError
+
+ASKED_WITHOUT_SCROLLING = 5
+MEASURES = {"temperature_c": "temperature (°C from normal)", "rain_pct": "rain (% from normal)", "ndvi": "NDVI"}
+
+
+@dataclass
+class Upload:
+    """A large file is slow to read, so it is read again only when its answers change."""
+
+    file: UploadedFile
+    reading: Reading = field(init=False)
+    addition: Additions = field(init=False)
+    replaced: pd.DataFrame = field(init=False)
+    answers: dict[str, str] = field(default_factory=dict)
+    answered: dict[str, Question] = field(default_factory=dict)
+    problem: str = ""
+    compared_with: object = None
+
+    @classmethod
+    def of(cls, file: UploadedFile) -> "Upload":
+        if (upload := st.session_state.get("upload")) is None or upload.file.file_id != file.file_id:
+            upload = cls(file)
+            with st.spinner("Reading the file"):
+                upload.read({})
+            st.session_state.upload = upload
+        upload.compare()
+        return upload
+
+    def read(self, answers: dict[str, str]) -> None:
+        climate = visitor.forecaster().climate
+        self.reading = readers.read(self.file.getvalue(), self.file.name, lambda: climate, answers)
+        self.addition = Additions().add(self.file.name, rows) if len(rows := self.reading.rows) else Additions()
+        self.answers, self.compared_with = answers, None
+
+    def compare(self) -> None:
+        forecaster = visitor.forecaster()
+        if self.compared_with != (held := (forecaster.additions.fingerprint, forecaster.records is None)):
+            self.replaced = forecaster.additions.replaced_by(self.reading.rows, download.stored_records())
+            self.compared_with = held
+
+    def answer(self, questions: list[Question]) -> None:
+        """Takes the form's choices. A choice that cannot be used leaves the reading as it was."""
+        chosen = {question.topic: st.session_state[self.key(question)] for question in questions}
+        presumed = {question.topic: question.choices[0] for question in self.reading.defaults}
+        answers = {topic: choice for topic, choice in (self.answers | chosen).items() if choice != presumed.get(topic)}
+        try:
+            self.read({topic: choice for topic, choice in answers.items() if choice})
+        except InputError as error:
+            self.problem = str(error)
+            return
+        known = self.answered | {question.topic: question for question in questions}
+        self.answered, self.problem = {topic: known[topic] for topic in self.answers}, ""
+
+    def key(self, question: Question) -> str:
+        return f"answer {self.file.file_id} {question.topic}"
+
+
+def overview(upload: Upload) -> None:
+    reading, rows = upload.reading, upload.reading.rows
+    widgets.section(
+        f"What was read from {upload.file.name}", f"Layout: {reading.layout}. Nothing is used until you add it."
+    )
+    widgets.tiles(
+        Tile("Rows read", grouped(len(rows)), note=_span(reading), tone="main"),
+        Tile("Districts", grouped(rows.district_code.nunique())),
+        Tile("Left out", grouped(len(reading.left_out)), tone="loss" if len(reading.left_out) else "plain"),
+        Tile("Older values replaced", grouped(len(upload.replaced))),
+    )
+    if reading.assumptions:
+        st.info("  \n".join(map(widgets.escape, reading.assumptions)), icon=":material/straighten:")
+    _questions(upload)
+
+
+def details(upload: Upload) -> None:
+    reading, rows = upload.reading, upload.reading.rows
+    if len(rows):
+        widgets.section("Rows read")
+        data_tables.show(export.readable(rows.head(data_tables.SHOWN_ROWS)), len(rows))
+    if len(left_out := reading.left_out):
+        reasons = "; ".join(f"{reason}: {grouped(n)}" for reason, n in left_out.reason.value_counts().items())
+        widgets.section("Rows left out", f"{reasons[0].upper()}{reasons[1:]}.")
+        data_tables.show(left_out if left_out.sheet.nunique() > 1 else left_out.drop(columns="sheet"))
+        data_tables.download("Download the rows left out", lambda: left_out, "left-out.csv", key="download_left_out")
+    if len(upload.replaced):
+        widgets.section("Older values that it replaces", "Undoing the addition brings them back.")
+        _replaced(upload.replaced, reading.kind)
+
+
+def _span(reading: Reading) -> str:
+    if reading.rows.empty:
+        return ""
+    times, label = (reading.rows.year, year_label) if reading.kind == "yields" else (reading.rows.month, month_label)
+    return f"{reading.kind}, {' to '.join(dict.fromkeys(map(label, (times.min(), times.max()))))}"
+
+
+def _questions(upload: Upload) -> None:
+    """Those answered stay on the form, so that an answer can be changed. Those about the whole file come first."""
+    reading = upload.reading
+    asked = {question.topic: question for question in (*reading.questions, *upload.answered.values())}
+    questions = [*sorted(asked.values(), key=lambda q: (q.takes_any_name, q.topic)), *reading.defaults]
+    if not questions:
+        return
+    waiting = wording.counted(len(reading.questions), "question")
+    title = f"{waiting} to answer; those rows are left out until then" if reading.questions else "Change a choice"
+    with st.expander(title, expanded=bool(reading.questions or upload.problem), icon=":material/help:"):
+        with st.form("answers", border=False):
+            with st.container(height=420 if len(questions) > ASKED_WITHOUT_SCROLLING else "content", border=False):
+                for question in questions:
+                    _question(upload, question)
+            st.form_submit_button("Use these answers", on_click=upload.answer, args=[questions])
+        if upload.problem:
+            st.error(widgets.escape(upload.problem), icon=":material/error:")
+
+
+def _question(upload: Upload, question: Question) -> None:
+    given = question.choices[0] if question in upload.reading.defaults else upload.answers.get(question.topic)
+    st.session_state.setdefault(upload.key(question), given)
+    st.selectbox(
+        widgets.escape(question.text),
+        list(dict.fromkeys(filter(None, [*question.choices, given]))),
+        index=None,
+        placeholder="Choose, or type a district's name" if question.takes_any_name else "Choose",
+        accept_new_options=question.takes_any_name,
+        key=upload.key(question),
+    )
+
+
+def _replaced(replaced: pd.DataFrame, kind: str) -> None:
+    shown = export.readable(replaced.head(data_tables.SHOWN_ROWS)).rename(columns={"source": "old source"})
+    if kind == "yields":
+        shown = shown.drop(columns="measure").rename(columns={"old": "old_t_ha", "new": "new_t_ha"})
+    else:
+        shown["measure"] = shown.measure.map(MEASURES)
+    data_tables.show(shown, len(replaced))

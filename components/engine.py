@@ -28,10 +28,10 @@ def shared() -> Loaded:
 
 
 def warm_up() -> None:
-    """Makes the opening page's forecast, which loads everything that it needs."""
+    """Works out and writes the opening page's figure, which loads everything that it needs."""
     loaded = shared()
     opening = Selection.default(loaded.choices)
-    loaded.forecaster.forecast(**opening.options)
+    opening.unit.text(loaded.forecaster.forecast(**opening.options).yield_t_ha.item())
 
 
 @lru_cache(1)

@@ -57,7 +57,7 @@ def history(summary: Summary, past: Past) -> None:
         traces += _past_forecasts(earlier, unit, number)
     if past.recorded_t_ha is not None and len(past.recorded_t_ha):
         recorded = past.recorded_t_ha.reindex(range(past.recorded_t_ha.index.min(), past.recorded_t_ha.index.max() + 1))
-        style = {"mode": "lines+markers", "hovertemplate": number, "marker": {"size": 7}}
+        style: charts.Spec = {"mode": "lines+markers", "hovertemplate": number, "marker": {"size": 7}}
         traces.append(charts.line(recorded.index, scale * recorded, "Recorded", theme.OBSERVED, **style))
     if summary.has_normal:
         span = [int(summary.forecast.history.last_year.median()) - 4, chosen.year + 0.7]

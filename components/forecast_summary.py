@@ -7,7 +7,7 @@ import numpy as np
 
 from components import wording
 from components.selection import Selection
-from components.widgets import Tile
+from components.widgets import Tile, Tone
 from cropcore.catalog.dates import year_label
 from cropcore.catalog.units import tonnes_text
 from cropcore.forecasting.result import Forecast
@@ -81,7 +81,7 @@ class Summary:
         chances = self.forecast.table.below_normal_probability
         if self.chosen.district:
             chance = float(chances.iloc[0])
-            tone = "loss" if chance > 2 / 3 else "plain"
+            tone: Tone = "loss" if chance > 2 / 3 else "plain"
             return Tile("Chance of a below-normal year", wording.chance(chance), "", "under the five-year mean", tone)
         likely, among = str(int((chances > 0.5).sum())), f"of {wording.counted(len(chances), 'district')}"
         return Tile("Likely below normal", likely, among, "chance over 50%")

@@ -182,7 +182,7 @@ def _widest_stretch(ring: Floats) -> tuple[list[float], float]:
         cut = (y < latitude) != (next_y < latitude)
         crossings = np.sort(x[cut] + (next_x - x)[cut] * (latitude - y[cut]) / (next_y - y)[cut]).reshape(-1, 2)
         stretches += [([float(west + east) / 2, float(latitude)], east - west) for west, east in crossings]
-    return max(stretches, key=lambda stretch: stretch[1], default=([0, 0], 0))
+    return max(stretches, key=lambda stretch: stretch[1], default=([0.0, 0.0], 0.0))
 
 
 def _fitted_view(state: str | None, height_px: int) -> pdk.ViewState:

@@ -6,6 +6,7 @@ import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from functools import cache
+from importlib import import_module
 
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
@@ -13,6 +14,7 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Mount, Route
 from starlette.types import ASGIApp, Receive, Scope, Send
+from streamlit import delta_generator
 
 from components import ROOT
 from cropcore.errors import CropcoreError
@@ -23,6 +25,8 @@ SHELL = ROOT / "components" / "shell.py"
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
     """The models load while the browser is still fetching the page."""
+    # Streamlit's one-off check for a REPL resolves the path of every loaded module, which would delay the first page.
+    delta_generator._use_warning_has_been_displayed = True
     threading.Thread(target=_warm_up, daemon=True).start()
     yield
 
@@ -33,6 +37,7 @@ def _warm_up() -> None:
     # The first visitor meets the same error, and is shown it.
     with suppress(CropcoreError):
         engine.warm_up()
+    import_module("components.measures")
 
 
 def _forecast_page(request: Request) -> Response:

@@ -96,7 +96,7 @@ def choices() -> Choices:
 
 def predict(chosen: Selection | None = None, **changes: Any) -> Forecast:
     """The forecast of a selection, by default the visitor's, under their scenario. `changes` override any option."""
-    options = (chosen or selection()).options | {"scenario": scenario(), "as_of": as_of()}
+    options: dict[str, Any] = (chosen or selection()).options | {"scenario": scenario(), "as_of": as_of()}
     return forecaster().predict(**options | changes)
 
 

@@ -8,6 +8,8 @@ from typing import Any, Literal
 
 import streamlit as st
 
+Tone = Literal["plain", "main", "gain", "loss"]
+
 
 @dataclass(frozen=True)
 class Tile:
@@ -17,7 +19,7 @@ class Tile:
     value: str
     unit: str = ""
     note: str = ""
-    tone: Literal["plain", "main", "gain", "loss"] = "plain"
+    tone: Tone = "plain"
 
 
 @dataclass(frozen=True)
@@ -70,8 +72,8 @@ def escape(text: object) -> str:
     '\\*a\\*'
     """
     escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(str(text).split()))
-    # Addresses and :shortcodes: are recognised after unescaping; an invisible word joiner breaks them up.
-    return re.sub(r"(\\[:@]|www(?=\\\.))(?=\S)", "\\1\u2060", escaped, flags=re.IGNORECASE)
+    # Addresses, :shortcodes: and arrows are recognised after unescaping; an invisible word joiner breaks them up.
+    return re.sub(r"(\\[:@]|www(?=\\\.)|\\[-<>~](?=\\[-=>]))(?=\S)", "\\1\u2060", escaped, flags=re.IGNORECASE)
 
 
 def _tile(tile: Tile) -> str:

@@ -9,7 +9,6 @@ from cropcore.models.registry import MODELS
 
 notices.scenario_line()
 chosen, forecast = visitor.selection(), visitor.predict()
-past = Past.of(forecast.query)
 summary = Summary.of(chosen, forecast)
 unchanged = Summary.of(chosen, visitor.predict(scenario=None)) if visitor.scenario() else None
 
@@ -18,6 +17,7 @@ widgets.tiles(*summary.tiles(unchanged.yield_t_ha if unchanged else None))
 notices.basis(forecast)
 notices.cautions(forecast)
 
+past = Past.of(forecast.query)
 years, spread = st.columns([5, 3], gap="medium")
 with years:
     widgets.section("Year by year", f"Shading and whiskers show the {chosen.level}% range.")

@@ -33,7 +33,7 @@ def features(layer: Layer, state: str | None = None) -> list[Feature]:
 @cache
 def district_rings(state: str | None = None) -> dict[int, list[Floats]]:
     """Each district's closed rings, [point, (longitude, latitude)], by code and in drawing order."""
-    rings = defaultdict(list)
+    rings: dict[int, list[Floats]] = defaultdict(list)
     for feature in features("districts", state):
         rings[feature["properties"]["code"]] += _rings(feature)
     return dict(rings)

@@ -19,15 +19,15 @@ def pick(app, name, value):
 def test_a_deep_link_on_a_cold_server(cold_server, visit):
     tab = visit("map", state="Bihar", district="Patna", crop="wheat", unit="kg/ha")
     tab.page.get_by_test_id("stDeckGlJsonChart").wait_for()
-    wheat = tab.page.locator(".cc-main .cc-value").inner_text()
+    wheat = tab.page.locator(".cc-main b").inner_text()
 
     tab.choose("Crop", "Rice")
-    rice = tab.page.locator(".cc-main .cc-value").inner_text()
+    rice = tab.page.locator(".cc-main b").inner_text()
     expected_t_ha = Forecaster.load().forecast("rice", district="Patna", year=tab.link["year"]).yield_t_ha.item()
-    assert rice == f"{1000 * expected_t_ha:,.0f} kg/ha" != wheat
+    assert rice == f"{1000 * expected_t_ha:,.0f}" != wheat
 
     tab.go_to("Forecast")
-    assert tab.answer.startswith(f"Kharif rice in Patna is forecast to yield {rice}")
+    assert tab.answer.startswith(f"Kharif rice in Patna is forecast to yield {rice} kg/ha")
     assert (tab.link["district"], tab.link["crop"]) == ("Patna", "rice")
 
 

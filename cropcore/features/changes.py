@@ -28,6 +28,21 @@ def as_of(drivers: Drivers, month: int | None) -> Drivers:
 
 def apply(scenario: Scenario, drivers: Drivers, source: Climate, last_month: int | None = None) -> Drivers:
     """Reported months count as observed, unless they come after `last_month`. Nothing else changes what is."""
+    if scenario.touches & {"temperature", "rain", "vegetation"}:
+        drivers = drivers.with_weather(_weather(scenario, drivers, source, last_month))
+    soil = drivers.soil.copy()
+    for name, value in dict(scenario.soil).items():
+        soil[:, SOIL.index(name)] = value
+    irrigated_share = drivers.irrigated_share.clip(0, 1)
+    return replace(
+        drivers,
+        soil=soil,
+        added_irrigated_share=np.clip(scenario.irrigation_points / 100, -irrigated_share, 1 - irrigated_share),
+        added_fertiliser_kg_ha=drivers.fertiliser_kg_ha * scenario.fertiliser_pct / 100,
+    )
+
+
+def _weather(scenario: Scenario, drivers: Drivers, source: Climate, last_month: int | None) -> Weather:
     weather = drivers.weather
     if scenario.weather_like is not None:
         like = Weather.of(source, drivers.crop, drivers.district, scenario.weather_like)
@@ -47,18 +62,7 @@ def apply(scenario: Scenario, drivers: Drivers, source: Climate, last_month: int
     departures[..., climate.TEMPERATURE] += chosen * scenario.temperature_c
     departures[..., climate.RAIN] += (100 + departures[..., climate.RAIN]) * (rain_factor - 1)
     real_ndvi = weather.real_ndvi if scenario.ndvi is None else np.full_like(weather.real_ndvi, scenario.ndvi)
-
-    soil = drivers.soil.copy()
-    for name, value in dict(scenario.soil).items():
-        soil[:, SOIL.index(name)] = value
-    irrigated_share = drivers.irrigated_share
-    return replace(
-        drivers,
-        weather=replace(weather, departures=departures, real_ndvi=real_ndvi),
-        soil=soil,
-        added_irrigated_share=np.clip(scenario.irrigation_points / 100, -irrigated_share, 1 - irrigated_share),
-        added_fertiliser_kg_ha=drivers.fertiliser_kg_ha * scenario.fertiliser_pct / 100,
-    )
+    return replace(weather, departures=departures, real_ndvi=real_ndvi)
 
 
 def _during(weather: Weather, months: Sequence[str]) -> Bools:

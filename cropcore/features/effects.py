@@ -11,7 +11,7 @@ from cropcore.features import response
 from cropcore.features.panel import Panel
 
 WEATHER_POOLING = response.Pooling(season_penalty=75, crop_penalty=25)
-INPUT_POOLING = response.Pooling(season_penalty=5, crop_penalty=100)
+INPUT_POOLING = response.Pooling(season_penalty=5, crop_penalty=400)
 NEARBY_YEARS = 3
 MIN_RECORDS = 5
 FULL_WEIGHT_HA = 3000

@@ -8,12 +8,15 @@ from cropcore.features.inputs import Inputs
 
 SHARED_PENALTY = 600
 CROP_PENALTY = 5000
+# A rise and a fall in these need not carry forward alike.
+ONE_SIDED = ("last", "state_last", "gap_to_nearby", "gap_to_state")
 
 
 def design(inputs: Inputs) -> Floats:
     """History and management, and the same again times the gap, since old records say less."""
     context = [inputs.column(name) for name in ("irrigation", "fertiliser", "annual_rain")]
-    columns = np.column_stack([inputs.history, *context, np.full(len(inputs), 2, np.float32)])
+    rises = [np.maximum(inputs.column(name), 0) for name in ONE_SIDED]
+    columns = np.column_stack([inputs.history, *rises, *context, np.full(len(inputs), 2, np.float32)])
     return np.hstack([columns, columns * inputs.column("gap")[:, None]])
 
 

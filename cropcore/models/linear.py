@@ -11,7 +11,7 @@ from cropcore.features.inputs import Inputs
 from cropcore.models import level
 from cropcore.models.contract import Examples, Model
 
-POOLING = response.Pooling(season_penalty=15, crop_penalty=30)
+POOLING = response.Pooling(season_penalty=10, crop_penalty=250)
 ALTERNATIONS = 3
 
 

@@ -1,6 +1,7 @@
 """One command from the source files to a bundle."""
 
 import hashlib
+import json
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
@@ -24,7 +25,13 @@ FOLD_CODE = ("catalog", "features", "fuzzy", "models", "training/seasons.py", "u
 
 
 def check_destination(out: Path) -> None:
-    if out.exists() and not (out / MANIFEST).exists() and (out.is_file() or any(out.iterdir())):
+    """The new bundle replaces the folder, so nothing else may be in it."""
+    found = {path.relative_to(out).as_posix() for path in out.rglob("*") if path.is_file()}
+    try:
+        listed = {MANIFEST, *json.loads((out / MANIFEST).read_bytes())["files"]}
+    except (OSError, ValueError, KeyError, TypeError):
+        listed = set()
+    if out.is_file() or found - listed:
         raise InputError(f"{out} holds something other than a bundle; choose an empty folder.", field="out")
 
 

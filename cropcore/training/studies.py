@@ -1,8 +1,9 @@
-"""Shorter backtests that answer one question each: python -m cropcore.training.studies ablation|seeds MIRROR
+"""Checks that answer one question each: python -m cropcore.training.studies ablation|seeds|ndvi MIRROR
 
-Both forecast at harvest with last year's records, and print skill over the twelve crops' benchmark cases.
+The first two are shorter backtests, at harvest with last year's records, scored on the twelve crops' benchmark cases.
 """
 
+import json
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -12,8 +13,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from cropcore.catalog import crops, dates, districts
+from cropcore.data import sources
 from cropcore.data.additions import Additions
+from cropcore.data.climate import Climate
+from cropcore.data.farms import Farms
+from cropcore.features import physics
 from cropcore.features.inputs import Inputs
+from cropcore.features.weather import Weather
 from cropcore.models.contract import Model
 from cropcore.models.registry import MODELS
 from cropcore.training import metrics, run
@@ -58,8 +65,35 @@ def seeds(device: str) -> Iterator[Trial]:
     return ((name, seed, partial(MODELS[name].create, device, seed)) for name in FAST_MODELS for seed in range(SEEDS))
 
 
+def ndvi_correlations(folder: Path, climate: Climate, farms: Farms) -> dict[str, float]:
+    """The proxy against MODIS in Madhya Pradesh: month by month, and as departures from each district's usual month."""
+    rows = []
+    for name, series in json.loads(sources.paths(folder, "ndvi")[0].read_bytes())["districts"].items():
+        if code := districts.match(name, "Madhya Pradesh"):
+            months = [dates.parse_month(day[:7]) for day in series["dates"]]
+            rows.append(
+                pd.DataFrame({"district": districts.positions(code), "month": months, "real": series["ndvi_mean"]})
+            )
+    real = pd.concat(rows).groupby(["district", "month"]).real.mean()
+
+    # Wheat's window runs from April to March there, so its years cover every month once.
+    wheat = crops.find("wheat").index
+    grid = np.meshgrid(real.index.levels[0], dates.FIRST_YEAR + np.arange(climate.last_month // 12))
+    district, year = (axis.ravel() for axis in grid)
+    weather = Weather.of(climate, np.full_like(district, wheat), district, year)
+    proxy = physics.ndvi_proxy(weather.water, farms.irrigated_share[wheat, district, -1:])
+    both = pd.DataFrame({"district": np.repeat(district, 12), "month": weather.months.ravel(), "proxy": proxy.ravel()})
+    both = both.join(real, on=["district", "month"]).dropna()
+    values = both[["proxy", "real"]]
+    departures = values - values.groupby([both.district, both.month % 12]).transform("mean")
+    return {"monthly": values.proxy.corr(values.real), "departures": departures.proxy.corr(departures.real)}
+
+
 def main(study: str, mirror: str) -> None:
     seasons, _ = run.read(Path(mirror), (), Additions())
+    if study == "ndvi":
+        print(ndvi_correlations(Path(mirror), seasons.climate, seasons.farms))
+        return
     trials = {"ablation": ablations, "seeds": seeds}[study]("auto")
     results = pd.DataFrame([(name, skill_pct(seasons, make())) for name, _, make in trials], columns=["model", "skill"])
     print(results.groupby("model", sort=False).skill.agg(["mean", "std", "min", "max"]).round(2))

@@ -19,11 +19,11 @@ from cropcore.reports.outlook_tables import REMARKS, Column, Table
 CHANGE = Classes(
     "Forecast yield against the five-year mean",
     (-20, -10, -3, 3, 10, 20),
-    ("#A6451A", "#DB8A43", "#F3CD9A", "#F6F5EE", "#A9D8CC", "#4BA898", "#0B6B62"),
+    ("#A6451A", "#DB8A43", "#F3CD9A", "#F4F1E1", "#A9D8CC", "#4BA898", "#0B6B62"),
     lambda value: wording.percent(value, signed=True),
 )
 GREENS = ("#F1F5C4", "#9BD194", "#62B789", "#2F9A7F", "#0A5857")
-MAP_WIDTH, MAP_HEIGHTS, BASIS_HEIGHT = 108, (80, 140), 32
+MAP_WIDTH, MAP_HEIGHTS, BASIS_HEIGHT = 108, (80, 155), 30
 WORKBOOK_ONLY = ("last_area_ha", "lower_t", "upper_t", "mean5_production_t", "last_year", "remarks")
 
 
@@ -48,8 +48,7 @@ def render(outlook: Outlook, letterhead: Letterhead) -> bytes:
         _districts(paper, districts, outlook)
     else:
         _table(paper, outlook_tables.states(outlook, letterhead.unit).without(*WORKBOOK_ONLY))
-    for table in outlook_tables.track_record(outlook, letterhead.unit):
-        _table(paper, table)
+    _table(paper, outlook_tables.track_record(outlook, letterhead.unit))
     _notes(paper, outlook)
     if not query.state:
         _districts(paper, districts, outlook)
@@ -106,7 +105,7 @@ def _map_and_watch_list(paper: Paper, outlook: Outlook, unit: YieldUnit, rows: p
         paper.add_page()
     state, top, by_code = outlook.forecast.query.state, paper.y, rows.set_index("district_code")
     width = MAP_WIDTH if outlook.has_history else paper.epw
-    paper.section("District by district", "Numbers are those of the district table." if state else "", room=0)
+    paper.section("District by district", room=0)
     height = float(np.clip(paper.page_break_trigger - BASIS_HEIGHT - paper.y, *MAP_HEIGHTS))
     frame = Frame(MARGIN, paper.y, width, height)
     if outlook.has_history:
@@ -129,8 +128,7 @@ def _watch_list(paper: Paper, outlook: Outlook, unit: YieldUnit, bottom: float) 
     shown = table.rows.head(int((bottom - paper.y - 18) / ROW))
     if not outlook.forecast.query.state:
         shown = shown.assign(district=[_cut(f"{row.district}, {row.state}") for row in shown.itertuples()])
-    if len(shown):
-        paper.grid(replace(table, rows=shown).without("state"))
+    paper.grid(replace(table, rows=shown).without("state"))
     if len(shown) < len(table.rows):
         paper.paragraph(f"The first {len(shown)} of {grouped(len(table.rows))}; the workbook lists all.", 7, MUTED)
 
@@ -144,7 +142,7 @@ def _districts(paper: Paper, table: Table, outlook: Outlook) -> None:
     marks = "".join(rows.marks)
     key = "  ".join(f"{mark} {remark.capitalize()}." for mark, remark in REMARKS.items() if mark in marks)
     paper.section(table.title, f"{table.about}  {key}", room=60)
-    paper.grid(replace(table, rows=rows), None if outlook.forecast.query.state else rows.state.tolist())
+    paper.grid(replace(table, rows=rows), () if outlook.forecast.query.state else rows.state.tolist())
     paper.ln(3)
 
 
@@ -155,7 +153,7 @@ def _table(paper: Paper, table: Table) -> None:
 
 
 def _notes(paper: Paper, outlook: Outlook) -> None:
-    paper.section("Notes", room=55)
+    paper.section("Notes", room=42)
     sources = outlook_text.provenance(outlook)["Sources"]
     for text in (*outlook_text.method(outlook), f"{sources} Boundaries are simplified and for illustration."):
         paper.paragraph(text, 8)

@@ -1,6 +1,7 @@
 """The bulletin's map, drawn as vectors. India always appears with its whole official outline."""
 
 import math
+from bisect import bisect
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
@@ -29,7 +30,7 @@ class Classes:
     label: Callable[[float], str]
 
     def colour(self, value: float) -> str:
-        return NO_DATA if math.isnan(value) else self.colours[np.searchsorted(self.breaks, value, side="right")]
+        return NO_DATA if math.isnan(value) else self.colours[bisect(self.breaks, value)]
 
 
 @dataclass(frozen=True)
@@ -51,9 +52,8 @@ def draw(
         for code, own in rings.items():
             _rings(paper, map(project, own), colours[code], DISTRICT_BORDER, 0.1 if state else 0.04)
         _rings(paper, map(project, shapes.state_rings(state)), None, STATE_BORDER, 0.25 if state else 0.14)
-    if state:
-        _labels(paper, rows[rows.district_code.isin(list(rings))], project, state, colours)
-    _legend(paper, frame, classes)
+    is_numbered = state and _labels(paper, rows[rows.district_code.isin(list(rings))], project, state, colours)
+    _legend(paper, frame, classes, "; numbers are those of the district table" if is_numbered else "")
 
 
 def locator(paper: Paper, frame: Frame, state: str) -> None:
@@ -83,19 +83,22 @@ def _rings(paper: Paper, rings: Iterable[Floats], fill: str | None, stroke: str,
         paper.polygon(ring[:-1].tolist(), style="DF" if fill else "D")
 
 
-def _labels(paper: Paper, rows: pd.DataFrame, project: Projection, state: str, colours: dict[int, str]) -> None:
-    """Names where they are few and stay apart, and otherwise the table's numbers."""
+def _labels(paper: Paper, rows: pd.DataFrame, project: Projection, state: str, colours: dict[int, str]) -> bool:
+    """Names where they are few and stay apart, and otherwise the table's numbers. True if any is a number."""
     centres = [project(_centre(shapes.district_rings(state)[code])) for code in rows.district_code]
+    is_numbered = False
     taken: list[tuple[float, float, float]] = []
     for code, name, number, (x, y) in zip(rows.district_code, rows.district, rows.number, centres, strict=True):
         is_dark = sum(bytes.fromhex(colours[code][1:])) < DARK * 3 * 255
-        paper.style(5.5, PAPER if is_dark else INK)
+        paper.style(6 if len(rows) > MAX_NAMED / 2 else 7.5, PAPER if is_dark else INK)
         half = paper.width_of(name) / 2
         is_crowded = any(abs(x - other_x) < half + 1.5 and 0 < abs(y - other_y) < 2.2 for other_x, other_y in centres)
         is_crowded |= any(abs(x - at) < half + other + 1 and abs(y - level) < 2.2 for at, level, other in taken)
-        text = number if len(rows) > MAX_NAMED or is_crowded or is_dark or half > 10 else name
+        text = number if len(rows) > MAX_NAMED or is_crowded or half > 11 else name
         taken.append((x, y, paper.width_of(text) / 2))
         paper.put(x, y + 0.7, text, 0.5)
+        is_numbered |= text == number
+    return is_numbered
 
 
 def _centre(rings: list[Floats]) -> Floats:
@@ -108,11 +111,11 @@ def _centre(rings: list[Floats]) -> Floats:
     return crossed(ring) @ (ring[:-1] + ring[1:]) / (3 * crossed(ring).sum())
 
 
-def _legend(paper: Paper, frame: Frame, classes: Classes) -> None:
+def _legend(paper: Paper, frame: Frame, classes: Classes, remark: str) -> None:
     step, top = 10, frame.y + frame.height - 6
     left = frame.x + (frame.width - step * (len(classes.colours) + 1.5)) / 2
     paper.style(7, MUTED)
-    paper.put(frame.x + frame.width / 2, top - 1.5, classes.title, 0.5)
+    paper.put(frame.x + frame.width / 2, top - 1.5, classes.title + remark, 0.5)
     paper.style(6.5, MUTED)
     for position, colour in enumerate(classes.colours):
         paper.box(left + position * step, top, step, 2.4, colour)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import accumulate, groupby
 from pathlib import Path
+from typing import Any
 
 from fontTools.ttLib import TTFont
 from fpdf import FPDF
@@ -72,8 +73,8 @@ class Paper(FPDF):
 
     def width_of(self, text: str) -> float:
         """For plain Latin text, and many times faster than `get_string_width`."""
-        widths = self.current_font.cw  # type: ignore[union-attr]
-        return sum(widths[ord(character)] for character in text) * self.font_size / 1000  # type: ignore[index]
+        widths: Any = self.current_font.cw  # type: ignore[union-attr]
+        return sum(widths[ord(character)] for character in text) * self.font_size / 1000
 
     def box(self, x: float, y: float, width: float, height: float, colour: str) -> None:
         self.set_fill_color(colour)
@@ -88,7 +89,7 @@ class Paper(FPDF):
         self.style(size, colour, bold)
         self.set_fill_color(wash or PAPER)
         # Devanagari must be shaped: its letters join and change places.
-        self.set_text_shaping(any("\u0900" <= character <= "\u097f" for character in text))
+        self.set_text_shaping(any("\u0900" <= character <= "\u097f" for character in text), script="deva")
         options = {"fill": True, "padding": (1.6, 2.5)} if wash else {}
         self.multi_cell(0, 1.35 * size * MM_PER_PT, text, align="L", new_x="LMARGIN", **options)  # type: ignore[arg-type]
         self.set_text_shaping(False)
@@ -103,7 +104,7 @@ class Paper(FPDF):
         if about:
             self.paragraph(about, 7.5, MUTED)
 
-    def grid(self, table: Table, bands: Sequence[str] | None = None) -> None:
+    def grid(self, table: Table, bands: Sequence[str] = ()) -> None:
         """Between the margins, with its headings on every page. `bands` names the group that each row is under."""
         cells = table.cells()
         size, edges = self._fitted(table.columns, cells)
@@ -111,7 +112,7 @@ class Paper(FPDF):
         for position, row in enumerate(cells):
             is_total = position == len(table.rows)
             band = bands[position] if bands and not is_total else ""
-            is_new = bool(bands and band) and (position == 0 or band != bands[position - 1])  # type: ignore[index]
+            is_new = bool(band) and (position == 0 or band != bands[position - 1])
             keeps_next = is_new or position == len(table.rows) - 1
             if is_turned := self.will_page_break(ROW * (1 + keeps_next)):
                 self.add_page()
@@ -142,7 +143,7 @@ class Paper(FPDF):
 
     def _headings(self, columns: Sequence[Column], edges: list[float], size: float) -> None:
         self.style(0.9 * size, PAPER, bold=True)
-        wrapped = [self._wrapped(c.heading, edges[n + 1] - edges[n] - CELL_PADDING) for n, c in enumerate(columns)]
+        wrapped = [self._wrapped(c.heading, edges[n + 1] - edges[n] - 2 * CELL_PADDING) for n, c in enumerate(columns)]
         leading, top = 1.15 * size * MM_PER_PT, self.y
         height = 6.2 + leading * max(map(len, wrapped))
         self.box(edges[0], top, edges[-1] - edges[0], height, ACCENT)

@@ -118,7 +118,7 @@ class Outlook:
     def _summed(self, is_counted: Bools) -> dict[str, float]:
         def summed(name: str) -> float:
             values = self._figures[name][is_counted]
-            return np.nansum(values) if np.isfinite(values).any() else np.nan
+            return float(np.nansum(values)) if np.isfinite(values).any() else np.nan
 
         total = self.forecast.total(self._figures["area_ha"] * is_counted)
         yield_t_ha, lower_t_ha, upper_t_ha = total.per_hectare()

@@ -13,24 +13,19 @@ COLUMNS = ["test", "cases", "mae_t_ha", "mean5_mae_t_ha", "coverage_pct"]
 KEYS = ["lead", "gap", "state", "year"]
 
 
-def summary(forecast: Forecast) -> pd.DataFrame:
-    """`COLUMNS` for the state and India at harvest, and for India as far ahead as this forecast looks. Only the
-    forecasts at harvest are scored by state."""
-    rows, state = _scores(forecast), forecast.query.state
-    tests = dict.fromkeys([(state, 0, 1), (None, 0, 1), (None, *_horizon(forecast))])
-    found = [
+def scores(forecast: Forecast) -> pd.DataFrame:
+    """`COLUMNS` for the state and India at harvest, for India as far ahead as this forecast looks, and for each of the
+    state's seasons. Only forecasts at harvest are scored by state and season."""
+    rows, state = _metrics(forecast), forecast.query.state
+    overall = [
         _of_place(rows[(rows.lead == lead) & (rows.gap == gap) & rows.year.isna()], place).assign(
-            test=f"{place or 'India'}, {_when(lead, gap)}"
+            test=f"{place or 'India'}, all seasons: {_when(lead, gap)}"
         )
-        for place, lead, gap in tests
+        for place, lead, gap in dict.fromkeys([(state, 0, 1), (None, 0, 1), (None, *_horizon(forecast))])
     ]
-    return pd.concat(found, ignore_index=True)[COLUMNS]
-
-
-def by_year(forecast: Forecast) -> pd.DataFrame:
-    """`COLUMNS` for each backtested season of the state, at harvest."""
-    rows = _of_place(_scores(forecast).dropna(subset="year"), forecast.query.state).sort_values("year")
-    return rows.assign(test=[year_label(year) for year in rows.year])[COLUMNS].reset_index(drop=True)
+    yearly = _of_place(rows.dropna(subset="year"), state).sort_values("year")
+    yearly = yearly.assign(test=[f"{state or 'India'}, {year_label(year)}: at harvest" for year in yearly.year])
+    return pd.concat([*overall, yearly], ignore_index=True)[COLUMNS]
 
 
 def totals_line(forecast: Forecast) -> str:
@@ -45,7 +40,7 @@ def totals_line(forecast: Forecast) -> str:
     )
 
 
-def _scores(forecast: Forecast) -> pd.DataFrame:
+def _metrics(forecast: Forecast) -> pd.DataFrame:
     query, bundle = forecast.query, forecast.engine.bundle
 
     def of(model: str) -> pd.DataFrame:

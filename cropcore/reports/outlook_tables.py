@@ -88,10 +88,10 @@ def watch_list(outlook: Outlook, unit: YieldUnit, loss_pct: int = LOSSES_PCT[0])
     return Table("Watch list", about, columns, outlook.watch_list(loss_pct))
 
 
-def track_record(outlook: Outlook, unit: YieldUnit) -> list[Table]:
-    """Overall and season by season; a table with no rows is left out."""
+def track_record(outlook: Outlook, unit: YieldUnit) -> Table:
     forecast, misses = outlook.forecast, f"Average miss ({unit.label})"
     columns = [
+        Column("test", "Where and when"),
         Column("cases", "Forecasts", "", 0),
         Column("mae_t_ha", "This model", misses, unit.decimals, unit.per_t_ha),
         Column("mean5_mae_t_ha", "5-year mean", misses, unit.decimals, unit.per_t_ha),
@@ -101,12 +101,7 @@ def track_record(outlook: Outlook, unit: YieldUnit) -> list[Table]:
         f"District forecasts of {forecast.query.crop.phrase}, each made by a model that had seen only earlier years. "
         + outlook_record.totals_line(forecast)
     )
-    yearly = f"{forecast.query.state or 'India'}, at harvest, 1 year after the last record."
-    tables = [
-        Table("Track record", about, [Column("test", "Where and when"), *columns], outlook_record.summary(forecast)),
-        Table("Season by season", yearly, [Column("test", "Season"), *columns], outlook_record.by_year(forecast)),
-    ]
-    return [table for table in tables if len(table.rows)]
+    return Table("Track record", about, columns, outlook_record.scores(forecast))
 
 
 def _places(outlook: Outlook) -> list[Column]:
@@ -124,7 +119,7 @@ def _figures(outlook: Outlook, unit: YieldUnit) -> list[Column]:
         Column("change_from_last_pct", "on last record", "Yield change (%)", 1),
         Column("change_from_mean5_pct", "on 5-year mean", "Yield change (%)", 1),
         *(Column(name, heading, "Production (tonnes)", 0) for name, heading in zip(tonnes, headings, strict=True)),
-        Column("value_inr", "Value (₹ crore)", "", 0 if outlook.total.value_inr > 1e5 * CRORE else 1, 1 / CRORE),
+        Column("value_inr", "₹ crore", "Value", 0 if outlook.total.value_inr > 1e5 * CRORE else 1, 1 / CRORE),
     ]
 
 

@@ -18,7 +18,7 @@ from cropcore.forecasting import backtests
 from cropcore.forecasting.engine import Engine
 from cropcore.reports import insurance, wording
 from cropcore.uncertainty import conformal
-from cropcore.uncertainty.calibration import FIRST_TEST_YEAR
+from cropcore.uncertainty.calibration import FIRST_TEST_YEAR, SIGNED
 
 EDGES_PCT = (0, 2, 5, 10, 20, 30, 50, 70, 100)
 ALL = "all"
@@ -99,7 +99,7 @@ def _cases(engine: Engine, model: str, crop: Crop, indemnity_pct: float, state: 
     distribution_t_ha = conformal.quantiles(
         backtests.yields(engine.ledger, model, rows.backtest_row.to_numpy()),
         rows[["down_t_ha", "up_t_ha"]].to_numpy(float),
-        engine.bundle.calibration(model).past_ladders[0, rows.year.to_numpy() - FIRST_TEST_YEAR, crop.index],
+        engine.bundle.calibration(model).past_ladders[SIGNED, rows.year.to_numpy() - FIRST_TEST_YEAR, crop.index],
         crop.ceiling_t_ha,
     )
     return rows[["district_code", "state", "district", "crop", "season", "year"]].assign(

@@ -17,7 +17,7 @@ from cropcore.reports.outlook_tables import Column, Table
 
 A4 = 9
 LINE_PT = 15
-SUMMARY_WIDTHS = (52, 16, 16, 16, 22)
+SUMMARY_WIDTHS = (64, 14, 14, 14, 20)
 Style = Mapping[str, Any]
 TITLE = {"bold": True, "font_size": 16, "font_color": ACCENT}
 SECTION = {"bold": True, "font_size": 12, "font_color": ACCENT}
@@ -135,11 +135,11 @@ def _summary(sheet: _Sheet, outlook: Outlook, letterhead: Letterhead) -> None:
             sheet.cells.write_string(sheet.row, position, text, sheet.format(BODY, **look))
         sheet.row += 1
 
-    for table in outlook_tables.track_record(outlook, letterhead.unit):
-        sheet.section(table.title)
-        sheet.paragraph(table.about, QUIET)
-        sheet.headings(table)
-        sheet.rows(table, table.rows, BODY)
+    record = outlook_tables.track_record(outlook, letterhead.unit)
+    sheet.section(record.title)
+    sheet.paragraph(record.about, QUIET)
+    sheet.headings(record)
+    sheet.rows(record, record.rows, {**BODY, "text_wrap": True})
     sheet.section("Notes")
     for heading, text in outlook_text.provenance(outlook).items():
         sheet.paragraph(f"{heading}: {text}")
@@ -174,7 +174,8 @@ def _whole_sheet(sheet: _Sheet, table: Table, title: str, outlook: Outlook) -> N
 
 def _width(table: Table, column: Column) -> float:
     """In characters: enough for the longest cell, since Excel shows a number that does not fit as ####."""
-    values = [*table.rows[column.name].dropna(), None if table.total is None else table.total.get(column.name)]
+    total = [] if table.total is None else table.total.reindex([column.name]).dropna()
+    values = [*table.rows[column.name].dropna(), *total]
     if column.decimals is not None:
-        values = [max((abs(value) for value in values if pd.notna(value)), default=0)]
+        values = [max(map(abs, values), default=0)]
     return max(11, *(len(column.text(value)) + 2 for value in values))

@@ -1,0 +1,89 @@
+"""What a visitor types on the Outlook page: sown areas, a price, a title and a note. It is kept across pages."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+from components.selection import Selection
+from cropcore.catalog import prices
+from cropcore.catalog.units import YieldUnit
+from cropcore.forecasting.result import Forecast
+from cropcore.reports.letterhead import MAX_CHARS, Letterhead
+from cropcore.reports.outlook import MAX_INR_PER_QUINTAL, Outlook
+
+
+@dataclass
+class Edits:
+    """Of one crop and season, so that a state's areas also count in India's sum. A new `revision` redraws the table."""
+
+    areas_ha: dict[int, float] = field(default_factory=dict)
+    inr_per_quintal: float | None = None
+    revision: int = 0
+
+    @classmethod
+    def of(cls, chosen: Selection) -> "Edits":
+        return st.session_state.setdefault("outlook_edits", {}).setdefault((chosen.crop.index, chosen.year), cls())
+
+    def applied(self, forecast: Forecast) -> Outlook:
+        listed = set(forecast.series.district_code)
+        return Outlook.of(forecast, {c: ha for c, ha in self.areas_ha.items() if c in listed}, self.inr_per_quintal)
+
+    def set_area(self, code: int, area_ha: float | None) -> None:
+        """An emptied cell goes back to the recorded area."""
+        if area_ha is None:
+            self.areas_ha.pop(code, None)
+            self.revision += 1
+        else:
+            self.areas_ha[code] = area_ha
+
+    def restore(self, outlook: Outlook) -> None:
+        for code in outlook.edited_ha:
+            self.set_area(code, None)
+        self.inr_per_quintal = None
+
+
+def controls(edits: Edits, outlook: Outlook) -> None:
+    query, price = outlook.forecast.query, outlook.price
+    st.session_state.outlook_price = float(price.inr_per_quintal)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.number_input(
+            f"Price of {price.produce} (₹ a quintal)",
+            1.0,
+            float(MAX_INR_PER_QUINTAL),
+            step=25.0,
+            format="%g",
+            key="outlook_price",
+            on_change=lambda: setattr(edits, "inr_per_quintal", st.session_state.outlook_price),
+            help="The support price, unless you type another.",
+            width=340,
+        )
+        st.button(
+            "Restore areas and price",
+            icon=":material/undo:",
+            type="tertiary",
+            on_click=edits.restore,
+            args=(outlook,),
+            disabled=not outlook.edited_ha and price == prices.find(query.crop, query.year),
+        )
+
+
+def letterhead(unit: YieldUnit) -> Letterhead:
+    return Letterhead(_texts()["title"], _texts()["note"], unit)
+
+
+def letterhead_fields(default_title: str) -> None:
+    def remember(name: str) -> None:
+        _texts()[name] = st.session_state[f"outlook_{name}"]
+
+    for name, hint in {"title": default_title, "note": "Such as the office that issues it"}.items():
+        key = f"outlook_{name}"
+        st.session_state[key] = _texts()[name]
+        shape: dict[str, Any] = {"max_chars": MAX_CHARS[name], "placeholder": hint, "width": 460}
+        st.text_input(name.capitalize(), key=key, on_change=remember, args=(name,), **shape)
+    st.caption("For the bulletin and workbook, in English or Hindi.")
+
+
+def _texts() -> dict[str, str]:
+    """Streamlit forgets a widget that is off the page, so the texts are kept apart from them."""
+    return st.session_state.setdefault("outlook_texts", dict.fromkeys(MAX_CHARS, ""))

@@ -1,0 +1,139 @@
+"""The Outlook page's watch list, tables and downloads."""
+
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from components import maps, outlook_edits, theme, visitor, widgets
+from components.outlook_edits import Edits
+from components.widgets import Bar
+from cropcore.catalog.units import YieldUnit
+from cropcore.reports import outlook_files, outlook_tables, outlook_text, wording
+from cropcore.reports.outlook import MAX_AREA_HA, Outlook, loss_column
+from cropcore.reports.outlook_tables import Column, Table
+
+WATCHED = 10
+BREAKS_PCT = {10: (10, 20, 30, 40, 50, 70), 33: (2, 5, 10, 20, 30, 50), 50: (1, 2, 5, 10, 20, 30)}
+FILES = {".pdf": ("Bulletin (PDF)", "picture_as_pdf"), ".xlsx": ("Workbook (Excel)", "table"), ".csv": ("CSV", "csv")}
+ROW_PX, LETTER_PX, VISIBLE_ROWS = 35, 8, 12
+# The table on screen has one row of headings, and production in thousands.
+HEADINGS = {
+    "area_ha": "Area (ha)",
+    "yield_t_ha": "Yield ({unit})",
+    "lower_t_ha": "Low",
+    "upper_t_ha": "High",
+    "last_t_ha": "Last yield",
+    "mean5_t_ha": "5-yr mean",
+    "change_from_last_pct": "vs last",
+    "change_from_mean5_pct": "vs mean",
+    "production_t": "Harvest ('000 t)",
+    "last_production_t": "Last ('000 t)",
+    "value_inr": "₹ crore",
+}
+
+
+def watch_map(outlook: Outlook, loss_pct: int, unit: YieldUnit) -> None:
+    rows, chosen = outlook.table.set_index("district_code"), visitor.selection()
+    chances = rows[loss_column(loss_pct)]
+    tooltips = [
+        f"Chance of a loss over {loss_pct}%: {wording.chance(chance)}\n"
+        f"Forecast {unit.text(forecast)}\nFive-year mean {unit.text(mean)}"
+        for chance, forecast, mean in zip(chances, rows.yield_t_ha, rows.mean5_t_ha, strict=True)
+    ]
+    maps.choropleth(
+        100 * chances,
+        maps.Scale(f"Chance of a loss of over {loss_pct}%", BREAKS_PCT[loss_pct], theme.ORANGES, wording.percent),
+        pd.Series(tooltips, rows.index),
+        key="outlook_map",
+        state=chosen.state,
+        height=420,
+    )
+
+
+def watch_list(outlook: Outlook, loss_pct: int) -> None:
+    rows = outlook.watch_list(loss_pct).head(WATCHED)
+    names = rows.district if outlook.forecast.query.state else rows.district + " (" + rows.state + ")"
+    chances = rows[loss_column(loss_pct)]
+    bars = [Bar(name, p, wording.chance(p), theme.AMBER) for name, p in zip(names, chances, strict=True)]
+    widgets.ranking(f"Likeliest to lose over {loss_pct}%", bars)
+
+
+def district_editor(outlook: Outlook, unit: YieldUnit, edits: Edits) -> None:
+    table, query = outlook_tables.districts(outlook, unit), outlook.forecast.query
+    rows, columns = _on_screen(table, unit)
+    about = "Double-click to type this season's area, or paste a column. Empty a cell to restore the record."
+    columns["area_ha"] = st.column_config.NumberColumn(
+        HEADINGS["area_ha"], help=about, min_value=0, max_value=MAX_AREA_HA, step=1, format="%d"
+    )
+    key = f"outlook_areas_{query.state}_{query.crop.index}_{query.year}_{edits.revision}"
+
+    def remember() -> None:
+        for position, cells in st.session_state[key]["edited_rows"].items():
+            edits.set_area(int(table.rows.district_code.iloc[int(position)]), cells.get("area_ha"))
+
+    fixed = [name for name in rows if name != "area_ha"]
+    st.data_editor(rows, column_config=columns, disabled=fixed, key=key, on_change=remember, **_size(rows))
+
+
+def state_table(outlook: Outlook, unit: YieldUnit) -> None:
+    rows, columns = _on_screen(outlook_tables.states(outlook, unit), unit)
+    st.dataframe(rows, column_config=columns, **_size(rows))
+
+
+def plain_table(table: Table) -> None:
+    widgets.section(table.title, table.about)
+    headings = [f"{column.group}: {column.heading}" if column.group else column.heading for column in table.columns]
+    cells = [[widgets.escape(cell) for cell in row] for row in table.cells()]
+    st.table(pd.DataFrame(cells, columns=headings), border="horizontal", hide_index=True)
+
+
+def downloads(outlook: Outlook, unit: YieldUnit) -> None:
+    """A file is made only when its button is pressed."""
+    letterhead = outlook_edits.letterhead(unit)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        for suffix, (label, icon) in FILES.items():
+            st.download_button(
+                label,
+                partial(outlook_files.content, outlook, suffix, letterhead),
+                outlook_files.file_name(outlook, suffix),
+                outlook_files.MEDIA_TYPES[suffix],
+                on_click="ignore",
+                type="primary" if suffix == ".pdf" else "secondary",
+                icon=f":material/{icon}:",
+            )
+        with st.popover("Title and note", icon=":material/edit_note:", type="tertiary"):
+            outlook_edits.letterhead_fields(outlook_text.title(outlook))
+            if letterhead.title or letterhead.note:
+                from cropcore.reports.bulletin_paper import missing_letters
+
+                if warning := missing_letters(letterhead):
+                    st.warning(warning, icon=":material/info:")
+
+
+def _on_screen(table: Table, unit: YieldUnit) -> tuple[pd.DataFrame, dict[str, Any]]:
+    cells: dict[str, pd.Series] = {}
+    settings: dict[str, Any] = {}
+    for column in table.columns:
+        values = table.rows[column.name]
+        if column.name in ("district", "state", "remarks") and values.ne("").any():
+            cells[column.name] = values
+            width = int(min(values.str.len().max() * LETTER_PX + 24, 180)) if not settings else None
+            settings[column.name] = st.column_config.TextColumn(column.heading, width=width, pinned=not settings)
+        elif column.name in HEADINGS and values.notna().any():
+            is_tonnes = column.name.endswith("_t")
+            cells[column.name] = values * (1e-3 if is_tonnes else column.scale)
+            settings[column.name] = _number(column, 1 if is_tonnes else column.decimals, unit)
+    return pd.DataFrame(cells), settings
+
+
+def _number(column: Column, decimals: int | None, unit: YieldUnit) -> Any:
+    about = f"{column.group.partition(' (')[0]}: {column.heading.lower()}" if column.group else column.heading
+    form = f"%+.{decimals}f%%" if column.is_change else f"%.{decimals}f"
+    return st.column_config.NumberColumn(HEADINGS[column.name].format(unit=unit.label), help=about, format=form)
+
+
+def _size(rows: pd.DataFrame) -> dict[str, Any]:
+    height = ROW_PX * (1 + min(len(rows), VISIBLE_ROWS)) + 5
+    return {"hide_index": True, "placeholder": "–", "row_height": ROW_PX, "height": height}

@@ -1,0 +1,62 @@
+"""One district's chance and size of a claim under the national crop insurance scheme, PMFBY."""
+
+import streamlit as st
+
+from components import downloads, insurance_figures, insurance_terms, notices, pickers, visitor, widgets
+from cropcore.reports import insurance
+
+notices.scenario_line()
+chosen = pickers.need_district("see its insurance")
+forecast, unit = visitor.predict(), chosen.unit
+
+answer = st.container()
+cover = insurance_terms.ask(chosen, forecast)
+with answer:
+    if cover:
+        widgets.heading(chosen.topic, insurance_figures.sentence(cover), insurance_figures.outcome(cover, unit))
+        widgets.tiles(*insurance_figures.tiles(cover, unit))
+    else:
+        question = f"What is the chance of an insurance claim on {chosen.crop.phrase} in {chosen.place}?"
+        widgets.heading(
+            chosen.topic,
+            question,
+            "It takes a threshold yield: from the records, your own seven yields, or as notified.",
+        )
+insurance_figures.cautions(forecast, cover)
+
+has_years = cover is not None and len(cover.threshold.yields_t_ha) > 0
+spread, *years = st.columns([1, 1] if has_years else 1, gap="large")
+with spread:
+    widgets.section(
+        "What could happen",
+        "Each bar is the chance of a harvest in that range. A yield under the threshold brings a claim.",
+    )
+    insurance_figures.distribution(forecast, cover, unit)
+if cover and has_years:
+    with years[0]:
+        widgets.section("The years behind the threshold", cover.threshold.describe(unit))
+        insurance_figures.seven_years(cover, unit)
+
+notices.basis(forecast)
+st.caption(f":material/cottage: {insurance.GUIDE}")
+
+indemnity_pct = insurance_terms.indemnity_pct()
+widgets.section("Did past chances come true?", f"All India's {chosen.crop.phrase}, at {indemnity_pct}% indemnity.")
+with st.container():
+    if visitor.forecaster().records is None:
+        downloads.offer_records("check these chances against past claims")
+    else:
+        insurance_figures.reliability(forecast.engine, chosen.model, chosen.crop, indemnity_pct)
+
+with st.expander("How this is worked out"):
+    st.markdown(
+        """
+- **The threshold** is the mean of the best five of the last seven years, times the indemnity level.
+- **A claim** is the shortfall below the threshold, as a share of the threshold, times the sum insured.
+- **The expected claim** averages that over every likely harvest. It is rarely zero, even when the forecast itself is
+  above the threshold.
+- **The one-in-ten-year claim** is the claim on a harvest so poor that only one season in ten would be worse.
+- **The sum insured** starts at an assumed ₹60,000. Type the one notified for a hectare, a farm or the district.
+- **Past claims** are what this rule gives on the district records, not what insurers paid.
+"""
+    )

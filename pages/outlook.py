@@ -1,0 +1,51 @@
+"""A state's or India's advance estimate, with the files to hand in."""
+
+import streamlit as st
+
+from components import downloads, notices, outlook_edits, outlook_views, visitor, widgets
+from components.outlook_edits import Edits
+from components.widgets import Tile
+from cropcore.reports import outlook_tables, outlook_text
+from cropcore.reports.outlook import LOSSES_PCT
+
+notices.scenario_line()
+chosen = visitor.selection().whole_state
+edits, unit = Edits.of(chosen), chosen.unit
+outlook = edits.applied(visitor.predict(chosen))
+
+widgets.heading(chosen.topic, outlook_text.headline(outlook), outlook_text.detail(outlook))
+main, *others = outlook_text.figures(outlook, unit)
+widgets.tiles(Tile(*main, tone="main"), *(Tile(*figure) for figure in others))
+outlook_views.downloads(outlook, unit)
+notices.basis(outlook.forecast)
+notices.cautions(outlook.forecast)
+
+widgets.section("Watch list", outlook_text.LOSS)
+with st.container():
+    if outlook.has_history:
+        picture, ranking = st.columns([1, 1], gap="medium")
+        with ranking:
+            losses = {str(pct): f"Loss over {pct}%" for pct in LOSSES_PCT}
+            loss_pct = int(widgets.linked_choice("Size of loss", "loss", losses))
+            outlook_views.watch_list(outlook, loss_pct)
+        with picture:
+            outlook_views.watch_map(outlook, loss_pct, unit)
+    else:
+        downloads.offer_records("compare a past season with its last record and five-year mean")
+
+with st.container():
+    if not chosen.state:
+        widgets.section("States", "Each is the sum of its districts.")
+        outlook_views.state_table(outlook, unit)
+
+widgets.section(
+    "Districts", f"Type this season's sown areas into the table. Low and high bound the {chosen.level}% range."
+)
+outlook_views.district_editor(outlook, unit, edits)
+st.caption(widgets.escape(" ".join([*outlook_text.cautions(outlook), outlook_text.price_line(outlook)])))
+outlook_edits.controls(edits, outlook)
+
+with (method := st.expander("Track record, and how this is worked out", on_change="rerun")):
+    if method.open:
+        outlook_views.plain_table(outlook_tables.track_record(outlook, unit))
+        st.markdown("\n".join(f"- {widgets.escape(line)}" for line in outlook_text.method(outlook)))

@@ -45,7 +45,8 @@ class Summary:
             text = f"{subject[0].upper()}{subject[1:]} {'was' if self.forecast.is_backtest else 'is'} forecast to yield"
         text += f" {chosen.unit.text(self.yield_t_ha)} in {year_label(chosen.year)}"
         if self.has_normal:
-            text += f", {wording.compared(self.yield_t_ha, self.mean5_t_ha, 'its five-year mean')}"
+            whose = "its neighbours'" if self.forecast.series.borrowed.all() else "its"
+            text += f", {wording.compared(self.yield_t_ha, self.mean5_t_ha, f'{whose} five-year mean')}"
         return f"{text}."
 
     def forecast_tiles(self, unchanged_t_ha: float | None = None) -> list[Tile]:
@@ -69,7 +70,7 @@ class Summary:
             tiles.append(Tile("Recorded", unit.number(self.observed_t_ha), unit.label, note))
         elif not self.chosen.district and not self.forecast.is_backtest:
             number, _, measure = tonnes_text(self.forecast.total().production_t).partition(" ")
-            tiles.append(Tile("Production", number, measure, "sum of districts, at their latest areas"))
+            tiles.append(Tile("Production", number, measure, "sum of districts"))
         return tiles
 
     def _whose_records(self) -> str:
@@ -82,6 +83,6 @@ class Summary:
         if self.chosen.district:
             chance = float(chances.iloc[0])
             tone: Tone = "loss" if chance > 2 / 3 else "plain"
-            return Tile("Chance of a below-normal year", wording.chance(chance), "", "under the five-year mean", tone)
+            return Tile("Below-normal year", wording.chance(chance), "chance", "under the five-year mean", tone)
         likely, among = str(int((chances > 0.5).sum())), f"of {wording.counted(len(chances), 'district')}"
         return Tile("Likely below normal", likely, among, "chance over 50%")

@@ -21,7 +21,7 @@ from cropcore.catalog import districts, shapes
 
 NO_DATA = "#8A949C"
 NO_DATA_OPACITY = 0.38
-BORDER = [40, 56, 56]
+STATE_BORDER, DISTRICT_BORDER = [92, 108, 108, 255], [40, 56, 56, 110]
 # style.css scales the map from this width to its column's.
 WIDTH_PX = 600
 TILE_PX = 512
@@ -63,10 +63,12 @@ class Scale:
         return cls(title, tuple(step * (first + index) for index in range(len(colours) - 1)), colours, label)
 
     @classmethod
-    def diverging(cls, title: str, values: pd.Series, label: Callable[[float], str], least: float = 1) -> "Scale":
-        """Losses and gains about zero. Values within `least` of zero always count as no change."""
+    def diverging(
+        cls, title: str, values: pd.Series, label: Callable[[float], str], least: float = 1, most: float = math.inf
+    ) -> "Scale":
+        """Losses and gains about zero. The class of no change reaches from `least` to `most` either side of it."""
         reach = values.abs().quantile(0.9) if values.notna().any() else 0
-        step = _round_step(max(reach / 5, least))
+        step = _round_step(min(max(reach / 5, least), most))
         return cls(title, tuple(step * times for times in (-4, -2, -1, 1, 2, 4)), theme.DIVERGING, label)
 
 
@@ -143,9 +145,9 @@ def _borders(state: str | None, selected: int | None) -> list[pdk.Layer]:
         style = {"get_line_color": colour, "line_width_min_pixels": width_px, "line_joint_rounded": True}
         return pdk.Layer("GeoJsonLayer", data, id=f"{name}-{state}", filled=False, **style)
 
-    layers = [outline("states", _address("states", state), [*BORDER, 190], 1.3 if state else 0.7)]
+    layers = [outline("states", _address("states", state), STATE_BORDER, 1.3 if state else 0.8)]
     if state:
-        layers.insert(0, outline("borders", _address("districts", state), [*BORDER, 110], 0.8))
+        layers.insert(0, outline("borders", _address("districts", state), DISTRICT_BORDER, 0.8))
     if chosen := [shape for shape in shapes.features("districts", state) if shape["properties"]["code"] == selected]:
         layers += [outline("halo", chosen, [255, 255, 255], 6), outline("selected", chosen, [16, 24, 24], 2.5)]
     return layers

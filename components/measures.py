@@ -1,7 +1,7 @@
 """The ways to compare a forecast's districts, on a map or in a list."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
@@ -16,6 +16,7 @@ from cropcore.forecasting.result import Forecast
 from cropcore.reports import track_record
 
 LISTED = 5
+MAIN_AREA_PCT = 95
 ROUNDING_PCT = 1e-3
 
 
@@ -75,6 +76,13 @@ def outcome(_: Selection, forecast: Forecast) -> Measure:
     return _change("Recorded yield against the five-year mean", ratios, "The harvest was below normal in {}.")
 
 
+def among_main_growers(measure: Measure, forecast: Forecast) -> Measure:
+    """Without the districts that sow least, whose yields swing most and matter least."""
+    area_ha = _by_code(forecast).area_ha.sort_values(ascending=False)
+    is_main = area_ha.cumsum() - area_ha <= MAIN_AREA_PCT / 100 * area_ha.sum()
+    return replace(measure, values=measure.values.reindex(area_ha.index[is_main]))
+
+
 def extremes(measure: Measure, forecast: Forecast, listed: int = LISTED) -> None:
     """The highest and lowest districts."""
     ranked = measure.values.dropna().sort_values(ascending=False)
@@ -119,7 +127,7 @@ def name(code: int, forecast: Forecast) -> str:
 
 def _change(title: str, ratios: pd.Series, answer: str) -> Measure:
     values = 100 * (ratios - 1)
-    scale = Scale.diverging(title, values, _signed_percent)
+    scale = Scale.diverging(title, values, _signed_percent, most=10)
     return Measure(values, _signed_percent, scale, answer.format(_share(values.dropna() < -ROUNDING_PCT)))
 
 

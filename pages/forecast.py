@@ -27,8 +27,9 @@ with spread:
         widgets.section("What could happen", f"Each dot is one of {OUTCOMES} equally likely harvests.")
         forecast_figures.outcomes(summary)
     else:
-        widgets.section("Districts")
-        measures.extremes((measures.change if summary.has_normal else measures.yields)(chosen, forecast), forecast)
+        widgets.section("Main districts", f"Together they sow {measures.MAIN_AREA_PCT}% of the area or more.")
+        measure = (measures.change if summary.has_normal else measures.yields)(chosen, forecast)
+        measures.extremes(measures.among_main_growers(measure, forecast), forecast)
         st.page_link(navigation.path("map"), label="See them all on the map", icon=":material/map:")
 if past.recorded_t_ha is None:
     downloads.offer_records("see the recorded harvests beside these forecasts")
@@ -57,7 +58,7 @@ with st.expander("How this is worked out"):
   here. This is called split conformal prediction.
 - **Past forecasts** were each made by a model trained only on the years before.
 - **Normal** is the mean of the last five yields on record.
-- **A state or India** is the mean of its districts, weighted by area. Its production is a sum of districts, which can
-  differ from the official estimate.
+- **A state or India** is the mean of its districts, weighted by area. Its production is a sum of districts at their
+  latest recorded areas, which can differ from the official estimate.
 """
     )

@@ -16,7 +16,7 @@ def test_a_district_in_the_chosen_unit_and_level(open_app):
     row = Forecaster.load().forecast("wheat", district="Ludhiana", level=80, scenario=Scenario(temperature_c=2)).iloc[0]
     assert f"wheat in Ludhiana would yield {10 * row.yield_t_ha:.1f} quintal/ha" in app.words
     assert f"80% range {10 * row.lower_t_ha:.1f}–{10 * row.upper_t_ha:.1f} quintal/ha" in app.words
-    assert f"below-normal year {100 * row.below_normal_probability:.0f}%" in app.words
+    assert f"Below-normal year {100 * row.below_normal_probability:.0f}%" in app.words
     assert "Yield records end in" in app.words
 
 

@@ -1,10 +1,14 @@
 """The pickers, the link and the visitor's state."""
 
+import socket
+
 import pandas as pd
 import pytest
+import requests
 
-from cropcore import Forecaster
+from cropcore import Forecaster, InputError
 from cropcore.catalog import districts
+from cropcore.cli.app import app as serve
 from cropcore.data.additions import Additions
 
 
@@ -105,3 +109,15 @@ def test_an_upload_without_the_records_offers_them(open_app, poor_harvest):
     app.session_state.visit.additions = poor_harvest
     assert "Download the ministry's yield records" in app.run().words
     assert app.selectbox(key="pick_state").value == "Punjab"
+
+
+def test_the_server_carries_the_api_and_the_shapes(server):
+    assert requests.get(f"{server}/api/health", timeout=90).ok
+    assert len(requests.get(f"{server}/shapes/districts.json?state=Goa", timeout=90).json()["features"]) == 2
+    assert requests.get(f"{server}/shapes/districts.json?state=Atlantis", timeout=90).status_code == 404
+    assert requests.get(f"{server}/forecast?crop=rice", timeout=90).url == f"{server}/?crop=rice"
+
+
+def test_a_port_in_use_is_a_sentence():
+    with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(InputError, match="choose another --port"):
+        serve(port=taken.getsockname()[1])

@@ -48,7 +48,11 @@ class Coverage:
         """The observed coverage at each nominal level, both in percent."""
         levels = np.arange(conformal.LEVELS[0], conformal.LEVELS[1] + 1)
         breaking = np.concatenate([season.breaking_alphas() for season in self.seasons])
-        return pd.Series(100 * (1 - levels[:, None] / 100 < breaking).mean(axis=1), levels)
+        return pd.Series(100 * ((100 - levels[:, None]) / 100 < breaking).mean(axis=1), levels)
+
+    def by_year(self, level: float) -> pd.Series:
+        """Each season's coverage, in percent."""
+        return 100 * self._fixed(level).groupby("year").covered.mean()
 
     def nested(self) -> pd.DataFrame:
         """One row a record: its `year` and `score`, and the columns that `with_misses` describes."""
@@ -58,7 +62,7 @@ class Coverage:
 
     def adapt(self, level: float, gamma: float = aci.GAMMA) -> dict[str, pd.DataFrame]:
         """For each of `METHODS`, the steps of `aci.by_record` and the band's `width`."""
-        target = 1 - level / 100
+        target = (100 - level) / 100
         runs = (self._fixed(level), *(run(self.seasons, target, gamma) for run in (aci.by_record, aci.by_season)))
         return {name: steps.assign(width=steps.upper - steps.lower) for name, steps in zip(METHODS, runs, strict=True)}
 
@@ -71,12 +75,12 @@ class Coverage:
         return pd.DataFrame(columns)
 
     def _fixed(self, level: float) -> pd.DataFrame:
-        return aci.by_season(self.seasons, 1 - level / 100, gamma=0)
+        return aci.by_season(self.seasons, (100 - level) / 100, gamma=0)
 
 
 def summary(runs: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     """By method. `coverage_pct` is the recursion's, which counts an infinite band as holding; `drawn_pct` is of the
-    finite bands that could be drawn, and `saturated` counts the steps at which the two differ in kind."""
+    finite bands that could be drawn, and `saturated` counts the steps at which α asked for no finite band."""
     rows = {
         name: {
             "coverage_pct": 100 * (1 - steps.error.mean()),

@@ -33,7 +33,7 @@ def warming(level_c: float) -> Preset:
     '+2 °C, monsoon rain +11%'
     """
     weather = Scenario(temperature_c=level_c, monsoon_rain_pct=round(MONSOON_PCT_PER_C * level_c))
-    return Preset(f"+{level_c:g} °C", weather)
+    return Preset(f"+{level_c:g} °C warming", weather)
 
 
 def weather_years(climate: Climate, calendar: Calendar) -> list[int]:

@@ -1,0 +1,47 @@
+"""ACI by record over the default model's whole backtest, beside MAPIE's ACI on the same scores."""
+
+import time
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from mapie.conformity_scores import AbsoluteConformityScore
+from mapie.regression import TimeSeriesRegressor
+from sklearn.dummy import DummyRegressor
+
+from cropcore.bundle import Bundle
+from cropcore.catalog import crops
+from cropcore.forecasting.query import default_model
+from cropcore.uncertainty import aci, calibration
+
+TARGET = 0.1
+
+
+def peer_alpha(seasons: Sequence[aci.Season]) -> float:
+    """α after the last record. A score is already an error, so the regressor predicts zero."""
+    zero, alphas = DummyRegressor(strategy="constant", constant=0).fit([[0]], [0]), {TARGET: TARGET}
+    for season in seasons:
+        peer = TimeSeriesRegressor(zero, method="aci", cv="prefit", conformity_score=AbsoluteConformityScore())
+        peer.fit(np.zeros((len(season.calibration), 1)), season.calibration)
+        peer.current_alpha = alphas
+        peer.adapt_conformal_inference(np.zeros((len(season.scores), 1)), season.scores, aci.GAMMA)
+    return alphas[TARGET]
+
+
+def measure() -> list[dict[str, Any]]:
+    bundle = Bundle.open()
+    scores = bundle.table(f"models/{default_model(bundle)}/scores")
+    streams = [calibration.seasons(scores, crop) for crop in crops.table()]
+    times_s = []
+    for run in (lambda seasons: aci.by_record(seasons, TARGET), peer_alpha):
+        start = time.perf_counter()
+        for seasons in streams:
+            run(seasons)
+        times_s.append(time.perf_counter() - start)
+    count = sum(len(season.scores) for seasons in streams for season in seasons)
+    work = f"ACI over the whole backtest, {count:,} records"
+    return [{"work": work, "ours_s": times_s[0], "peer": "MAPIE's ACI", "peer_s": times_s[1]}]
+
+
+if __name__ == "__main__":
+    print(*measure())

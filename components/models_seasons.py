@@ -1,0 +1,127 @@
+"""What a model said of past seasons, beside the five-year mean and what was recorded."""
+
+from dataclasses import replace
+
+import pandas as pd
+import streamlit as st
+
+from components import charts, downloads, theme, visitor, widgets, wording
+from components.selection import Selection
+from components.widgets import Tile
+from cropcore.catalog.dates import year_label
+from cropcore.models.registry import MODELS
+from cropcore.reports import accuracy, monsoons
+
+HEIGHT = 380
+
+
+def show(chosen: Selection) -> None:
+    forecaster = visitor.forecaster()
+    if forecaster.records is None:
+        downloads.offer_records("set each past forecast beside the harvest that was recorded")
+        return
+    backtest = forecaster.backtest(**chosen.options)
+    seasons = accuracy.past_seasons(backtest, forecaster.backtest(**replace(chosen, model="mean5").options))
+    if seasons.empty:
+        st.info(f"No past forecast of {chosen.crop.phrase} in {chosen.place} has a record to be checked against.")
+        return
+    year = _one_season(chosen, seasons, backtest)
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        widgets.section(f"Every season in {chosen.place}", "Forecasts are from the records up to the year before.")
+        _years(chosen, seasons)
+    with right:
+        widgets.section("Predicted against observed", "Each dot is a district's season. On the line is exactly right.")
+        _scatter(chosen, backtest.dropna(subset="observed_t_ha"), year)
+
+
+def monsoon_marks(state: str | None, years: pd.Index) -> list[charts.Spec]:
+    """Shapes that shade the deficient-monsoon years, on an axis on which a season stands at its starting year."""
+    dry = monsoons.deficient(visitor.forecaster().climate, state)
+    style = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "line": {"width": 0}, "layer": "below"}
+    style |= {"fillcolor": theme.translucent(theme.AMBER, 0.14), "name": "Deficient monsoon", "legendgroup": "dry"}
+    marked = dry.index.intersection(years).tolist()
+    return [style | {"x0": year - 0.5, "x1": year + 0.5, "showlegend": year == marked[0]} for year in marked]
+
+
+def year_axis(years: pd.Index) -> charts.Spec:
+    labels = {str(year): year_label(year) for year in range(years.min(), years.max() + 1)}
+    span = [years.min() - 0.5, years.max() + 0.5]
+    return {"tickformat": "d", "hoverformat": "d", "dtick": 1, "labelalias": labels, "range": span}
+
+
+def _one_season(chosen: Selection, seasons: pd.DataFrame, backtest: pd.DataFrame) -> int:
+    """It opens on the chosen year if that is a past one, and otherwise on the driest."""
+    forecaster, unit = visitor.forecaster(), chosen.unit
+    rain_pct = monsoons.departures_pct(forecaster.climate, chosen.state)[seasons.index]
+    opening = chosen.year if chosen.year in seasons.index else rain_pct.idxmin()
+    year = st.selectbox(
+        "Replay a season",
+        seasons.index.tolist(),
+        seasons.index.get_loc(opening),
+        format_func=lambda year: f"{year_label(year)}, monsoon {wording.percent(rain_pct[year], signed=True)}",
+        width=300,
+    )
+    row, query = seasons.loc[year], replace(forecaster.query(**chosen.options), year=year)
+
+    def tile(label: str, t_ha: float) -> Tile:
+        return Tile(label, unit.number(t_ha), unit.label, wording.compared(t_ha, row.observed_t_ha, "the harvest"))
+
+    early_t_ha = accuracy.before_sowing_t_ha(forecaster.engine, query, backtest)
+    widgets.tiles(
+        tile("Five-year mean", row.mean5_t_ha),
+        tile("Before sowing (hindsight)", early_t_ha),
+        tile("Forecast at harvest", row.yield_t_ha),
+        Tile("Recorded", unit.number(row.observed_t_ha), unit.label, _closer(chosen, row), "main"),
+    )
+    return year
+
+
+def _closer(chosen: Selection, season: pd.Series) -> str:
+    if chosen.model == "mean5":
+        return ""
+    own, mean5 = (abs(t_ha - season.observed_t_ha) for t_ha in (season.yield_t_ha, season.mean5_t_ha))
+    return "the forecast at harvest was closer" if own < mean5 else "the five-year mean was closer"
+
+
+def _years(chosen: Selection, seasons: pd.DataFrame) -> None:
+    unit, rows = chosen.unit, chosen.unit.per_t_ha * seasons
+    style = {"mode": "lines+markers", "hovertemplate": f"%{{y:,.{unit.decimals}f}} {unit.label}"}
+    charts.show(
+        [
+            charts.line(rows.index, rows.observed_t_ha, "Recorded", theme.OBSERVED, **style),
+            charts.line(rows.index, rows.yield_t_ha, MODELS[chosen.model].label, theme.FORECAST, "dot", **style),
+            charts.line(rows.index, rows.mean5_t_ha, "Five-year mean", theme.REFERENCE, "dash", **style),
+        ],
+        y=f"Yield ({unit.label})",
+        height=HEIGHT,
+        alt="Recorded yield, the model's forecast and the five-year mean, by year",
+        xaxis=year_axis(rows.index),
+        yaxis={"tickformat": ",~f"},
+        shapes=monsoon_marks(chosen.state, rows.index),
+        hovermode="x unified",
+    )
+
+
+def _scatter(chosen: Selection, rows: pd.DataFrame, year: int) -> None:
+    unit, size = chosen.unit, 10 if chosen.district else 6 if chosen.state else 4
+    span = [0, 1.05 * unit.per_t_ha * rows[["observed_t_ha", "yield_t_ha"]].max(axis=None)]
+    traces = [charts.line(span, span, "", theme.REFERENCE, line={"width": 1}, showlegend=False, hoverinfo="skip")]
+    groups = (("Other years", theme.FORECAST, rows.year != year), (year_label(year), theme.AMBER, rows.year == year))
+    for name, colour, wanted in groups:
+        own, digits = rows[wanted], f",.{unit.decimals}f"
+        hover = {
+            "text": (own.district + ", " + own.year.map(year_label).astype("str")).tolist(),
+            "hovertemplate": f"%{{text}}<br>Recorded %{{x:{digits}}}, forecast %{{y:{digits}}}<extra></extra>",
+        }
+        x, y = unit.per_t_ha * own.observed_t_ha, unit.per_t_ha * own.yield_t_ha
+        traces.append(charts.points(x, y, name, theme.translucent(colour, 0.65), marker={"size": size}, **hover))
+    charts.show(
+        traces,
+        x=f"Recorded ({unit.label})",
+        y=f"Forecast ({unit.label})",
+        height=HEIGHT,
+        alt="Each district's forecast against its recorded yield",
+        xaxis={"range": span, "tickformat": ",~f", "showgrid": True},
+        yaxis={"range": span, "tickformat": ",~f"},
+    )

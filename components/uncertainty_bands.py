@@ -1,0 +1,148 @@
+"""The backtest's bands at three levels with their misses, and nominal against observed coverage."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from components import charts, downloads, theme, visitor, widgets, wording
+from components.models_seasons import monsoon_marks, year_axis
+from components.selection import Selection
+from components.widgets import Tile
+from cropcore.catalog.dates import year_label
+from cropcore.reports import coverage
+from cropcore.reports.accuracy import Accuracy
+from cropcore.reports.coverage import NESTED_LEVELS, Coverage
+
+HEIGHT = 420
+MISS_STYLES = dict(
+    zip(NESTED_LEVELS, ((theme.AMBER, "circle"), (theme.RED, "diamond"), (theme.PLUM, "x")), strict=True)
+)
+# A season's records spread over this share of its place on the axis.
+SEASON_WIDTH = 0.9
+
+
+def tiles(held_pct: pd.Series, scores: Accuracy, model: str) -> None:
+    figures = [
+        Tile(f"{level}% band held", f"{held_pct[level]:.1f}%", "", "in all districts") for level in NESTED_LEVELS
+    ]
+    if model in scores.leaderboard.index:
+        own = scores.leaderboard.loc[model]
+        note = f"in larger districts, where the scaled band held {own.coverage_pct:.1f}%"
+        figures.append(Tile("Constant 90% band held", f"{own.constant_coverage_pct:.1f}%", "", note))
+    widgets.tiles(*figures)
+
+
+def show(chosen: Selection, scored: Selection, held: Coverage) -> None:
+    """In the visitor's unit for the chosen place or, without the records, in scores for the `scored` place."""
+    forecaster = visitor.forecaster()
+    if forecaster.records is None:
+        _in_scores(scored, held)
+        downloads.offer_records(f"see these bands in {chosen.unit.label}, district by district")
+        return
+    asked = {level: replace(chosen, level=level, band="scaled").options for level in NESTED_LEVELS}
+    rows = coverage.nested_yields({level: forecaster.backtest(**options) for level, options in asked.items()})
+    if rows.empty:
+        _in_scores(scored, held)
+    elif chosen.district:
+        widgets.section(f"Bands and misses in {chosen.place}", _missed(rows, "season"))
+        years = pd.Index(rows.year)
+        _in_yields(chosen, rows, rows.year, "", xaxis=year_axis(years), shapes=monsoon_marks(chosen.state, years))
+    else:
+        years = sorted(rows.year.unique().tolist())
+        opening = years.index(chosen.year) if chosen.year in years else len(years) - 1
+        year = st.selectbox("Season", years, opening, year_label, width=200, key="uncertainty_season")
+        rows = rows[rows.year == year].sort_values("yield_t_ha")
+        widgets.section(f"Bands and misses in {chosen.place}, {year_label(year)}", _missed(rows, "district"))
+        _in_yields(chosen, rows, 1 + np.arange(len(rows)), "Districts, from the lowest forecast to the highest")
+
+
+def reliability(chosen: Selection, held_pct: pd.Series) -> None:
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        widgets.section("Nominal against observed", "Above the diagonal a band is cautious; below it, too narrow.")
+        span, hover = [held_pct.index.min(), 100], "The %{x}% band held %{y:.1f}%<extra></extra>"
+        charts.show(
+            [
+                charts.line(span, span, "As promised", theme.REFERENCE, "dash", line={"width": 1.5}, hoverinfo="skip"),
+                charts.line(held_pct.index, held_pct, "Observed", theme.FORECAST, hovertemplate=hover),
+            ],
+            x="Nominal coverage (%)",
+            y="Observed coverage (%)",
+            height=HEIGHT,
+            alt="Observed coverage at each nominal level",
+            xaxis={"showgrid": True},
+        )
+    with right:
+        widgets.section("Totals", "The 90% band of a sum of districts, over all crops and states.")
+        totals = coverage.of_totals(visitor.forecaster().bundle, chosen.model)
+        widgets.tiles(
+            *(
+                Tile(f"{name.capitalize()} totals held", f"{pct:.1f}%", "", f"of {wording.counted(cases, 'total')}")
+                for name, cases, pct in totals.itertuples()
+            )
+        )
+        st.caption("Districts share their weather, so totals have a calibration of their own.")
+
+
+def _missed(rows: pd.DataFrame, noun: str) -> str:
+    counts = ", ".join(f"{(rows.missed >= level).sum()} outside {level}%" for level in NESTED_LEVELS)
+    return f"Of {wording.counted(len(rows), noun)}: {counts}."
+
+
+def _in_scores(chosen: Selection, held: Coverage) -> None:
+    rows = held.nested()
+    detail = "Each dot is a district's error, as a multiple of the error that was expected there."
+    widgets.section(f"Bands and misses in {chosen.place}", f"{detail} {_missed(rows, 'case')}")
+    by_year, years = rows.groupby("year").year, pd.Index(rows.year.unique())
+    x = rows.year + SEASON_WIDTH * ((by_year.cumcount() + 0.5) / by_year.transform("size") - 0.5)
+    edges, bounds = np.add.outer(years, [-0.5, 0.5]).ravel(), rows.groupby("year").first().loc[years.repeat(2)]
+    texts = rows.score.map("{:+.2f} times the expected error".format)
+    charts.show(
+        [*_bands(edges, bounds, 1), *_dots(rows, x, rows.score, texts)],
+        y="Recorded less forecast (expected errors)",
+        height=HEIGHT,
+        alt="Each backtested error against its season's bands",
+        xaxis=year_axis(years),
+        yaxis={"zeroline": True},
+        shapes=monsoon_marks(chosen.state, years),
+    )
+
+
+def _in_yields(chosen: Selection, rows: pd.DataFrame, x: pd.Series, x_title: str, **layout: object) -> None:
+    unit = chosen.unit
+    texts = [
+        f"{district}, {year_label(year)}<br>Recorded {unit.text(observed)}, forecast {unit.number(forecast)}"
+        for district, year, observed, forecast in rows[["district", "year", "observed_t_ha", "yield_t_ha"]].to_numpy()
+    ]
+    forecast = charts.line(x, unit.per_t_ha * rows.yield_t_ha, "Forecast", theme.FORECAST, hoverinfo="skip")
+    charts.show(
+        [*_bands(x, rows, unit.per_t_ha), forecast, *_dots(rows, x, unit.per_t_ha * rows.observed_t_ha, texts)],
+        x=x_title,
+        y=f"Yield ({unit.label})",
+        height=HEIGHT,
+        alt="Recorded yields against the forecast's bands",
+        yaxis={"tickformat": ",~f"},
+        **layout,
+    )
+
+
+def _bands(x: pd.Series, rows: pd.DataFrame, scale: float) -> list[charts.Spec]:
+    return [
+        charts.band(x, scale * rows[f"lower_{level}"], scale * rows[f"upper_{level}"], f"{level}%", theme.TEAL, opacity)
+        for level, opacity in zip(NESTED_LEVELS, (0.17, 0.12, 0.08), strict=True)
+    ]
+
+
+def _dots(rows: pd.DataFrame, x: pd.Series, y: pd.Series, texts: pd.Series | list[str]) -> list[charts.Spec]:
+    size = 10 if len(rows) < 100 else 6 if len(rows) < 1000 else 4
+    groups = {0: ("Inside all", theme.translucent(theme.OBSERVED, 0.9 if size > 4 else 0.5), "circle")}
+    groups |= {level: (f"Outside {level}%", *style) for level, style in MISS_STYLES.items()}
+    traces = []
+    for level, (name, colour, symbol) in groups.items():
+        if (own := (rows.missed == level).to_numpy()).any():
+            style = {"marker": {"size": size + 2 * bool(level), "symbol": symbol}, "hoverinfo": "text"}
+            across, up, text = (np.asarray(values)[own] for values in (x, y, texts))
+            traces.append(charts.points(across, up, name, colour, text=text.tolist(), **style))
+    return traces

@@ -1,0 +1,139 @@
+"""The What-if page's controls. Each shows the visitor's scenario, and changes it from its callback."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from components import visitor, what_if_link
+from components.selection import Selection
+from cropcore.catalog import calendars, prices
+from cropcore.catalog.dates import MONTH_NAMES, MONTHS, year_label
+from cropcore.data.farms import SOIL
+from cropcore.features.scenario import LIMITS
+from cropcore.models.registry import MODELS
+from cropcore.reports import presets
+from cropcore.reports.curves import LEVERS, Lever
+
+PRESETS = {preset.label: preset for preset in (*presets.EVENTS, *presets.WARMING)}
+FORMATS = {"°C": "%+.1f °C", "%": "%+d%%", "points": "%+d points"}
+NAMES = {"monsoon_rain_pct": "Monsoon rain, June to September"}
+HINTS = {
+    "irrigation_points": "Percentage points added to the share of the crop that is irrigated, which stays between none "
+    "and all of it. The effect is an association within districts, not the result of a trial.",
+    "fertiliser_pct": "A change from the district's recorded use on all crops. The effect is an association within "
+    "districts, not the result of a trial.",
+}
+
+
+def wired(name: str, value: object, apply: Callable[[Any], None]) -> dict[str, Any]:
+    """The arguments that make a widget show `value`, and pass a new one to `apply`."""
+    key = f"what_if_{name}"
+    st.session_state[key] = value
+    return {"key": key, "on_change": lambda: apply(st.session_state[key])}
+
+
+def change(**fields: Any) -> None:
+    visitor.set_scenario(replace(visitor.scenario(), **fields))
+
+
+def shortcuts() -> None:
+    """A row of presets, and the way back to no change."""
+    shown = next((label for label, preset in PRESETS.items() if preset.is_in(visitor.scenario())), None)
+    with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
+        st.pills("Presets", list(PRESETS), label_visibility="collapsed", **wired("preset", shown, _apply_preset))
+        st.button("Reset", icon=":material/restart_alt:", on_click=_reset, type="tertiary")
+
+
+def sliders(chosen: Selection) -> None:
+    scenario, calendar = visitor.scenario(), calendars.find(chosen.crop, chosen.state)
+    _slider(LEVERS["temperature_c"], chosen.model)
+    _slider(LEVERS["rain_pct"], chosen.model)
+    months, like = st.columns(2, gap="xsmall", wrap=False)
+    months.multiselect(
+        "In these months",
+        [MONTHS[month] for month in calendar.months],
+        format_func=lambda month: MONTH_NAMES[MONTHS.index(month)][:3],
+        placeholder="All twelve",
+        **wired("months", list(scenario.months), lambda value: change(months=value)),
+    )
+    years = {*presets.weather_years(visitor.forecaster().climate, calendar), scenario.weather_like} - {None}
+    like.selectbox(
+        "On the weather of",
+        sorted(filter(None, years), reverse=True),
+        index=None,
+        format_func=year_label,
+        placeholder="This season",
+        **wired("weather_like", scenario.weather_like, lambda value: change(weather_like=value)),
+    )
+    for field in ("monsoon_rain_pct", "irrigation_points", "fertiliser_pct"):
+        _slider(LEVERS[field], chosen.model)
+
+    more = st.expander("More: price, soil, vegetation", key="what_if_more", on_change="rerun")
+    if more.open:
+        with more:
+            _price(chosen)
+            _soil_and_vegetation(chosen)
+
+
+def _apply_preset(label: str | None) -> None:
+    visitor.set_scenario(PRESETS.get(label or "", presets.NO_WEATHER).applied_to(visitor.scenario()))
+
+
+def _reset() -> None:
+    """Saved plans are kept."""
+    visitor.clear_scenario()
+    what_if_link.set_price(visitor.selection().crop, None)
+
+
+def _label(text: str, moves: str, model: str) -> str:
+    return text if moves in MODELS[model].responds_to else f"{text} :gray[(not used by this model)]"
+
+
+def _slider(lever: Lever, model: str) -> None:
+    scenario = visitor.scenario()
+    st.slider(
+        _label(NAMES.get(lever.field, lever.label), lever.moves, model),
+        *lever.span(scenario),
+        step=float(lever.step),
+        format=FORMATS[lever.unit],
+        help=HINTS.get(lever.field),
+        **wired(lever.field, getattr(scenario, lever.field), lambda value: change(**{lever.field: value})),
+    )
+
+
+def _price(chosen: Selection) -> None:
+    listed = prices.find(chosen.crop, chosen.year)
+    shown = what_if_link.price(chosen.crop) or listed.inr_per_quintal
+    st.number_input(
+        f"Price of {listed.produce} (₹ a quintal)",
+        1.0,
+        what_if_link.MAX_INR_PER_QUINTAL,
+        step=50.0,
+        format="%.0f",
+        **wired("price", float(shown), lambda value: what_if_link.set_price(chosen.crop, value)),
+    )
+
+
+def _soil_and_vegetation(chosen: Selection) -> None:
+    scenario, plain = visitor.scenario(), visitor.predict(scenario=None)
+    _index_input("Peak NDVI", "ndvi", "vegetation", scenario.ndvi, "From the weather", lambda value: change(ndvi=value))
+    st.caption("Soil indices run from −1, where all samples test low, to +1, where all test high.")
+    for column, name in enumerate(SOIL):
+
+        def set_soil(value: float | None, name: str = name) -> None:
+            soil = dict(visitor.scenario().soil) | {name: value}
+            change(soil={index: given for index, given in soil.items() if given is not None})
+
+        recorded = f"{plain.mean(plain.drivers.soil[:, column]):.2f} on record"
+        label = name.replace("_", " ").capitalize()
+        _index_input(label, name, "soil", dict(scenario.soil).get(name), recorded, set_soil)
+
+
+def _index_input(
+    label: str, name: str, moves: str, value: float | None, blank: str, apply: Callable[[Any], None]
+) -> None:
+    low, high = map(float, LIMITS[name][2:])
+    label = _label(label, moves, visitor.selection().model)
+    st.number_input(label, low, high, None, 0.05, placeholder=blank, **wired(name, value, apply))

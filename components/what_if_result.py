@@ -1,0 +1,138 @@
+"""The What-if page's answer: a sentence, its figures, and the baseline beside the scenario."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import streamlit as st
+
+from components import charts, theme, widgets
+from components.selection import Selection
+from components.widgets import Bar, Tile
+from cropcore.catalog.calendars import BEFORE_SOWING, STAGES
+from cropcore.catalog.dates import month_label, year_label
+from cropcore.catalog.units import crore_text, grouped, tonnes_text
+from cropcore.forecasting.result import Forecast
+from cropcore.models.registry import MODELS
+from cropcore.reports import season
+from cropcore.reports.impact import Impact, mean_with_band
+
+# A change under this many percent rounds to nothing on screen.
+NEGLIGIBLE_PCT = 0.05
+
+
+def change_text(change_pct: float) -> str:
+    return f"{grouped(change_pct, 1, signed=True)}%"
+
+
+def colour_of(change: float) -> str:
+    return theme.LOSS if change < 0 else theme.GAIN
+
+
+def heading(chosen: Selection, impact: Impact) -> None:
+    query, subject = impact.changed.query, f"{chosen.crop.phrase} in {chosen.place}"
+    subject = subject[0].upper() + subject[1:]
+    known = "" if query.as_of is None else f" As known at the end of {month_label(query.as_of)}."
+    if not query.scenario:
+        verb = "was" if impact.baseline.is_backtest else "is"
+        answer = f"{subject} {verb} forecast to yield {chosen.unit.text(mean_with_band(impact.baseline)[0])}."
+        widgets.heading(chosen.topic, answer, f"Move a slider or try a preset to see what would change.{known}")
+        return
+    if abs(impact.change_pct) < NEGLIGIBLE_PCT:
+        answer = f"{subject} would yield about the same."
+    else:
+        way, outcome = ("less", "loss") if impact.change_pct < 0 else ("more", "gain")
+        worth = f", a {outcome} of {crore_text(abs(impact.change_inr))}" if impact.change_t else ""
+        answer = f"{subject} would yield {abs(impact.change_pct):.1f}% {way}{worth}."
+    widgets.heading(chosen.topic, answer, f"What if: {query.scenario.describe()}.{known}")
+
+
+def tiles(chosen: Selection, impact: Impact) -> None:
+    unit, price, area_ha = chosen.unit, impact.price, impact.changed.series.area_ha.sum()
+    is_extrapolated = impact.changed.mean(impact.changed.beyond_experience) > 0.5
+    note = unit.text(impact.change_t_ha, signed=True) + ", an extrapolation" * is_extrapolated
+    figures = [Tile("Change in yield", change_text(impact.change_pct), "", note)]
+    if area_ha:
+        number, _, measure = tonnes_text(impact.change_t, signed=True).partition(" ")
+        figures.append(Tile("In production", number, measure, f"on {grouped(area_ha)} ha"))
+        number, _, measure = crore_text(impact.change_inr, signed=True).partition(" ")
+        note = f"at ₹{grouped(price.inr_per_quintal)} a quintal" + f" of {price.produce}" * (
+            price.share_of_priced_produce < 1
+        )
+        figures.append(Tile("In value", number, measure, note))
+    if abs(impact.change_pct) >= NEGLIGIBLE_PCT:
+        figures = [replace(tile, tone="loss" if impact.change_pct < 0 else "gain") for tile in figures]
+    widgets.tiles(*figures)
+
+
+def show(chosen: Selection, impact: Impact) -> None:
+    query = impact.changed.query
+    ranges(chosen, [("Without", impact.baseline, theme.FORECAST), ("With the what-if", impact.changed, theme.SCENARIO)])
+    weather_changed = query.scenario.touches & {"temperature", "rain"}
+    if weather_changed and "irrigation" in MODELS[chosen.model].responds_to:
+        share_pct = 100 * impact.baseline.mean(impact.baseline.drivers.irrigated_share)
+        widgets.ranking(
+            f"What this weather does with and without irrigation ({share_pct:.0f}% of the crop is irrigated here)",
+            [
+                Bar(name.capitalize(), abs(change_pct), change_text(change_pct), colour_of(change_pct))
+                for name, change_pct in impact.by_irrigation().items()
+            ],
+        )
+    elif weather_changed:
+        st.caption("This model does not tell irrigated from rainfed land. Choose Blend to compare them.")
+    _weather(impact)
+
+
+def _weather(impact: Impact) -> None:
+    """What the sliders did to each month, against the time for which the crop is in the field."""
+    before, after = season.months(impact.baseline), season.months(impact.changed)
+    names = [month_label(month)[:3] for month in after.index]
+    traces = []
+    for rows, name, colour in ((before, "Without", theme.FORECAST), (after, "With", theme.SCENARIO)):
+        warmth: charts.Spec = {"yaxis": "y2", "hovertemplate": "%{y:.1f} °C", "line": {"width": 2}}
+        traces += [
+            charts.bars(names, rows.rain_mm, name, theme.translucent(colour, 0.55), hovertemplate="%{y:.0f} mm"),
+            charts.line(names, rows.mean_temperature_c, name, colour, **warmth),
+        ]
+    sown = int((after.stage == STAGES[BEFORE_SOWING]).sum())
+    field = {"type": "rect", "x0": sown - 0.5, "x1": len(names) - 0.5, "yref": "paper", "y0": 0, "y1": 1}
+    field |= {"fillcolor": theme.translucent(theme.REFERENCE, 0.12), "line": {"width": 0}, "layer": "below"}
+    right = {"overlaying": "y", "side": "right", "showgrid": False, "tickformat": ".0f", "tickmode": "auto"}
+    charts.show(
+        traces,
+        y="Rain, bars (mm)",
+        height=220,
+        alt="Each month's rain and mean temperature, with and without the what-if",
+        yaxis2=charts.AXIS | right | {"title": {"text": "Temperature, lines (°C)", "font": {"size": 14}}},
+        shapes=[field | {"label": {"text": "Crop in the field", "textposition": "top center"}}],
+        showlegend=False,
+        hovermode="x unified",
+    )
+
+
+def ranges(chosen: Selection, rows: Sequence[tuple[str, Forecast, str]]) -> None:
+    """Named forecasts as dots on their ranges, each in its colour. A rule carries the first across the others."""
+    unit, traces = chosen.unit, []
+    figures = np.array([mean_with_band(forecast) for _, forecast, _ in rows])
+    for place, ((name, _, colour), own) in enumerate(zip(rows, figures, strict=True)):
+        middle, lower, upper = (unit.per_t_ha * own).tolist()
+        ends: charts.Spec = {"text": list(map(unit.number, own[1:])), "textposition": ["middle left", "middle right"]}
+        ends |= {"mode": "lines+markers+text", "marker": {"size": 12, "opacity": 0}, "cliponaxis": False}
+        label = {"mode": "markers+text", "text": [f"<b>{name}: {unit.text(own[0])}</b>"], "textposition": "top center"}
+        traces += [
+            charts.line([lower, upper], [place] * 2, name, theme.translucent(colour, 0.3), line={"width": 20}, **ends),
+            charts.points([middle], [place], name, colour, marker={"size": 24}, cliponaxis=False, **label),
+        ]
+    first, low, high = unit.per_t_ha * np.array([figures[0, 0], figures.min(), figures.max()])
+    rule = {"type": "line", "x0": first, "x1": first, "y0": 0, "y1": len(rows), "layer": "below"}
+    charts.show(
+        traces,
+        x=f"Yield in {year_label(chosen.year)} ({unit.label}), with its {chosen.level}% range",
+        height=90 + 75 * len(rows),
+        alt="; ".join(f"{row[0]}: {unit.text(own[0])}" for row, own in zip(rows, figures, strict=True)),
+        xaxis={"range": [low - 0.16 * (high - low), high + 0.16 * (high - low)], "tickformat": ",~f", "showline": True},
+        yaxis={"visible": False, "range": [len(rows) - 0.55, -0.65]},
+        shapes=[rule | {"line": {"color": theme.translucent(theme.REFERENCE, 0.6), "dash": "dot", "width": 1}}],
+        showlegend=False,
+        hovermode=False,
+    )

@@ -1,0 +1,82 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from cropcore import Forecaster
+from cropcore.catalog import districts
+from cropcore.catalog.dates import parse_month
+from cropcore.data import climate
+from cropcore.reports import accuracy, coverage, monsoons
+from cropcore.reports.coverage import SHIFT_YEAR, Coverage
+from cropcore.uncertainty.aci import Season
+
+
+@pytest.fixture(scope="module")
+def forecaster():
+    return Forecaster.load(device="cpu")
+
+
+def normal_seasons(spreads):
+    random = np.random.default_rng(0)
+    calibration = np.sort(np.abs(random.normal(size=5000)))
+    return Coverage([Season(2015 + i, random.normal(0, s, 1000), calibration) for i, s in enumerate(spreads)])
+
+
+def test_the_leaderboard_ranks_every_model_against_the_better_naive_method(forecaster):
+    board = forecaster.accuracy("soybean", state="Maharashtra").leaderboard
+    assert sorted(board.index) == sorted(forecaster.models) and board.skill_pct.is_monotonic_decreasing
+    best_naive = board.rmse_t_ha[["mean5", "trend"]].min()
+    np.testing.assert_allclose(board.skill_pct, 100 * (1 - board.rmse_t_ha / best_naive), atol=1e-3)
+
+
+def test_losses_are_the_years_in_which_the_five_year_mean_had_the_lower_rmse(forecaster):
+    scores = forecaster.accuracy("wheat", state="Punjab")
+    trend, mean5 = (scores.by("year", model).set_index("year") for model in ("trend", "mean5"))
+    assert set(accuracy.losses(trend).index) == set(trend.index[trend.rmse_t_ha > mean5.rmse_t_ha]) != set()
+    assert trend.cases.sum() == scores.leaderboard.cases["trend"]
+    assert len(scores.by("lead", "trend")) == 16
+
+
+def test_past_seasons_weigh_districts_by_that_years_area_and_leave_out_those_without_a_record():
+    rows = {"year": 2015, "yield_t_ha": [1, 2, 9], "observed_t_ha": [2, 4, np.nan], "observed_ha": [3, 1, np.nan]}
+    found = accuracy.past_seasons(pd.DataFrame(rows), pd.DataFrame({"yield_t_ha": [3, 7, 9]}))
+    assert found.loc[2015].to_dict() == {"yield_t_ha": 1.25, "mean5_t_ha": 4, "observed_t_ha": 2.5}
+
+
+def test_a_planted_dry_monsoon_is_deficient_in_its_state_alone(forecaster):
+    departures, june = np.zeros_like(forecaster.climate.departures), parse_month("2017-06")
+    departures[(districts.table().state == "Bihar").to_numpy(), june : june + 4, climate.RAIN] = -25
+    source = replace(forecaster.climate, departures=departures)
+    assert monsoons.deficient(source, "Bihar").round().to_dict() == {2017: -24}
+    assert monsoons.deficient(source, "Punjab").empty and monsoons.deficient(source, None).empty
+
+
+def test_exchangeable_scores_are_covered_as_promised_at_every_level():
+    held = normal_seasons([1] * 6)
+    held_pct, missed = held.reliability(), held.nested().missed
+    np.testing.assert_allclose(held_pct, held_pct.index, atol=2)
+    for level in coverage.NESTED_LEVELS:
+        assert 100 * (missed < level).mean() == pytest.approx(held_pct[level])
+
+
+def test_after_a_shift_aci_keeps_its_coverage_only_by_saturating():
+    summary = coverage.summary(normal_seasons([1, 1, 4, 4]).adapt(90))
+    assert summary.coverage_pct["fixed"] < 70 and summary.saturated["fixed"] == 0
+    assert summary.coverage_pct["by_record"] == pytest.approx(90, abs=0.5)
+    assert summary.saturated["by_record"] > 0 and summary.drawn_pct["by_record"] < 85
+
+
+def test_the_teaching_shift_spoils_only_the_seasons_from_its_start(forecaster):
+    real, shifted = (forecaster.coverage("rice", shifted, model="linear").by_year(90) for shifted in (False, True))
+    assert shifted.loc[: SHIFT_YEAR - 1].equals(real.loc[: SHIFT_YEAR - 1])
+    assert shifted[SHIFT_YEAR] < real[SHIFT_YEAR] - 10
+
+
+def test_coverage_from_anonymous_scores_is_that_of_the_bands_against_the_records(with_records):
+    forecaster, options = Forecaster.load(device="cpu"), {"state": "Bihar", "model": "linear"}
+    backtests = {level: forecaster.backtest("rice", level=level, **options) for level in coverage.NESTED_LEVELS}
+    missed, held_pct = coverage.nested_yields(backtests).missed, forecaster.coverage("rice", **options).reliability()
+    for level in coverage.NESTED_LEVELS:
+        assert 100 * (missed < level).mean() == pytest.approx(held_pct[level], abs=1)

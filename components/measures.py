@@ -132,7 +132,8 @@ def _change(title: str, ratios: pd.Series, answer: str) -> Measure:
 
 
 def _share(holds: pd.Series) -> str:
-    return f"{holds.sum() or 'none'} of {wording.counted(len(holds), 'district')}"
+    count = "all" if len(holds) > 1 and holds.all() else f"{holds.sum() or 'none'} of"
+    return f"{count} {wording.counted(len(holds), 'district')}"
 
 
 def _colour(measure: Measure, value: float) -> str:

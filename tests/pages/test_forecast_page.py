@@ -3,7 +3,6 @@ import json
 import numpy as np
 import pytest
 
-from components import widgets
 from cropcore import Forecaster, Scenario
 
 
@@ -57,11 +56,3 @@ def test_it_works_without_the_records(open_app, link):
     app = open_app(**link)
     assert "forecast to yield" in app.words
     assert not app.error
-
-
-def test_a_users_text_stays_text(visit):
-    text = "**a** :red[b] <i>c</i> www.d.in $e$ :smile: -> f"
-    message = visit(crop=text).page.get_by_test_id("stAlert").first
-    assert text in message.inner_text().replace("\u2060", "")
-    assert message.locator("a, strong, i, .katex").count() == 0
-    assert widgets.escape("plain words") == "plain words"

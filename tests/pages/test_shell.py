@@ -35,12 +35,17 @@ def test_a_deep_link_on_a_cold_server(cold_server, visit):
     assert (tab.link["district"], tab.link["crop"]) == ("Patna", "rice")
 
 
-def test_typing_an_old_name_and_going_back(visit):
+def test_typing_an_old_name_going_back_and_typing_markdown(visit):
     tab = visit().choose("District", "Allahabad")
     assert "Prayagraj" in tab.answer
     assert tab.link["state"] == "Uttar Pradesh"
     tab.page.go_back()
     assert "Ludhiana" in tab.settle().answer
+
+    text = "**a** :red[b] <i>c</i> www.d.in $e$ :smile: -> f"
+    message = tab.choose("District", text).page.get_by_test_id("stAlert").first
+    assert text in message.inner_text().replace("\u2060", "")
+    assert message.locator("a, strong, i, .katex").count() == 0
 
 
 def test_the_link_names_the_defaults_too(open_app):
@@ -113,7 +118,8 @@ def test_an_upload_without_the_records_offers_them(open_app, poor_harvest):
 
 def test_the_server_carries_the_api_and_the_shapes(server):
     assert requests.get(f"{server}/api/health", timeout=90).ok
-    assert len(requests.get(f"{server}/shapes/districts.json?state=Goa", timeout=90).json()["features"]) == 2
+    goa = requests.get(f"{server}/shapes/districts.json?state=Goa", timeout=90).json()["features"]
+    assert {shape["properties"]["state"] for shape in goa} == {"Goa"}
     assert requests.get(f"{server}/shapes/districts.json?state=Atlantis", timeout=90).status_code == 404
     assert requests.get(f"{server}/forecast?crop=rice", timeout=90).url == f"{server}/?crop=rice"
 

@@ -17,7 +17,7 @@ from cropcore.reports import track_record
 
 LISTED = 5
 MAIN_AREA_PCT = 95
-ROUNDING_PCT = 1e-3
+ROUNDING_PCT = 0.5
 
 
 @dataclass(frozen=True)

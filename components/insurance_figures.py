@@ -84,14 +84,10 @@ def distribution(forecast: Forecast, cover: Cover | None, unit: YieldUnit) -> No
 
     is_claim, top = (steps < 0) & bool(cover), 100 * counts.max() / len(yields)
     traces = [bars("Claim", theme.LOSS, is_claim), bars("No claim" if cover else "", theme.FORECAST, ~is_claim)]
-    marks = [("Forecast", middle, theme.REFERENCE, "dot")] + [("Threshold", edge, theme.LOSS, "solid")] * bool(cover)
-    for name, yield_t_ha, colour, dash in marks:
-        side = "left" if yield_t_ha == min(edge, middle) and cover else "right"
-        label = {"mode": "lines+text", "text": ["", f" {name} {unit.number(yield_t_ha)} "], "cliponaxis": False}
-        quiet = {"textposition": f"middle {side}", "showlegend": False, "hoverinfo": "skip"}
-        traces.append(
-            charts.line([unit.per_t_ha * yield_t_ha] * 2, [0, 1.1 * top], name, colour, dash, **label, **quiet)
-        )
+    # The threshold's line is the taller, so that its label can point inwards, over the forecast's.
+    side = "right" if edge <= middle else "left"
+    traces.append(_mark("Forecast", middle, 1.08 * top, side, unit, theme.REFERENCE, "dot"))
+    traces += [_mark("Threshold", edge, 1.2 * top, side, unit, theme.LOSS, "solid")] if cover else []
     charts.show(
         traces,
         x=f"Yield ({unit.label})",
@@ -101,8 +97,14 @@ def distribution(forecast: Forecast, cover: Cover | None, unit: YieldUnit) -> No
         barmode="overlay",
         showlegend=bool(cover),
         xaxis={"tickformat": ",~f"},
-        yaxis={"range": [0, 1.18 * top]},
+        yaxis={"range": [0, 1.26 * top]},
     )
+
+
+def _mark(name: str, t_ha: float, height: float, side: str, unit: YieldUnit, colour: str, dash: str) -> charts.Spec:
+    label = {"mode": "lines+text", "text": ["", f" {name} {unit.number(t_ha)} "], "textposition": f"middle {side}"}
+    quiet = {"cliponaxis": False, "showlegend": False, "hoverinfo": "skip"}
+    return charts.line([unit.per_t_ha * t_ha] * 2, [0, height], name, colour, dash, **label, **quiet)
 
 
 def seven_years(cover: Cover, unit: YieldUnit) -> None:

@@ -12,7 +12,7 @@ from cropcore.forecasting.result import Forecast
 from cropcore.reports import insurance
 from cropcore.reports.insurance import ENTERED, NOTIFIED, RECORDS, Cover
 
-SOURCES = {RECORDS: "The records", ENTERED: "My seven yields", NOTIFIED: "As notified"}
+SOURCES = {RECORDS: "Records", ENTERED: "Seven yields", NOTIFIED: "Notified"}
 
 
 def indemnity_pct() -> int:

@@ -62,10 +62,12 @@ def watch_list(outlook: Outlook, loss_pct: int) -> None:
 
 def district_editor(outlook: Outlook, unit: YieldUnit, edits: Edits) -> None:
     table, query = outlook_tables.districts(outlook, unit), outlook.forecast.query
+    names, marks = outlook_tables.marked_names(table)
     rows, columns = _on_screen(table, unit)
+    rows["district"] = names
     about = "Double-click to type this season's area, or paste a column. Empty a cell to restore the record."
     columns["area_ha"] = st.column_config.NumberColumn(
-        HEADINGS["area_ha"], help=about, min_value=0, max_value=MAX_AREA_HA, step=1, format="%d"
+        HEADINGS["area_ha"], help=about, min_value=0, max_value=MAX_AREA_HA, step=1, format="localized"
     )
     key = f"outlook_areas_{query.state}_{query.crop.index}_{query.year}_{edits.revision}"
 
@@ -75,6 +77,7 @@ def district_editor(outlook: Outlook, unit: YieldUnit, edits: Edits) -> None:
 
     fixed = [name for name in rows if name != "area_ha"]
     st.data_editor(rows, column_config=columns, disabled=fixed, key=key, on_change=remember, **_size(rows))
+    st.caption(widgets.escape(" ".join([marks, *outlook_text.cautions(outlook), outlook_text.price_line(outlook)])))
 
 
 def state_table(outlook: Outlook, unit: YieldUnit) -> None:
@@ -117,20 +120,21 @@ def _on_screen(table: Table, unit: YieldUnit) -> tuple[pd.DataFrame, dict[str, A
     settings: dict[str, Any] = {}
     for column in table.columns:
         values = table.rows[column.name]
-        if column.name in ("district", "state", "remarks") and values.ne("").any():
+        if column.name in ("district", "state"):
             cells[column.name] = values
-            width = int(min(values.str.len().max() * LETTER_PX + 24, 180)) if not settings else None
+            width = int(min(values.str.len().max() * LETTER_PX + 32, 190)) if not settings else None
             settings[column.name] = st.column_config.TextColumn(column.heading, width=width, pinned=not settings)
         elif column.name in HEADINGS and values.notna().any():
             is_tonnes = column.name.endswith("_t")
-            cells[column.name] = values * (1e-3 if is_tonnes else column.scale)
-            settings[column.name] = _number(column, 1 if is_tonnes else column.decimals, unit)
+            scale, decimals = (1e-3, 1) if is_tonnes else (column.scale, column.decimals)
+            cells[column.name] = (values * scale).round(decimals)
+            settings[column.name] = _number(column, decimals, unit)
     return pd.DataFrame(cells), settings
 
 
 def _number(column: Column, decimals: int | None, unit: YieldUnit) -> Any:
     about = f"{column.group.partition(' (')[0]}: {column.heading.lower()}" if column.group else column.heading
-    form = f"%+.{decimals}f%%" if column.is_change else f"%.{decimals}f"
+    form = f"%+.{decimals}f%%" if column.is_change else f"%.{decimals}f" if decimals else "localized"
     return st.column_config.NumberColumn(HEADINGS[column.name].format(unit=unit.label), help=about, format=form)
 
 

@@ -25,7 +25,7 @@ with st.container():
     if outlook.has_history:
         picture, ranking = st.columns([1, 1], gap="medium")
         with ranking:
-            losses = {str(pct): f"Loss over {pct}%" for pct in LOSSES_PCT}
+            losses = {str(pct): f"Over {pct}%" for pct in LOSSES_PCT}
             loss_pct = int(widgets.linked_choice("Size of loss", "loss", losses))
             outlook_views.watch_list(outlook, loss_pct)
         with picture:
@@ -42,7 +42,6 @@ widgets.section(
     "Districts", f"Type this season's sown areas into the table. Low and high bound the {chosen.level}% range."
 )
 outlook_views.district_editor(outlook, unit, edits)
-st.caption(widgets.escape(" ".join([*outlook_text.cautions(outlook), outlook_text.price_line(outlook)])))
 outlook_edits.controls(edits, outlook)
 
 with (method := st.expander("Track record, and how this is worked out", on_change="rerun")):

@@ -13,7 +13,7 @@ from cropcore.reports.bulletin_map import Classes, Frame
 from cropcore.reports.bulletin_paper import MARGIN, ROW, Paper
 from cropcore.reports.letterhead import ACCENT, ACCENT_WASH, INK, MUTED, PAPER, STRIPE, WHAT_IF_WASH, Letterhead
 from cropcore.reports.outlook import Outlook
-from cropcore.reports.outlook_tables import REMARKS, Column, Table
+from cropcore.reports.outlook_tables import Column, Table
 
 # Fixed, so that one bulletin's map compares with another's.
 CHANGE = Classes(
@@ -24,6 +24,7 @@ CHANGE = Classes(
 )
 GREENS = ("#F1F5C4", "#9BD194", "#62B789", "#2F9A7F", "#0A5857")
 MAP_WIDTH, MAP_HEIGHTS, BASIS_HEIGHT = 108, (80, 155), 30
+RECORD_AND_NOTES_HEIGHT = 70  # without the table's rows
 WORKBOOK_ONLY = ("last_area_ha", "lower_t", "upper_t", "mean5_production_t", "last_year", "remarks")
 
 
@@ -48,8 +49,7 @@ def render(outlook: Outlook, letterhead: Letterhead) -> bytes:
         _districts(paper, districts, outlook)
     else:
         _table(paper, outlook_tables.states(outlook, letterhead.unit).without(*WORKBOOK_ONLY))
-    _table(paper, outlook_tables.track_record(outlook, letterhead.unit))
-    _notes(paper, outlook)
+    _record_and_notes(paper, outlook, letterhead.unit)
     if not query.state:
         _districts(paper, districts, outlook)
     return bytes(paper.output())
@@ -138,23 +138,25 @@ def _cut(text: str, limit: int = 32) -> str:
 
 
 def _districts(paper: Paper, table: Table, outlook: Outlook) -> None:
-    rows = table.rows.assign(district=table.rows.district + " " + table.rows.marks)
-    marks = "".join(rows.marks)
-    key = "  ".join(f"{mark} {remark.capitalize()}." for mark, remark in REMARKS.items() if mark in marks)
+    names, key = outlook_tables.marked_names(table)
+    rows = table.rows.assign(district=names)
     paper.section(table.title, f"{table.about}  {key}", room=60)
     paper.grid(replace(table, rows=rows), () if outlook.forecast.query.state else rows.state.tolist())
     paper.ln(3)
 
 
-def _table(paper: Paper, table: Table) -> None:
-    paper.section(table.title, table.about, room=32 + ROW * min(len(table.rows), 10))
+def _table(paper: Paper, table: Table, room: float = 0) -> None:
+    paper.section(table.title, table.about, room)
     paper.grid(table)
     paper.ln(3)
 
 
-def _notes(paper: Paper, outlook: Outlook) -> None:
-    paper.section("Notes", room=42)
+def _record_and_notes(paper: Paper, outlook: Outlook, unit: YieldUnit) -> None:
+    """Kept on one page, so that the notes never stand alone."""
+    record = outlook_tables.track_record(outlook, unit)
+    _table(paper, record, ROW * len(record.rows) + RECORD_AND_NOTES_HEIGHT)
+    paper.section("Notes")
     sources = outlook_text.provenance(outlook)["Sources"]
     for text in (*outlook_text.method(outlook), f"{sources} Boundaries are simplified and for illustration."):
-        paper.paragraph(text, 8)
+        paper.paragraph(text, 7)
     paper.ln(3)

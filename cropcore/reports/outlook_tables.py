@@ -104,6 +104,13 @@ def track_record(outlook: Outlook, unit: YieldUnit) -> Table:
     return Table("Track record", about, columns, outlook_record.scores(forecast))
 
 
+def marked_names(table: Table) -> tuple[pd.Series, str]:
+    """For a table of `districts` that has no room for remarks: the names with their marks, and the marks' key."""
+    marks = "".join(table.rows.marks)
+    key = " ".join(f"{mark} {remark.capitalize()}." for mark, remark in REMARKS.items() if mark in marks)
+    return (table.rows.district + " " + table.rows.marks).str.strip(), key
+
+
 def _places(outlook: Outlook) -> list[Column]:
     return [Column("district", "District"), *([] if outlook.forecast.query.state else [Column("state", "State")])]
 
@@ -112,13 +119,17 @@ def _figures(outlook: Outlook, unit: YieldUnit) -> list[Column]:
     headings = ("Forecast", "Low", "High", "Last record", "5-year mean")
     yields = ("yield_t_ha", "lower_t_ha", "upper_t_ha", "last_t_ha", "mean5_t_ha")
     tonnes = ("production_t", "lower_t", "upper_t", "last_production_t", "mean5_production_t")
+    tonnes_headings = (*headings[:-1], "At 5-year mean yield")
     return [
         Column("area_ha", "Sown", "Area (ha)", 0),
         Column("last_area_ha", "Last record", "Area (ha)", 0),
         *_yields(unit, dict(zip(yields, headings, strict=True))),
-        Column("change_from_last_pct", "on last record", "Yield change (%)", 1),
-        Column("change_from_mean5_pct", "on 5-year mean", "Yield change (%)", 1),
-        *(Column(name, heading, "Production (tonnes)", 0) for name, heading in zip(tonnes, headings, strict=True)),
+        Column("change_from_last_pct", "vs last", "Yield change (%)", 1),
+        Column("change_from_mean5_pct", "vs mean", "Yield change (%)", 1),
+        *(
+            Column(name, heading, "Production (tonnes)", 0)
+            for name, heading in zip(tonnes, tonnes_headings, strict=True)
+        ),
         Column("value_inr", "₹ crore", "Value", 0 if outlook.total.value_inr > 1e5 * CRORE else 1, 1 / CRORE),
     ]
 
@@ -129,9 +140,9 @@ def _yields(unit: YieldUnit, headings: dict[str, str]) -> list[Column]:
 
 
 def _about(outlook: Outlook) -> str:
-    last = outlook_text.last_record(outlook)
+    last, where = outlook_text.last_record(outlook), " in most districts" * (outlook.table.last_year.nunique() > 1)
     about = f"Low and high bound the {outlook.forecast.query.level:g}% range."
-    return f"{about} The last record is of {last} unless marked." if last else about
+    return f"{about} The last record is of {last}{where}." if last else about
 
 
 def _total(outlook: Outlook, label_column: str) -> pd.Series:

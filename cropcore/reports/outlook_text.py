@@ -104,8 +104,7 @@ def method(outlook: Outlook) -> list[str]:
         f"The {query.level:g}% range should hold {query.level:g} harvests in 100. It covers yield alone, and takes "
         "areas and prices as given. A total has its own range, calibrated on past totals; it is not the sum of the "
         "districts' ranges.",
-        "The five-year mean is that of a district's last five recorded yields. Its production is that yield on this "
-        f"season's area. {LOSS}",
+        f"The five-year mean is that of a district's last five records, or of all if it has fewer. {LOSS}",
         f"Yield and production are of {query.crop.product}. {price_line(outlook)}"
         + (
             f" A quintal of that gives {100 * price.share_of_priced_produce:g} kg of {query.crop.product}."

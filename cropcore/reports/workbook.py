@@ -120,6 +120,7 @@ class _Sheet:
 def _summary(sheet: _Sheet, outlook: Outlook, letterhead: Letterhead) -> None:
     for position, width in enumerate(SUMMARY_WIDTHS):
         sheet.cells.set_column(position, position, width)
+    sheet.cells.ignore_errors({"number_stored_as_text": "B1:B20"})
     title = outlook_text.title(outlook)
     sheet.paragraph(letterhead.title or title, TITLE)
     sheet.line(f"Crop outlook of {letterhead.dated}" + (f" · {title}" if letterhead.title else ""))
@@ -178,4 +179,4 @@ def _width(table: Table, column: Column) -> float:
     values = [*table.rows[column.name].dropna(), *total]
     if column.decimals is not None:
         values = [max(map(abs, values), default=0)]
-    return max(11, *(len(column.text(value)) + 2 for value in values))
+    return max([11, *(len(column.text(value)) + 2 for value in values)])

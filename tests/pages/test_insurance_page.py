@@ -4,7 +4,7 @@ LATUR = {"state": "Maharashtra", "district": "Latur", "crop": "soybean", "model"
 def test_the_guidelines_example_can_be_pasted_and_outlasts_a_page_change(visit):
     tab = visit("insurance", district="Ludhiana", crop="wheat", model="linear", unit="kg/ha")
     assert "Download the ministry's yield records" in tab.words
-    tab.page.get_by_text("My seven yields").click()
+    tab.page.get_by_text("Seven yields", exact=True).click()
     tab.page.get_by_role("textbox", name="Yields of the last").fill("4500, 3750, 2000, 4250, 1800, 4300, 1750")
     tab.page.keyboard.press("Enter")
     assert "3,008 kg/ha is 80% of 3,760 kg/ha" in tab.settle().words

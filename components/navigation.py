@@ -35,9 +35,7 @@ def menu() -> st.Page:
     """Draws the menu and returns the page to run. The first page is also served at the root."""
     pages = {
         section: [
-            st.Page(path(page), title=title, icon=f":material/{icon}:", url_path=page)
-            for page, title, icon in entries
-            if path(page).exists()
+            st.Page(path(page), title=title, icon=f":material/{icon}:", url_path=page) for page, title, icon in entries
         ]
         for section, entries in SECTIONS.items()
     }

@@ -28,6 +28,8 @@ def basis(forecast: Forecast) -> str:
     span = " to ".join(dict.fromkeys(month_label(month) for month in observed[[0, -1]]))
     where = "" if (weather.observed == np.isin(weather.months, observed)).all() else " in some districts"
     gaps = f"in {len(observed)} months from" if observed[-1] - observed[0] >= len(observed) else "for"
+    if not (weather.observed & weather.growing).any():
+        return f"{records} Weather is observed only before sowing, {gaps} {span}{where}; the season is assumed normal."
     return f"{records} Weather is observed {gaps} {span}{where}; the rest is assumed normal."
 
 
@@ -39,10 +41,10 @@ def cautions(forecast: Forecast) -> list[str]:
 
     if borrowed := int(forecast.series.borrowed.sum()):
         whose = "Too new to have their own records" if borrowed > 1 else "Too new to have its own records"
-        found.append(f"{whose}: {subject(borrowed)}. The forecast comes from neighbours, with a wider band.")
+        found.append(f"{whose}: {subject(borrowed)}. The forecast comes from neighbours, with a wider range.")
     if distant := int((forecast.gap_years > GAPS[-1]).sum()):
         found.append(
-            f"For {subject(distant)} the last record is over {GAPS[-1]} years old, so the band is extrapolated."
+            f"For {subject(distant)} the last record is over {GAPS[-1]} years old, so the range is extrapolated."
         )
     if beyond := int(forecast.beyond_experience.sum()):
         found.append(f"This weather is beyond any season since 2000 in {subject(beyond)}, so it is an extrapolation.")

@@ -16,9 +16,9 @@ from cropcore.models.linear import Linear
 from cropcore.models.trees import BoostedTrees, RandomForest
 
 MEMBERS = ("linear", "xgboost", "random_forest")
-PRIOR_WEIGHTS = np.array([0.5, 0.3, 0.2])
-# In units of summed squared error: about what five years of disagreement between the members add up to.
-PRIOR_STRENGTH = 60.0
+PRIOR_WEIGHTS = np.array([0.6, 0.25, 0.15])
+# In units of summed squared error: about twice the members' whole disagreement over ten years.
+PRIOR_STRENGTH = 150.0
 
 
 class Blend(Model):

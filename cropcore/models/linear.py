@@ -15,13 +15,19 @@ POOLING = response.Pooling(season_penalty=10, crop_penalty=250)
 ALTERNATIONS = 3
 
 
+def felt_stress(inputs: Inputs) -> Floats:
+    """Weather shows more in the records of a large crop, and of one whose yields have always swung."""
+    swing = np.log(inputs.column("volatility") + 0.05) + 1.3
+    return inputs.stress * np.clip(1 + 0.3 * swing + 0.4 * inputs.column("log_area"), 0.25, 2.5)[:, None]
+
+
 class Linear(Model):
     level_weights: Floats
     losses: Floats
 
     def fit(self, examples: Examples) -> None:
         inputs, ratio, weight = examples.inputs, examples.ratio, examples.weight
-        terms = response.terms(inputs.stress, inputs.column("irrigation"))
+        terms = response.terms(felt_stress(inputs), inputs.column("irrigation"))
         effect = np.zeros(len(inputs))
         for _ in range(ALTERNATIONS):
             factor = np.exp(effect)
@@ -36,10 +42,10 @@ class Linear(Model):
 
     def response(self, inputs: Inputs) -> Floats:
         """The factor by which weather and a scenario's inputs multiply the level: 1 in a normal year."""
-        losses = self.losses[inputs.crop]
-        effect = response.weather_effect(losses, inputs.stress, inputs.column("irrigation"))
-        relief = inputs.added_irrigated_share * response.relief(losses, inputs.stress)
-        return np.exp(effect + relief + inputs.input_effect)
+        losses, stress = self.losses[inputs.crop], felt_stress(inputs)
+        effect = response.weather_effect(losses, stress, inputs.column("irrigation"))
+        relief = inputs.added_irrigated_share * response.relief(losses, stress)
+        return np.exp(effect.astype(float) + relief + inputs.input_effect)
 
     def predict(self, inputs: Inputs) -> Floats:
         return self.level(inputs) * self.response(inputs)

@@ -37,9 +37,9 @@ class Recipe:
     weight_decay: float = 1e-4
     loss: str = "huber"
     batch_rows: int = 256
-    max_epochs: int = 4
+    max_epochs: int = 3
     patience: int = 2
-    update_rows: int = 25_000
+    update_rows: int = 16_000
     update_rate_share: float = 0.5
     weather_noise: float = 0.5
 

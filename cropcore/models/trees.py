@@ -47,7 +47,7 @@ class BoostedTrees(_Trees):
 class RandomForest(_Trees):
     rounds = 1
     settings: ClassVar = {
-        "num_parallel_tree": 80,
+        "num_parallel_tree": 50,
         "max_depth": 10,
         "eta": 1,
         "subsample": 0.5,

@@ -12,7 +12,15 @@ from cropcore.models.linear import Linear
 from cropcore.training.folds import inputs_by_lead
 from cropcore.training.seasons import FIRST_FOLD, Seasons, is_scored
 from cropcore.uncertainty import calibration, conformal, totals
-from cropcore.uncertainty.calibration import FIRST_TEST_YEAR, KINDS, SCALED, TOTALS, Calibration
+from cropcore.uncertainty.calibration import (
+    FIRST_TEST_YEAR,
+    KINDS,
+    MANY_YEARS,
+    RECENT_YEARS,
+    SCALED,
+    TOTALS,
+    Calibration,
+)
 from cropcore.uncertainty.horizons import GAPS, LEADS
 from cropcore.uncertainty.spread import Spread
 
@@ -107,7 +115,8 @@ def calibrate(trials: Trials, ratios: Floats, correct_bias: bool) -> Backtest:
         table["error_t_ha"] = table.observed_t_ha - table.yield_t_ha
         table["score"] = conformal.scores(table.error_t_ha.to_numpy(), spread).astype(np.float16).astype(np.float32)
         regions = _total_scores(trials, table, lead, GAPS[gap])
-        ladders[:, lead, gap] = _ladders(table.dropna(subset="score"), regions, last_year + 1)
+        span = MANY_YEARS if lead else RECENT_YEARS
+        ladders[:, lead, gap] = _ladders(table.dropna(subset="score"), regions, last_year + 1, span)
         tables.append(_with_bands(table, spread, ladders[:, lead, gap]))
         total_tables.append(_with_coverage(regions, ladders[SCALED, lead, gap, :, TOTALS]))
     fitted = Calibration(bias, ladders[:, :, :, -1].astype(np.float16), ladders[:, 0, 0, :-1].astype(np.float16))
@@ -141,14 +150,14 @@ def _total_scores(trials: Trials, table: pd.DataFrame, lead: int, gap: int) -> p
     return regions[["gap", "year", "is_national"]].assign(lead=lead, score=score)
 
 
-def _ladders(known: pd.DataFrame, regions: pd.DataFrame, final_year: int) -> Floats:
+def _ladders(known: pd.DataFrame, regions: pd.DataFrame, final_year: int, span: int) -> Floats:
     """[kind, year - FIRST_TEST_YEAR, crop then totals, rung], in the precision that a bundle keeps."""
     by_year = []
     for year in range(FIRST_TEST_YEAR, final_year + 1):
-        earlier = known[calibration.calibrates(known.year.to_numpy(), year)]
+        earlier = known[calibration.calibrates(known.year.to_numpy(), year, span)]
         score, error = earlier.score.to_numpy(), earlier.error_t_ha.to_numpy()
         of_crop: list[Bools] = list(earlier.crop_index.to_numpy() == np.arange(TOTALS)[:, None])
-        total = regions.score[calibration.calibrates(regions.year.to_numpy(), year)].to_numpy()
+        total = regions.score[calibration.calibrates(regions.year.to_numpy(), year, MANY_YEARS)].to_numpy()
         scores = [*(calibration.own_or_pooled(score, is_own) for is_own in of_crop), total]
         errors = [*(error[is_own] for is_own in of_crop), total]
         symmetric, signed = conformal.symmetric_ladder, conformal.signed_ladder

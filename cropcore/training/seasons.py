@@ -24,6 +24,7 @@ from cropcore.models.contract import Examples
 FIRST_ORIGIN = FIRST_YEAR + 2
 FIRST_FOLD = NORMAL_YEARS[-1] + 1
 LONG_GAP_SHARE = 1 / 6
+LONG_GAP_WEIGHT = 0.3
 MAX_RATIO = 2.5
 MAX_WEIGHT = 6
 FULL_WEIGHT_HA = 1000
@@ -134,5 +135,6 @@ def _weights(cases: pd.DataFrame) -> Floats:
     weight = (cases.baseline_t_ha / cases.baseline_t_ha.groupby(by_crop).transform("mean")) ** 2
     weight *= np.minimum(cases.observed_ha.fillna(cases.area_ha) / FULL_WEIGHT_HA, 1)
     weight *= np.where(cases.record_count < SETTLED_RECORDS, 0.4, 1)
+    weight *= np.where(cases.gap > 1, LONG_GAP_WEIGHT, 1)
     weight /= weight.groupby(by_crop).transform("mean") * np.sqrt(weight.groupby(by_crop).transform("size"))
     return np.minimum(weight / weight.mean(), MAX_WEIGHT).to_numpy(np.float32)

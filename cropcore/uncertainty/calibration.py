@@ -12,7 +12,9 @@ from cropcore.uncertainty import aci, conformal
 
 BANDS = ("scaled", "constant", "aci")
 FIRST_TEST_YEAR = 2015
-CALIBRATION_YEARS = 12
+# With the weather known, errors come mostly from the records, whose quality drifts, so recent years calibrate best.
+# Before harvest, and for totals, the calibration must reach back far enough to hold some droughts.
+RECENT_YEARS, MANY_YEARS = 3, 12
 # The kinds of ladder. Bands use the scores' sizes, which hold steadier than their skew; probabilities use their signs.
 SCALED, CONSTANT, SIGNED = KINDS = range(3)
 # Ladders have a row for each crop, then this one for state and national totals.
@@ -33,8 +35,8 @@ def kind_of(band: str) -> int:
     return CONSTANT if band == "constant" else SCALED
 
 
-def calibrates(score_year: Ints, year: int) -> Bools:
-    return (score_year < year) & (score_year >= year - CALIBRATION_YEARS)
+def calibrates(score_year: Ints, year: int, span: int) -> Bools:
+    return (score_year < year) & (score_year >= year - span)
 
 
 def own_or_pooled(scores: Floats, is_own: Bools) -> Floats:
@@ -50,7 +52,7 @@ def seasons(scores: pd.DataFrame, crop: Crop, state: str | None = None, seed: in
     is_chosen = is_crop & (state is None or (scores.state == state).to_numpy())
     shuffler, found = np.random.default_rng(seed), []
     for test_year in np.unique(year[is_chosen & (year >= FIRST_TEST_YEAR)]).tolist():
-        earlier = calibrates(year, test_year)
+        earlier = calibrates(year, test_year, RECENT_YEARS)
         calibration = np.sort(np.abs(own_or_pooled(score[earlier], is_crop[earlier])))
         found.append(aci.Season(test_year, shuffler.permutation(score[is_chosen & (year == test_year)]), calibration))
     return found

@@ -1,0 +1,70 @@
+import importlib.util
+import json
+import shutil
+
+import pandas as pd
+import pytest
+
+from cropcore import Forecaster
+from cropcore.bundle import SHIPPED
+from cropcore.errors import BundleError
+from cropcore.models.registry import MODELS
+
+
+def test_the_shipped_bundle_is_whole_small_and_free_of_pickles(bundle):
+    files = [bundle.file(name) for name in bundle.manifest.files]
+    assert bundle.manifest.models == list(MODELS)
+    assert sum(path.stat().st_size for path in files) < 40e6
+    assert {path.suffix for path in files} == {".json", ".parquet", ".safetensors", ".ubj"}
+
+
+@pytest.mark.parametrize("name", ["manifest.json", "series.parquet", "models/linear/fitted/linear.safetensors"])
+def test_a_damaged_file_is_named(tmp_path, name):
+    others = shutil.ignore_patterns(*(set(MODELS) - {"linear"}))
+    path = shutil.copytree(SHIPPED, tmp_path / "copy", ignore=others) / name
+    path.write_bytes(path.read_bytes()[:-20])
+    with pytest.raises(BundleError, match=f"damaged .{name}"):
+        Forecaster.load(tmp_path / "copy").forecast("wheat", model="linear")
+
+
+def test_a_later_format_is_refused(tmp_path):
+    (tmp_path / "manifest.json").write_text(json.dumps({"format_version": 2}))
+    with pytest.raises(BundleError, match="later cropcore"):
+        Forecaster.load(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def score(shared, forecaster):
+    """The benchmark's own scorer: a model's cases, and its scores by crop."""
+    spec = importlib.util.spec_from_file_location("score", shared / "benchmark/score.py")
+    scorer = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(scorer)
+    cases = scorer.cases()
+
+    def of(model):
+        rows = scorer.join(forecaster.backtest(model=model), cases)
+        return rows, scorer.by_crop(rows)
+
+    return of
+
+
+@pytest.mark.parametrize("name", [name for name, entry in MODELS.items() if not entry.is_naive])
+def test_skill_on_the_benchmark_is_what_the_bundle_claims(score, bundle, name):
+    _, by_crop = score(name)
+    skill = by_crop["skill_%"].mean()
+    assert {"blend": 7, "cat": 5, "crossformer": 5, "fuzzy": 2}.get(name, 0) < skill < 18
+    claimed = bundle.manifest.metrics[name]
+    assert claimed["skill_pct"] == pytest.approx(skill, abs=0.1)
+    assert claimed["interval_skill_pct"] == pytest.approx(by_crop["interval_skill_%"].mean(), abs=0.1)
+
+
+@pytest.mark.parametrize("name", ["blend", "cat"])
+def test_bands_hold_on_the_benchmark(score, name):
+    rows, by_crop = score(name)
+    assert 0.88 <= rows.yield_t_ha.between(rows.lower, rows.upper).mean() <= 0.92
+    assert by_crop["coverage_%"].between(86, 95).all()
+
+
+def test_state_totals_were_covered(bundle):
+    coverage = pd.DataFrame(bundle.table("models/blend/total_coverage")).query("not is_national")
+    assert coverage.coverage_pct.between(85, 95).all()

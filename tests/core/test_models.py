@@ -1,0 +1,86 @@
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+
+from cropcore.features.inputs import Inputs
+from cropcore.models.cat import CatNetwork, Parts, prior_bias
+from cropcore.models.registry import MODELS
+
+LEARNED = [name for name, entry in MODELS.items() if not entry.is_naive]
+NEURAL = [name for name, entry in MODELS.items() if entry.is_neural]
+
+
+@pytest.fixture(scope="module")
+def planted(made_up, seasons_of):
+    examples = seasons_of(made_up(120, 2018)).examples(2019)
+    examples = examples[examples.inputs.column("gap") == 0]
+    return examples[examples.year < 2015], examples[examples.year >= 2015]
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_contract(name, planted, tmp_path):
+    training, unseen = planted
+    model, reloaded = MODELS[name].create(), MODELS[name].create(seed=1)
+    model.fit(training)
+    forecast = model.predict(unseen.inputs)
+    if name in LEARNED:
+        assert np.corrcoef(forecast, unseen.ratio)[0, 1] > 0.5, "it learns the planted loss to heat"
+
+    model.save(tmp_path)
+    reloaded.load(tmp_path)
+    np.testing.assert_allclose(reloaded.predict(unseen.inputs), forecast, rtol=1e-6)
+    np.testing.assert_allclose(model.predict(unseen.inputs[7:8]), forecast[7:8], rtol=1e-5)
+
+
+@pytest.mark.parametrize("name", NEURAL)
+def test_the_network_itself_learns_what_the_skip_path_cannot(name, planted):
+    """Humidity is no input to the skip path."""
+    examples = planted[0][:512]
+    humid = np.random.default_rng(0).choice([-2.0, 2.0], len(examples)).astype(np.float32)
+    climate = np.zeros_like(examples.inputs.climate)
+    climate[..., 4] = humid[:, None]
+    inputs = replace(examples.inputs.in_normal_weather(), climate=climate)
+    model = MODELS[name].create()
+    model.recipe = replace(model.recipe, batch_rows=32, max_epochs=2, learning_rate=2e-3)
+    model.fit(replace(examples, inputs=inputs, ratio=1 + 0.1 * humid))
+    assert np.corrcoef(model.predict(inputs), humid)[0, 1] > 0.8
+
+
+def test_only_cat_is_paper_size():
+    sizes = {name: sum(p.numel() for p in MODELS[name].create().network.parameters()) for name in NEURAL}
+    assert sizes.pop("cat") > 600_000
+    assert max(sizes.values()) < 300_000
+
+
+def test_cats_attention_starts_on_the_critical_months(planted):
+    inputs, trace = planted[0].inputs[:1], {}
+    torch.manual_seed(0)
+    CatNetwork(Parts()).eval()(MODELS["cat"].create().batch(inputs), trace)
+    assert prior_bias()[inputs.crop[0]].topk(2).indices.sort().values.tolist() == [1, 2]
+    assert inputs.months[0, trace["layer_1"].mean(dim=(0, 1, 2)).argmax()] in (1, 2)
+
+
+def test_networks_run_with_only_five_libraries():
+    absent = "scipy sklearn xgboost rapidfuzz pydantic platformdirs babel streamlit shap captum requests".split()
+    program = (
+        f"import sys; sys.modules.update(dict.fromkeys({absent}))\n"
+        "from cropcore import Forecaster\n"
+        "print(Forecaster.load().forecast('wheat', district='Ludhiana', model='cat').yield_t_ha[0])"
+    )
+    assert 4 < float(subprocess.run([sys.executable, "-c", program], capture_output=True, check=True).stdout) < 6
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
+@pytest.mark.parametrize("name", NEURAL)
+def test_the_gpu_agrees_with_the_cpu_and_trains(name, bundle, forecaster, planted):
+    inputs = Inputs.of(forecaster.predict("wheat", year=2021, model=name).drivers)
+    on_gpu = bundle.model(name, "cuda")
+    assert next(on_gpu.network.parameters()).is_cuda
+    np.testing.assert_allclose(on_gpu.predict(inputs), bundle.model(name, "cpu").predict(inputs), rtol=1e-3)
+    model = MODELS[name].create("cuda")
+    model.fit(planted[0])
+    assert np.corrcoef(model.predict(planted[1].inputs), planted[1].ratio)[0, 1] > 0.5

@@ -1,0 +1,89 @@
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cropcore.uncertainty import aci, calibration, conformal, horizons, totals
+
+ONES = np.ones((1, 2))
+
+
+@pytest.mark.parametrize("level", [50, 80, 90, 95, 99])
+def test_bands_and_distribution_agree_with_crepes(level):
+    from crepes import ConformalPredictiveSystem, ConformalRegressor
+
+    random = np.random.default_rng(1)
+    size, forecast = random.uniform(0.5, 2, 1000), np.array([50.0])
+    errors = size * (random.gamma(2, size=1000) - 2)
+    scores, spread = conformal.scores(errors, np.column_stack([size, size])), 1.5 * ONES
+    asked = {"sigmas": spread[:, 0], "confidence": level / 100}
+    ours = conformal.band(forecast, spread, conformal.symmetric_ladder(scores), level, 100)
+    assert np.ravel(ours) == pytest.approx(ConformalRegressor().fit(errors, size).predict_int(forecast, **asked)[0])
+    ours = conformal.band(forecast, spread, conformal.signed_ladder(scores), level, 100)
+    theirs = ConformalPredictiveSystem().fit(errors, size).predict_int(forecast, **asked)[0]
+    assert np.ravel(ours) == pytest.approx(theirs)
+
+
+@given(st.integers(0, 600), st.integers(50, 99))
+def test_the_rank_is_the_smallest_that_guarantees_the_level(count, level):
+    scores = np.arange(1.0, count + 1)
+    rank = conformal.quantile(scores, level / 100)
+    assert conformal.symmetric_ladder(scores)[conformal.rungs(level)[1]] == rank
+    if Fraction(count, count + 1) < Fraction(level, 100):
+        assert rank == np.inf
+    else:
+        assert Fraction(int(rank) - 1, count + 1) < Fraction(level, 100) <= Fraction(int(rank), count + 1)
+
+
+@given(st.lists(st.floats(-9, 9), max_size=300), st.floats(50, 99), st.floats(50, 99))
+def test_a_higher_level_holds_a_lower_one(scores, one, other):
+    for ladder in (conformal.symmetric_ladder(np.array(scores)), conformal.signed_ladder(np.array(scores))):
+        inner, outer = (conformal.band(np.array([5.0]), ONES, ladder, level, 20) for level in sorted([one, other]))
+        assert 0 <= outer[0] <= inner[0] <= 5 <= inner[1] <= outer[1] <= 20
+
+
+def test_too_few_scores_fall_back_to_the_wider_group():
+    scores = np.arange(1000.0)
+    assert len(calibration.own_or_pooled(scores, scores < 198)) == 1000
+    assert len(calibration.own_or_pooled(scores, scores < 199)) == 199
+
+
+def test_chances_follow_the_scores_distribution():
+    ladder = conformal.signed_ladder(np.random.default_rng(0).normal(size=50_000))
+    distribution = conformal.quantiles(np.array([10.0]), ONES, ladder, 100)
+    assert conformal.chance_below(distribution, 9) == pytest.approx(0.1587, abs=0.01)
+
+
+def shifted_seasons(seed, shift):
+    random = np.random.default_rng(seed)
+    known = np.sort(np.abs(random.normal(size=300)))
+    return [aci.Season(year, random.normal(shift * (year > 5), size=100), known) for year in range(20)]
+
+
+@given(st.integers(0, 99), st.floats(0, 20), st.floats(0.005, 0.5), st.sampled_from([0.01, 0.1, 0.5]))
+def test_aci_keeps_its_long_run_bound_under_any_shift(seed, shift, gamma, target):
+    """Proposition 4.1 of Gibbs and Candès (2021)."""
+    seasons = shifted_seasons(seed, shift)
+    for steps, count in ((aci.by_record(seasons, target, gamma), 2000), (aci.by_season(seasons, target, gamma), 20)):
+        assert abs(steps.error.mean() - target) <= (max(target, 1 - target) + gamma) / (gamma * count) + 1e-9
+        assert (steps.error != steps.covered)[~steps.saturated].all()
+
+
+def test_aci_recovers_the_coverage_that_a_fixed_band_loses():
+    seasons = shifted_seasons(0, 1.2)
+    assert aci.by_record(seasons, 0.1, gamma=0).covered.mean() < 0.8
+    assert aci.by_record(seasons, 0.1).covered.mean() > 0.87
+
+
+def test_a_total_is_surer_than_added_bounds_and_less_sure_than_independence():
+    spread = totals.spread(np.ones((16, 2)), ["Punjab"] * 16)
+    assert (spread > 4).all()
+    assert (spread < 16).all()
+
+
+def test_each_backtested_lead_maps_to_its_own_calibration(forecaster):
+    weather = forecaster.predict("rice", year=2020).drivers.weather
+    for lead, known in enumerate(horizons.known_months(weather)):
+        assert horizons.lead(weather.known_only(known)) == pytest.approx(lead)

@@ -176,7 +176,7 @@ def reliability(engine: Engine, model: str, crop: Crop, indemnity_pct: int) -> N
         )
         with st.expander("The figures"):
             shown = {
-                "Chance": rows.chance.str.capitalize(),
+                "Chance": rows.chance.str.capitalize().str.replace(" ", "\N{NO-BREAK SPACE}"),
                 "Seasons": rows.cases.map(grouped),
                 "Said": rows.claim_probability.map("{:.1%}".format),
                 "Came": rows.claim_rate.map("{:.1%}".format),

@@ -4,6 +4,9 @@ from contextlib import suppress
 from functools import partial
 
 import streamlit as st
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from components import data_tables, data_upload, downloads, engine, visitor, widgets, wording
 from components.data_upload import Upload
@@ -36,12 +39,12 @@ def draw() -> None:
     elif file.name.lower().endswith(".zip"):
         saved = Additions.from_bytes(file.getvalue(), file.name)
         data_tables.show(saved.summary().drop(columns="number"))
-        _offer(saved)
+        _offer(saved, file)
     else:
         upload = Upload.of(file)
         data_upload.overview(upload)
         if len(upload.reading.rows):
-            _offer(upload.addition)
+            _offer(upload.addition, file)
         data_upload.details(upload)
 
 
@@ -78,7 +81,7 @@ def additions_so_far() -> None:
         _effect()
 
 
-def _offer(new: Additions) -> None:
+def _offer(new: Additions, file: UploadedFile) -> None:
     forecaster = visitor.forecaster()
     if forecaster.additions.extend(new) is forecaster.additions:
         st.info("These rows have been added already, so adding them again would change nothing.")
@@ -86,9 +89,15 @@ def _offer(new: Additions) -> None:
         downloads.offer_records("add these yields to them")
     elif st.button("Add to my forecasts", type="primary", icon=":material/add:"):
         add(new)
-        # An uploader is emptied by giving it a new key.
-        st.session_state.uploads = st.session_state.get("uploads", 0) + 1
+        _empty_uploader(file)
         st.rerun()
+
+
+def _empty_uploader(file: UploadedFile) -> None:
+    """A new key empties the widget, but Streamlit would keep the file's bytes until the visit ends."""
+    st.session_state.uploads = st.session_state.get("uploads", 0) + 1
+    if (context := get_script_run_ctx()) and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
+        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
 
 
 def _effect() -> None:

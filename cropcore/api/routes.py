@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import pandas as pd
 from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi.responses import RedirectResponse
 
 from cropcore import __version__
 from cropcore.api import schemas
@@ -26,6 +27,11 @@ def _forecaster(request: Request) -> Forecaster:
 
 
 Loaded = Annotated[Forecaster, Depends(_forecaster)]
+
+
+@router.get("/", include_in_schema=False)
+def index() -> RedirectResponse:
+    return RedirectResponse("openapi.json")
 
 
 @router.get("/health")

@@ -54,7 +54,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         _drop_output()
     except OSError as error:
-        note(f"Cannot use {error.filename or 'a file'}: {error.strerror or error}.")
+        note(f"Cannot {f'use {error.filename}' if error.filename else 'go on'}: {error.strerror or error}.")
         _drop_output()
     return 1
 

@@ -64,7 +64,7 @@ class Asked:
     def forecaster(self) -> "Forecaster":
         from cropcore.forecaster import Forecaster
 
-        return Forecaster.load(self.bundle, self.device)
+        return Forecaster.load(self.bundle, self.device.lower())
 
     @property
     def crop_name(self) -> str:
@@ -85,7 +85,7 @@ class Asked:
             "year": self.year,
             "model": self.model,
             "level": self.level,
-            "band": self.band,
+            "band": self.band.lower(),
             "as_of": self.as_of,
         }
         scenario = self._scenario()

@@ -55,7 +55,7 @@ def test_the_catalogue_lists_what_can_be_forecast(client, forecaster):
 
 
 def test_there_is_a_schema_and_no_page_that_loads_from_outside(client):
-    assert {"/forecast", "/forecast/batch", "/explain"} <= set(client.get("/openapi.json").json()["paths"])
+    assert {"/forecast", "/forecast/batch", "/explain"} <= set(client.get("/").json()["paths"])
     assert client.get("/docs").status_code == client.get("/redoc").status_code == 404
 
 

@@ -18,7 +18,7 @@ from cropcore import bundle
 from cropcore.arrays import Bools
 from cropcore.catalog import districts
 from cropcore.catalog.dates import month_iso
-from cropcore.data import sources
+from cropcore.data import records, sources
 from cropcore.data.records import Checks
 from cropcore.features import borrowing
 from cropcore.features.inputs import Inputs
@@ -26,7 +26,6 @@ from cropcore.models.registry import MODELS, NAIVE
 from cropcore.training import backtest, fuzzy_checks, metrics
 from cropcore.training.backtest import Backtest, Trials
 from cropcore.training.folds import Folds
-from cropcore.training.seasons import Seasons
 from cropcore.uncertainty.calibration import FIRST_TEST_YEAR
 
 HEADLINE = ["skill_pct", "interval_skill_pct", "coverage_pct"]
@@ -91,7 +90,7 @@ def _write_shared(trials: Trials, provenance: Provenance, folder: Path) -> None:
     down, up = trials.spread_t_ha[0, shipped].T
     _table(rows.assign(down_t_ha=down, up_t_ha=up), folder / "backtest")
     _table(pd.DataFrame({"district_code": districts.table().index, **provenance.borrowed}), folder / "borrowed")
-    _table(_coverage(seasons), folder / "coverage")
+    _table(records.coverage(seasons.records), folder / "coverage")
 
 
 def _write_model(folds: Folds, name: str, result: Backtest, scores: pd.DataFrame, folder: Path) -> dict[str, float]:
@@ -122,12 +121,6 @@ def _write_model(folds: Folds, name: str, result: Backtest, scores: pd.DataFrame
 
 def _is_shipped(rows: pd.DataFrame) -> pd.Series:
     return (rows.gap == 1) & (rows.year >= FIRST_TEST_YEAR)
-
-
-def _coverage(seasons: Seasons) -> pd.DataFrame:
-    """How many districts have a record, by crop, state and year."""
-    rows = districts.with_names(seasons.records)
-    return rows.groupby(["crop", "season", "state", "year"]).size().rename("districts").reset_index()
 
 
 def _seconds(work: Any, argument: Any) -> float:

@@ -31,9 +31,10 @@ class Explained:
 
     @classmethod
     def of(cls, chosen: Selection, asked: Forecast) -> "Explained":
-        """A season with nothing to explain gives way to the latest observed one."""
+        """A season with no known weather and no scenario gives way to the latest observed one."""
         reason = explanation.why_empty(asked)
-        shown = (explanation.latest_observed(asked) if reason else None) or asked
+        is_unknown = reason and not asked.drivers.weather.observed.any()
+        shown = (explanation.latest_observed(asked) if is_unknown else None) or asked
         if shown is not asked:
             normal = chosen.unit.text(asked.mean(asked.yield_t_ha))
             reason = (

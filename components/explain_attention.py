@@ -15,7 +15,7 @@ from cropcore.explain.attention import Attention
 from cropcore.forecasting.result import Forecast
 from cropcore.models import cat, crossformer
 
-SHARE = "Attention (%)"
+SHARE, BIAS = "Attention (%)", "Bias (logits)"
 # The months of the crop year, July first.
 CROP_YEAR = [*attention.MONTH_LABELS[6:], *attention.MONTH_LABELS[:6]]
 
@@ -51,7 +51,9 @@ def _months(read: Attention) -> None:
 
 
 def _pooling(forecast: Forecast) -> None:
-    widgets.section("Pooling, against each crop's stages", "The weight of each month in the season's summary.")
+    widgets.section(
+        "Pooling, against each crop's stages", "Each month's weight. ◆ marks critical months, • others in the field."
+    )
     table = remembered(attention.pooling_by_crop, forecast)
     grid = table.pivot(index="crop", columns="month", values="weight").loc[table.crop.unique(), CROP_YEAR]
     is_critical = table.stage == STAGES[CRITICAL]
@@ -63,7 +65,13 @@ def _pooling(forecast: Forecast) -> None:
             ("In the field", table[~is_critical & (table.stage != STAGES[BEFORE_SOWING])], {"size": 5}),
         )
     ]
-    heatmaps.show([heatmaps.cells(100 * grid, SHARE, ".1f"), *marks], x="Month", alt="Pooling by crop and month")
+    heatmaps.show(
+        [heatmaps.cells(100 * grid, SHARE, ".1f"), *marks],
+        x="Month",
+        alt="Pooling by crop and month",
+        row_height=34,
+        initials=True,
+    )
 
 
 def _bias(forecast: Forecast) -> None:
@@ -77,14 +85,20 @@ def _bias(forecast: Forecast) -> None:
     )
     limits = {"limit": float(max(learned.max(axis=None), span)), "zmin": float(min(learned.min(axis=None), 0))}
     traces = {
-        "Prior, from the calendar": heatmaps.cells(prior, "", ".3f", **limits),
-        "Learned": heatmaps.cells(learned, "", ".3f", **limits),
-        "Learned less prior": heatmaps.signed_cells(change, "", ".3f"),
+        "Prior, from the calendar": heatmaps.cells(prior, BIAS, ".3f", **limits),
+        "Learned": heatmaps.cells(learned, BIAS, ".3f", **limits),
+        "Learned less prior": heatmaps.signed_cells(change, "Change (logits)", ".3f"),
     }
     for column, (title, trace) in zip(st.columns(len(traces)), traces.items(), strict=True):
         with column:
-            st.markdown(f"**{title}** (logits)")
-            heatmaps.show([trace], x="Month", alt=f"Attention bias by crop and month: {title}", row_height=20)
+            st.markdown(f"**{title}**")
+            heatmaps.show(
+                [trace],
+                x="Month, July to June",
+                alt=f"Attention bias by crop and month: {title}",
+                row_height=20,
+                initials=True,
+            )
 
 
 def _fusion(read: Attention) -> None:

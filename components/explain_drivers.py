@@ -16,7 +16,7 @@ from cropcore.forecasting.result import Forecast
 HEIGHT = 420
 NAMED_DRIVERS = 10
 GROUP_COLOURS = theme.DRIVER_GROUPS | {"history": theme.REFERENCE}
-TOP_DOWN = {"autorange": "reversed", "ticksuffix": "  "}
+TOP_DOWN = {"autorange": "reversed", "ticksuffix": "  ", "title": None}
 LABELLED = {"textposition": "outside", "cliponaxis": False, "constraintext": "none", "hoverinfo": "y+text"}
 
 
@@ -26,9 +26,7 @@ def effects(found: Explanation, unit: YieldUnit) -> None:
         return
     left, right = st.columns(2, gap="large")
     with left:
-        widgets.section(
-            "What moved it", "SHAP effects, with each departure from normal. Rain before sowing counts too."
-        )
+        widgets.section("What moved it", "SHAP effects. Brackets give each departure from normal.")
         _bars(found.largest(NAMED_DRIVERS), finer(unit))
     with right:
         widgets.section("From a normal year to this one", "The same effects, with each driver's months added up.")
@@ -55,7 +53,7 @@ def importance(forecast: Forecast, unit: YieldUnit) -> None:
         x=f"Mean size of the SHAP effect ({unit.label})",
         height=130 + 28 * len(used),
         alt="Bars of each input's importance, coloured by its kind",
-        xaxis={"range": _with_room_for_labels(unit.per_t_ha * used.importance_t_ha)},
+        xaxis={"range": [0, 1.3 * unit.per_t_ha * used.importance_t_ha.max()]},
         yaxis=TOP_DOWN | {"categoryarray": list(map(capitalised, used.driver))},
         barmode="overlay",
         showlegend=True,
@@ -68,13 +66,19 @@ def _bars(rows: pd.DataFrame, unit: YieldUnit) -> None:
     names = list(map(capitalised, described(rows)))
     sizes, text = unit.per_t_ha * rows.effect_t_ha, [unit.number(effect, signed=True) for effect in rows.effect_t_ha]
     colours = np.where(sizes > 0, theme.GAIN, theme.LOSS).tolist()
+    bars = charts.bars(sizes, names, "Effect", colours, orientation="h", hoverinfo="skip")
+    # Figures stand across the zero line from their bars, where there is room on any screen.
+    sides = np.where(sizes > 0, "middle left", "middle right").tolist()
+    figures = {"type": "scatter", "mode": "text", "x": [0] * len(rows), "y": names, "textposition": sides}
+    reach = 1.05 * sizes.abs().max()
     charts.show(
-        [charts.bars(sizes, names, "Effect", colours, orientation="h", text=text, **LABELLED)],
+        [bars, figures | {"text": [f" {figure} " for figure in text], "hoverinfo": "skip"}],
         x=f"Effect on yield ({unit.label})",
         height=min(HEIGHT, 110 + 44 * len(rows)),
         alt="Bars of each driver's effect on the forecast",
-        xaxis={"range": _with_room_for_labels(sizes), "zeroline": True},
-        yaxis=TOP_DOWN,
+        xaxis={"range": [-reach, reach], "zeroline": True, "tickangle": 0},
+        yaxis=TOP_DOWN | {"showgrid": False},
+        showlegend=False,
     )
 
 
@@ -106,7 +110,7 @@ def _waterfall(found: Explanation, unit: YieldUnit) -> None:
         hoverinfo="y+text",
     )
     link = {"type": "line", "layer": "below", "line": {"color": theme.REFERENCE, "width": 1.5, "dash": "dot"}}
-    room = 0.35 * np.ptp(levels)
+    room = 0.45 * np.ptp(levels)
     charts.show(
         [waterfall | LABELLED, ends],
         x=f"Yield ({unit.label})",
@@ -118,9 +122,3 @@ def _waterfall(found: Explanation, unit: YieldUnit) -> None:
         showlegend=False,
         waterfallgap=0.45,
     )
-
-
-def _with_room_for_labels(sizes: pd.Series) -> list[float]:
-    low, high = min(sizes.min(), 0), max(sizes.max(), 0)
-    room = 0.3 * (high - low)
-    return [low - room * (low < 0), high + room * (high > 0)]

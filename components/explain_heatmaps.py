@@ -10,6 +10,8 @@ from components import charts, theme
 from components.explain_words import capitalised
 
 ROW_HEIGHT = 26
+# Above the cells, which then keep their width on a narrow screen.
+COLOUR_BAR = {"orientation": "h", "thickness": 10, "outlinewidth": 0, "lenmode": "pixels", "len": 200, "nticks": 4}
 
 
 def cells(grid: pd.DataFrame, title: str, number: str, limit: float | None = None, **more: Any) -> charts.Spec:
@@ -22,7 +24,7 @@ def cells(grid: pd.DataFrame, title: str, number: str, limit: float | None = Non
         "zmin": 0,
         "zmax": limit or float(np.nanmax(grid)),
         "colorscale": theme.plotly_scale(theme.PURPLES),
-        "colorbar": {"title": {"text": title, "side": "right"}, "thickness": 12, "outlinewidth": 0},
+        "colorbar": COLOUR_BAR | {"title": {"text": title, "side": "top", "font": {"size": 14}}},
         "xgap": 2,
         "ygap": 2,
         "hoverongaps": False,
@@ -36,14 +38,25 @@ def signed_cells(grid: pd.DataFrame, title: str, number: str, **more: Any) -> ch
     return cells(grid, title, f"+{number}", limit, zmin=-limit, colorscale=theme.plotly_scale(theme.DIVERGING), **more)
 
 
-def show(traces: Sequence[charts.Spec], *, x: str, y: str = "", alt: str, row_height: int = ROW_HEIGHT) -> None:
-    """The first trace is the heatmap."""
+def show(
+    traces: Sequence[charts.Spec],
+    *,
+    x: str,
+    y: str = "",
+    alt: str,
+    row_height: int = ROW_HEIGHT,
+    initials: bool = False,
+) -> None:
+    """The first trace is the heatmap. With `initials`, each column is named by its first letter."""
+    axis, columns = {"showgrid": False, "type": "category", "dtick": 1, "ticks": ""}, traces[0]["x"]
+    letters = {"tickvals": columns, "ticktext": [name[0] for name in columns], "tickangle": 0}
     charts.show(
         list(traces),
         x=x,
         y=y,
-        height=130 + row_height * len(traces[0]["y"]),
+        height=170 + row_height * len(traces[0]["y"]),
         alt=alt,
-        xaxis={"showgrid": False, "type": "category", "dtick": 1},
-        yaxis={"showgrid": False, "type": "category", "dtick": 1, "autorange": "reversed", "ticksuffix": " "},
+        xaxis=axis | (letters if initials else {}),
+        yaxis=axis | {"autorange": "reversed", "ticksuffix": " "} | ({} if y else {"title": None}),
+        showlegend=False,
     )

@@ -50,6 +50,7 @@ with st.expander("How this is worked out"):
 - **A normal year** is the same forecast with the weather of 2000-2010, the recorded soil and no added inputs.
 - **SHAP** moves the drivers from normal to actual one at a time, in many orders, and credits each with its mean step.
   Soil moisture, radiation and greenness are worked out again at each step, so they count under rain and temperature.
+- **Months** are the twelve up to harvest, so rain that fell before sowing counts too.
 - **Over the years** compares sampled districts and seasons with each other, by the model's own inputs.
 - **Integrated gradients** move all the drivers together, and add up the slope along the way. Where drivers interact,
   they share the credit a little differently from SHAP.

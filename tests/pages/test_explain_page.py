@@ -14,13 +14,13 @@ def test_a_season_without_weather_opens_on_the_latest_observed(open_app):
     app = open_app("explain", year=2027)
     assert "None of 2027-28's weather is known yet" in app.words
     assert "the latest season observed to harvest" in app.words
-    assert [trace["type"] for trace in traces(app)][:2] == ["bar", "waterfall"]
+    assert {"bar", "waterfall"} <= {trace["type"] for trace in traces(app)}
 
 
 def test_a_scenario_is_explained_in_its_own_season_and_the_visitors_unit(open_app):
     app = open_app("explain", year=2026, temperature_c=3, months="mar", unit="kg/ha")
     said = re.search(r"2026-27 is ([\d,]+) kg/ha below a normal year's, and March temperature \(\+3.0 °C\)", app.words)
-    assert traces(app)[0]["text"] == [f"−{said[1]}"]
+    assert traces(app)[1]["text"] == [f" −{said[1]} "]
 
 
 def test_a_naive_model_has_only_its_history(open_app):

@@ -4,11 +4,12 @@ import pandas as pd
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from components import data_tables, theme, visitor, widgets, wording
+from components import data_tables, theme, visitor, widgets
 from components.widgets import Bar
 from cropcore.catalog.units import grouped
 from cropcore.data import readers
 from cropcore.forecasting import batch
+from cropcore.reports import wording
 
 CHARTED = 15
 COLUMNS = ["scenario", "place", "crop", "season", "year", "model", "unchanged_t_ha", "yield_t_ha", "change_pct"]

@@ -4,13 +4,13 @@ import pandas as pd
 import streamlit as st
 from babel.lists import format_list
 
-from components import charts, downloads, theme, visitor, widgets, wording
+from components import charts, downloads, theme, visitor, widgets
 from components.widgets import Bar, Tile
 from cropcore.catalog import crops, districts
 from cropcore.catalog.dates import month_label, year_label
 from cropcore.catalog.units import grouped
 from cropcore.data import sources
-from cropcore.reports import holdings
+from cropcore.reports import holdings, wording
 
 
 def opening() -> None:

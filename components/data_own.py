@@ -8,12 +8,13 @@ from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileMan
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from components import data_tables, data_upload, downloads, engine, visitor, widgets, wording
+from components import data_tables, data_upload, downloads, engine, visitor, widgets
 from components.data_upload import Upload
 from components.widgets import Tile
 from cropcore.data import export, limits
 from cropcore.data.additions import Additions
 from cropcore.errors import CropcoreError, InputError
+from cropcore.reports import wording
 
 MAX_ADDITIONS = 50
 

@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from components import data_tables, visitor, widgets, wording
+from components import data_tables, visitor, widgets
 from components.widgets import Tile
 from cropcore.catalog.dates import month_label, year_label
 from cropcore.catalog.units import grouped
@@ -14,6 +14,7 @@ from cropcore.data import download, export, readers
 from cropcore.data.additions import Additions
 from cropcore.data.readers import Question, Reading
 from cropcore.errors import InputError
+from cropcore.reports import wording
 
 ASKED_WITHOUT_SCROLLING = 5
 MEASURES = {"temperature_c": "temperature (°C from normal)", "rain_pct": "rain (% from normal)", "ndvi": "NDVI"}

@@ -5,11 +5,11 @@ from datetime import date
 import numpy as np
 import streamlit as st
 
-from components import charts, data_own, theme, visitor, widgets, wording
+from components import charts, data_own, theme, visitor, widgets
 from cropcore.catalog.dates import month_iso, month_number
 from cropcore.data import power, web
 from cropcore.data.additions import Additions
-from cropcore.reports import holdings
+from cropcore.reports import holdings, wording
 
 MONTHS_SHOWN = 24
 CHARTS = {"rain_pct": ("Rain (% from normal)", "+.0f"), "temperature_c": ("Temperature (°C from normal)", "+.1f")}

@@ -3,7 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from components import charts, theme, widgets, wording
+from components import charts, theme, widgets
 from components import explain_heatmaps as heatmaps
 from components.explain_answer import remembered
 from components.explain_words import capitalised, finer
@@ -14,6 +14,7 @@ from cropcore.explain import attention
 from cropcore.explain.attention import Attention
 from cropcore.forecasting.result import Forecast
 from cropcore.models import cat, crossformer
+from cropcore.reports import wording
 
 SHARE, BIAS = "Attention (%)", "Bias (logits)"
 # The months of the crop year, July first.

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from components import charts, theme, visitor, widgets, wording
+from components import charts, theme, visitor, widgets
 from components.forecast_summary import Summary
 from components.selection import Selection
 from components.widgets import Bar
@@ -17,7 +17,7 @@ from cropcore.features.scenario import UNCHANGED
 from cropcore.forecaster import Forecaster
 from cropcore.forecasting.query import Query
 from cropcore.models.registry import MODELS
-from cropcore.reports import track_record
+from cropcore.reports import track_record, wording
 
 HEIGHT = 360
 OUTCOMES = 20
@@ -44,8 +44,8 @@ def _past(forecaster: Forecaster, query: Query, years: tuple[int, ...], _has_rec
     rows = track_record.recorded(forecaster.run(query))
     return Past(
         None if rows is None else track_record.yearly_means(rows),
-        track_record.past_forecasts(forecaster, query, list(years)),
-        track_record.score(forecaster, query),
+        track_record.past_forecasts(forecaster.engine, query, list(years)),
+        track_record.score(forecaster.engine, query),
     )
 
 

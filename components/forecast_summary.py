@@ -5,13 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from components import wording
 from components.selection import Selection
 from components.widgets import Tile, Tone
 from cropcore.catalog.dates import year_label
 from cropcore.catalog.units import tonnes_text
 from cropcore.forecasting.result import Forecast
-from cropcore.reports import track_record
+from cropcore.reports import track_record, wording
 
 
 @dataclass(frozen=True)

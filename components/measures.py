@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from components import theme, widgets, wording
+from components import theme, widgets
 from components.maps import Scale
 from components.selection import Selection
 from components.widgets import Bar
@@ -13,7 +13,7 @@ from cropcore.catalog import districts
 from cropcore.catalog.units import grouped
 from cropcore.errors import RecordsNeededError
 from cropcore.forecasting.result import Forecast
-from cropcore.reports import track_record
+from cropcore.reports import track_record, wording
 
 LISTED = 5
 MAIN_AREA_PCT = 95

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Unpack
 
-import numpy as np
 import pandas as pd
 
 from cropcore.bundle import Bundle
@@ -23,9 +22,9 @@ from cropcore.models.registry import MODELS
 from cropcore.reports import curves, season
 from cropcore.reports.accuracy import Accuracy
 from cropcore.reports.coverage import Coverage
+from cropcore.reports.impact import Impact
 from cropcore.reports.insurance import DEFAULT_INDEMNITY_PCT, DEFAULT_SUM_INSURED_INR, Cover
 from cropcore.reports.outlook import Areas, Outlook
-from cropcore.reports.impact import Impact
 
 
 class Forecaster:
@@ -94,12 +93,8 @@ class Forecaster:
 
     def backtest(self, crop: str | None = None, **options: Unpack[Options]) -> pd.DataFrame:
         """One model's out-of-time forecasts for every past year; without a crop, for all crops and seasons."""
-        asked, keys = self.query(crop or crops.names()[0], **options), self.bundle.table("backtest")
-        places = districts.table().iloc[keys.district_index]
-        wanted = (crop is None) | (keys.crop_index == asked.crop.index).to_numpy()
-        if asked.state:
-            wanted &= (places.index == asked.district.code) if asked.district else (places.state == asked.state)
-        return backtests.table(self.engine.ledger, asked.model, np.flatnonzero(wanted), asked.level, asked.band)
+        asked = self.query(crop or crops.names()[0], **options)
+        return backtests.table(self.engine.ledger, asked, every_crop=crop is None)
 
     def metrics(self, model: str) -> pd.DataFrame:
         """The backtest's scores, one row a group. A missing `crop`, `state`, `district_code` or `year` means all.

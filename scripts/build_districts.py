@@ -1,4 +1,4 @@
-"""Rebuild the catalogue's district list and aliases: python scripts/build_districts.py SOURCE_FOLDER"""
+"""Rebuild the catalogue's district list and aliases: python -m scripts.build_districts SOURCE_FOLDER"""
 
 import sys
 from pathlib import Path
@@ -36,7 +36,7 @@ def main(folder: Path) -> None:
     regions = dict(np.load(next(folder.rglob("regions.npz"))))
     name, code, parent = regions["reg_name"], regions["reg_code"], regions["reg_parent"]
     coded = np.flatnonzero((regions["reg_type"] == DISTRICT) & (code != ""))
-    rows = [(int(code[i]), name[parent[i]], name[i], *centre(regions, i)) for i in coded]
+    rows = [(int(code[i]), name[parent[i]], name[i], *centre(regions, i)) for i in coded.tolist()]
     # The newest districts have no shape yet, and stand at their parent's centre.
     newest = zip(regions["orphan_code"], regions["orphan_name"], regions["orphan_parent"], strict=True)
     rows += [(int(new_code), name[parent[i]], new_name, *centre(regions, i)) for new_code, new_name, i in newest]

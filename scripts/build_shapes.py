@@ -1,4 +1,4 @@
-"""Rebuild the catalogue's map shapes: python scripts/build_shapes.py SOURCE_FOLDER (needs pyogrio and shapely)"""
+"""Rebuild the catalogue's map shapes: python -m scripts.build_shapes SOURCE_FOLDER (needs pyogrio and shapely)"""
 
 import json
 import sys

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from cropcore.arrays import Bools, Ints
+from cropcore.arrays import Bools, Floats, Ints
 from cropcore.catalog import districts
 from cropcore.catalog.dates import MONTHS, month_label, parse_month_name
 from cropcore.data import climate
@@ -70,7 +70,7 @@ def _during(weather: Weather, months: Sequence[str]) -> Bools:
 
 
 def _with_reports(weather: Weather, district: Ints, reports: Sequence[ObservedMonth], last: int | None) -> Weather:
-    given = {name: np.full(weather.months.shape, np.nan, np.float32) for name in OBSERVED_LIMITS}
+    given: dict[str, Floats] = {name: np.full(weather.months.shape, np.nan, np.float32) for name in OBSERVED_LIMITS}
     row_of = {code: [row] for row, code in enumerate(districts.table().index[district].tolist())}
     # A district's own report outranks one for all districts.
     for report in sorted(reports, key=lambda report: report.district_code is not None):
@@ -87,7 +87,7 @@ def _with_reports(weather: Weather, district: Ints, reports: Sequence[ObservedMo
                 values[rows[row], position] = value
 
     departures, normal = weather.departures.copy(), weather.normal
-    reported = [
+    reported: list[tuple[int, Floats]] = [
         (climate.TEMPERATURE, given["mean_temperature_c"] - normal.temperature_c),
         (climate.TEMPERATURE, given["temperature_c"]),
         (climate.RAIN, 100 * (given["rain_mm"] / normal.rain_mm - 1)),

@@ -44,7 +44,7 @@ def summarise(panel: Panel, effects: Effects, farms: Farms) -> pd.DataFrame:
     standing = _voice(area_ha[:, 0]) * 0.3 ** np.clip(np.median(last_year) - last_year, 0, 5)
     features |= _peer_features(panel, features, adjusted / baseline[:, None] - 1, baseline, standing)
     features["newness"] = 1 / count
-    features["repeated"] = np.abs(yield_t_ha[:, 0] / yield_t_ha[:, 1] - 1) < 0.005
+    features["repeated"] = (np.abs(yield_t_ha[:, 0] / yield_t_ha[:, 1] - 1) < 0.005).astype(float)
 
     column = farms.column(panel.last_year)
     irrigation_gain, fertiliser_gain = effects.input_gains[panel.crop.index]

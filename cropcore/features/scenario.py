@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from numbers import Real
-from typing import Any
+from typing import Any, cast
 
 from cropcore.catalog import districts
 from cropcore.catalog.dates import (
@@ -60,9 +60,9 @@ class ObservedMonth:
             object.__setattr__(self, "month", name[:3].lower())
         if (code := self.district_code) is not None and not (isinstance(code, int) and code in districts.table().index):
             raise InputError("An observed month's district_code must be a district's LGD code.", field="observed")
-        for field, (label, *limits) in OBSERVED_LIMITS.items():
+        for field, (label, unit, low, high) in OBSERVED_LIMITS.items():
             if (value := getattr(self, field)) is not None:
-                object.__setattr__(self, field, _checked(field, value, f"{name}'s {label}", *limits))
+                object.__setattr__(self, field, _checked(field, value, f"{name}'s {label}", unit, low, high))
         for pair in ((self.temperature_c, self.mean_temperature_c), (self.rain_pct, self.rain_mm)):
             if None not in pair:
                 raise InputError(f"{name} has both an amount and a departure; give only one.", field="observed")
@@ -189,7 +189,7 @@ def _parsed(name: str, text: str) -> Any:
 
 
 def _checked(field: str, value: object, label: str, unit: str, low: float, high: float) -> float:
-    if isinstance(value, Real) and not isinstance(value, bool) and not (value < low or high < value or value != value):
+    if isinstance(value, Real) and not isinstance(value, bool) and low <= cast(float, value) <= high:
         return float(value) + 0.0
     raise InputError(f"{label} must be from {low} to {high}{unit}, not {str(value)[:20]}.", field=field)
 

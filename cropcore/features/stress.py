@@ -55,7 +55,7 @@ def _absolute(weather: Weather) -> Floats:
     aridity = 2 / (1 + (weather.normals[..., climate.RAIN_MM].sum(axis=1) / SEMI_ARID_MM) ** 2)
 
     # The factors put the measures on like scales, since one ridge penalty covers them all.
-    harm = {}
+    harm: dict[str, Floats] = {}
     for name, stage in _STAGES.items():
         during = weather.stages == stage
         rain = weather.rain_share(during, SOFTENING_MM)

@@ -8,6 +8,7 @@ from cropcore.catalog import crops, districts
 from cropcore.data import records
 from cropcore.features.drivers import naive_yields
 from cropcore.forecasting.ledger import Ledger
+from cropcore.forecasting.query import Query
 from cropcore.models.registry import MODELS, NAIVE
 from cropcore.uncertainty import aci, calibration, conformal
 from cropcore.uncertainty.calibration import FIRST_TEST_YEAR
@@ -24,8 +25,9 @@ def yields(ledger: Ledger, model: str, rows: Ints) -> Floats:
     return found
 
 
-def table(ledger: Ledger, model: str, rows: Ints, level: float, band: str) -> pd.DataFrame:
-    """With bands and, once the records are downloaded, `observed_t_ha` and `observed_ha`."""
+def table(ledger: Ledger, query: Query, every_crop: bool = False) -> pd.DataFrame:
+    """Every past year of the query's place, with bands and, after the download, `observed_t_ha` and `observed_ha`."""
+    model, level, band, rows = query.model, query.level, query.band, _rows(ledger, query, every_crop)
     keys = ledger.bundle.table("backtest").iloc[rows]
     forecast, spread = yields(ledger, model, rows), keys[["down_t_ha", "up_t_ha"]].to_numpy(float)
     ladders = ledger.bundle.calibration(model).past_ladders[calibration.kind_of(band)]
@@ -52,3 +54,12 @@ def backtested_alpha(ledger: Ledger, model: str, crop: crops.Crop, year: int, le
     """ACI's α after every backtested season before `year`."""
     seasons = calibration.seasons(ledger.bundle.table(f"models/{model}/scores"), crop)
     return aci.season_alphas([season for season in seasons if season.year < year], 1 - level / 100)[-1]
+
+
+def _rows(ledger: Ledger, query: Query, every_crop: bool) -> Ints:
+    keys, places = ledger.bundle.table("backtest"), districts.table()
+    wanted = every_crop | (keys.crop_index.to_numpy() == query.crop.index)
+    if query.state:
+        is_here = places.index == query.district.code if query.district else (places.state == query.state).to_numpy()
+        wanted &= is_here[keys.district_index]
+    return np.flatnonzero(wanted)

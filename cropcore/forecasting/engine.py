@@ -41,13 +41,14 @@ class Engine:
         self.bundle, self.device = bundle, device
         self.ledger = Ledger(bundle, additions)
         self._start = lru_cache(64)(self._make_start)
-        self._start_ratio = lru_cache(64)(lambda query: self.ratio(query.model, self._start(query).drivers))
+        self._start_response = lru_cache(64)(lambda query: self.response(query.model, self._start(query).drivers))
 
     def model(self, name: str) -> Model:
         return self.bundle.model(name, self.device if MODELS[name].is_neural else "cpu")
 
-    def ratio(self, model: str, drivers: Drivers) -> Floats:
-        return self.model(model).predict(Inputs.of(drivers)).astype(float)
+    def response(self, model: str, drivers: Drivers) -> Floats:
+        """Yields are in proportion to this, row by row."""
+        return self.model(model).response(Inputs.of(drivers)).astype(float)
 
     def run(self, query: Query) -> Forecast:
         plain = replace(query, scenario=UNCHANGED, level=0, band="")
@@ -56,7 +57,7 @@ class Engine:
         if query.scenario:
             drivers = changes.apply(query.scenario, drivers, self.ledger.climate, query.as_of)
             if query.scenario.touches & MODELS[query.model].responds_to:
-                change = self.ratio(query.model, drivers) / self._start_ratio(plain)
+                change = self.response(query.model, drivers) / self._start_response(plain)
 
         crop, gaps, leads = query.crop.index, start.gap_years, horizons.lead(drivers.weather)
         change *= horizons.at(fitted.bias[..., crop], leads, gaps)
@@ -109,7 +110,7 @@ class Engine:
             tested_t_ha = backtests.yields(self.ledger, query.model, series.backtest_row.to_numpy())
             change = np.ones(len(series))
             if not drivers.weather.observed.all() and not MODELS[query.model].is_naive:
-                change = self.ratio(query.model, drivers) / self.ratio(query.model, recorded)
+                change = self.response(query.model, drivers) / self.response(query.model, recorded)
             spread_t_ha = series[["down_t_ha", "up_t_ha"]].to_numpy(float)
             return _Start(
                 series, drivers, np.ones(len(series), int), tested_t_ha * change, spread_t_ha * change[:, None]

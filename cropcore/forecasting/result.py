@@ -136,8 +136,8 @@ class Forecast:
 
     def yields_for(self, drivers: Drivers, rows: Ints) -> Floats:
         """The yields that these `rows` (which may repeat) would have with other drivers, at the same lead and bias."""
-        return self._yield_per_ratio[rows] * self.engine.ratio(self.query.model, drivers)
+        return self._yield_per_response[rows] * self.engine.response(self.query.model, drivers)
 
     @cached_property
-    def _yield_per_ratio(self) -> Floats:
-        return self.yield_t_ha / np.maximum(self.engine.ratio(self.query.model, self.drivers), 1e-12)
+    def _yield_per_response(self) -> Floats:
+        return self.yield_t_ha / np.maximum(self.engine.response(self.query.model, self.drivers), 1e-12)

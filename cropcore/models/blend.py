@@ -56,6 +56,9 @@ class Blend(Model):
     def predict(self, inputs: Inputs) -> Floats:
         return self.weights @ self._levels(inputs) * self.linear.response(inputs)
 
+    def response(self, inputs: Inputs) -> Floats:
+        return self.linear.response(inputs)
+
     def save(self, folder: Path) -> None:
         self.linear.save(folder)
         for name, member in self.trees.items():

@@ -37,6 +37,10 @@ class Model(ABC):
     def predict(self, inputs: Inputs) -> Floats:
         """[row]: yield as a share of the baseline."""
 
+    def response(self, inputs: Inputs) -> Floats:
+        """`predict`, less any factor that no scenario can change. Only ratios of it mean anything."""
+        return self.predict(inputs)
+
     @abstractmethod
     def save(self, folder: Path) -> None:
         """Write all that `predict` and the next `fit` need into an existing folder. Nothing is pickled."""

@@ -50,8 +50,6 @@ def _metrics(forecast: Forecast) -> pd.DataFrame:
     rows = of(query.model)
     if query.band == "constant":
         rows = rows.assign(coverage_pct=rows.constant_coverage_pct)
-    if "mean5" not in bundle.manifest.models:
-        return rows.assign(mean5_mae_t_ha=np.nan)
     return rows.merge(of("mean5")[[*KEYS, "mae_t_ha"]].rename(columns={"mae_t_ha": "mean5_mae_t_ha"}), how="left")
 
 

@@ -8,8 +8,9 @@ import pandas as pd
 from cropcore.arrays import Floats
 from cropcore.catalog import districts
 from cropcore.features.scenario import UNCHANGED
-from cropcore.forecaster import Forecaster
-from cropcore.forecasting.query import Options, Query
+from cropcore.forecasting import backtests
+from cropcore.forecasting.engine import Engine
+from cropcore.forecasting.query import Query
 from cropcore.forecasting.result import Forecast
 from cropcore.models.registry import NAIVE
 
@@ -72,25 +73,22 @@ def yearly_means(rows: pd.DataFrame) -> pd.Series:
     return means[reporting >= MIN_SHARE_RECORDED * reporting.median()]
 
 
-def past_forecasts(forecaster: Forecaster, query: Query, years: list[int]) -> pd.DataFrame:
+def past_forecasts(engine: Engine, query: Query, years: list[int]) -> pd.DataFrame:
     """`PAST_COLUMNS` for those of `years` that were backtested. The naive methods' need the records."""
-    if query.model in NAIVE and forecaster.records is None:
+    if query.model in NAIVE and engine.ledger.records is None:
         return pd.DataFrame(columns=PAST_COLUMNS, dtype=float)
     if query.district:
-        how: Options = {"season": query.crop.season, "model": query.model, "level": query.level, "band": query.band}
-        how["district"] = query.district.code
-        return forecaster.backtest(query.crop.name, **how)[PAST_COLUMNS]
+        return backtests.table(engine.ledger, query)[PAST_COLUMNS]
     rows = []
-    for year in filter(forecaster.engine.ledger.is_past, years):
-        whole = mean(forecaster.run(replace(query, year=year, scenario=UNCHANGED, as_of=None)))
+    for year in filter(engine.ledger.is_past, years):
+        whole = mean(engine.run(replace(query, year=year, scenario=UNCHANGED, as_of=None)))
         rows.append((year, whole.yield_t_ha, whole.lower_t_ha, whole.upper_t_ha, whole.observed_t_ha))
     return pd.DataFrame(rows, columns=PAST_COLUMNS)
 
 
-def score(forecaster: Forecaster, query: Query) -> Score | None:
+def score(engine: Engine, query: Query) -> Score | None:
     """None where too few seasons were backtested. It needs no records."""
-    models = [model for model in dict.fromkeys([query.model, *NAIVE]) if model in forecaster.models]
-    rows = {model: _metrics_row(forecaster, query, model) for model in models}
+    rows = {model: _metrics_row(engine, query, model) for model in (query.model, *NAIVE)}
     if any(row.empty for row in rows.values()):
         return None
     own = rows[query.model].iloc[0]
@@ -98,8 +96,8 @@ def score(forecaster: Forecaster, query: Query) -> Score | None:
     return Score(int(own.cases), round(own.cases * own.coverage_pct / 100), float(own.mape_pct), misses_t_ha)
 
 
-def _metrics_row(forecaster: Forecaster, query: Query, model: str) -> pd.DataFrame:
-    rows = forecaster.bundle.table(f"models/{model}/metrics")
+def _metrics_row(engine: Engine, query: Query, model: str) -> pd.DataFrame:
+    rows = engine.bundle.table(f"models/{model}/metrics")
     rows = rows[(rows.crop_index == query.crop.index) & (rows.lead == 0) & (rows.gap == 1) & rows.year.isna()]
     if query.district:
         return rows[rows.district_index == districts.positions(query.district.code)]

@@ -1,6 +1,7 @@
 """Checks that answer one question each: python -m cropcore.training.studies ablation|seeds|ndvi MIRROR
 
-The first two are shorter backtests, at harvest with last year's records, scored on the twelve crops' benchmark cases.
+The first two are shorter backtests: the four headline crops only, at harvest with last year's records, with a first fit
+in the first test year and smaller yearly updates.
 """
 
 import json
@@ -21,25 +22,31 @@ from cropcore.data.farms import Farms
 from cropcore.features import physics
 from cropcore.features.inputs import Inputs
 from cropcore.features.weather import Weather
+from cropcore.models.cat import ClimateAdaptiveTransformer as Cat
 from cropcore.models.contract import Model
+from cropcore.models.neural import NeuralModel
 from cropcore.models.registry import MODELS
-from cropcore.training import metrics, run
+from cropcore.training import run
 from cropcore.training.seasons import Seasons, is_scored
 from cropcore.uncertainty.calibration import FIRST_TEST_YEAR
 
 FAST_MODELS = ("blend", "xgboost", "random_forest", "svm", "mlp", "fuzzy", "linear")
-ABLATION_SEEDS = 3
+HEADLINE_CROPS = ("rice", "wheat", "maize", "soybean")
+UPDATE_ROWS = 5000
+ABLATION_SEEDS = 2
 SEEDS = 5
 Trial = tuple[str, int, Callable[[], Model]]
 
 
 def skill_pct(seasons: Seasons, model: Model) -> float:
-    """The first fit is that of the first test year; each later year updates it."""
+    if isinstance(model, NeuralModel):
+        model.recipe = replace(model.recipe, update_rows=UPDATE_ROWS)
     errors = []
     for fold in range(FIRST_TEST_YEAR, seasons.last_year + 1):
-        model.fit(seasons.examples(fold))
+        examples = seasons.examples(fold)
+        model.fit(examples[examples.inputs.column("gap") == 0])
         cases = seasons.tests(fold)
-        cases = cases[(cases.gap == 1) & is_scored(cases) & cases.crop_index.isin(metrics.MAIN_CROPS)]
+        cases = cases[(cases.gap == 1) & is_scored(cases)]
         inputs = Inputs.of(seasons.drivers(cases))
         yields = np.column_stack([model.predict(inputs), inputs.naive_ratios]) * cases[["baseline_t_ha"]].to_numpy()
         errors.append(pd.DataFrame(yields - cases[["observed_t_ha"]].to_numpy(), cases.crop_index))
@@ -48,14 +55,13 @@ def skill_pct(seasons: Seasons, model: Model) -> float:
 
 
 def ablations(device: str) -> Iterator[Trial]:
-    from cropcore.models.cat import ClimateAdaptiveTransformer as Cat
-
     variants = {
         "cat": Cat.parts,
         "without the phenology encoding": replace(Cat.parts, phenology_encoding=False),
         "without the attention bias": replace(Cat.parts, attention_bias=False),
         "with concatenation for fusion": replace(Cat.parts, cross_fusion=False),
     }
+    yield "its linear skip path alone", 0, MODELS["linear"].create
     for name, parts in variants.items():
         variant = type("Variant", (Cat,), {"parts": parts})
         yield from ((name, seed, partial(variant, device, seed)) for seed in range(ABLATION_SEEDS))
@@ -94,6 +100,7 @@ def main(study: str, mirror: str) -> None:
     if study == "ndvi":
         print(ndvi_correlations(Path(mirror), seasons.climate, seasons.farms))
         return
+    seasons = replace(seasons, crops=[crops.find(name) for name in HEADLINE_CROPS])
     trials = {"ablation": ablations, "seeds": seeds}[study]("auto")
     results = pd.DataFrame([(name, skill_pct(seasons, make())) for name, _, make in trials], columns=["model", "skill"])
     print(results.groupby("model", sort=False).skill.agg(["mean", "std", "min", "max"]).round(2))

@@ -65,7 +65,19 @@ def test_cats_attention_starts_on_the_critical_months(planted):
 
 
 def test_networks_run_with_only_five_libraries():
-    absent = "scipy sklearn xgboost rapidfuzz pydantic platformdirs babel streamlit shap captum requests".split()
+    absent = [
+        "scipy",
+        "sklearn",
+        "xgboost",
+        "rapidfuzz",
+        "pydantic",
+        "platformdirs",
+        "babel",
+        "streamlit",
+        "shap",
+        "captum",
+        "requests",
+    ]
     program = (
         f"import sys; sys.modules.update(dict.fromkeys({absent}))\n"
         "from cropcore import Forecaster\n"

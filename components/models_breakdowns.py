@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import pandas as pd
 import streamlit as st
 
-from components import charts, theme, visitor, widgets, wording
+from components import charts, theme, visitor, widgets
 from components.selection import Selection
 from cropcore.catalog import crops
 from cropcore.catalog.dates import year_label
 from cropcore.catalog.units import grouped
 from cropcore.models.registry import MODELS
-from cropcore.reports import accuracy, monsoons
+from cropcore.reports import accuracy, monsoons, wording
 from cropcore.reports.accuracy import Accuracy
 from cropcore.uncertainty.horizons import LEADS
 

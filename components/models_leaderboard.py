@@ -4,11 +4,12 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from components import charts, theme, widgets, wording
+from components import charts, theme, widgets
 from components.selection import Selection
 from components.widgets import Tile
 from cropcore.catalog.units import grouped
 from cropcore.models.registry import MODELS, NAIVE
+from cropcore.reports import wording
 
 # Skill within this many percent of zero is called level.
 LEVEL_PCT = 0.5
@@ -43,9 +44,7 @@ def tiles(chosen: Selection, board: pd.DataFrame) -> None:
     mean5 = f"five-year mean: {unit.number(board.rmse_t_ha['mean5'])}" if "mean5" in board.index else ""
     rival = MODELS[board.rmse_t_ha.filter(NAIVE).idxmin()].label.lower() if mean5 else "naive methods"
     widgets.tiles(
-        Tile(
-            "Skill", skill, "", f"over the {rival}, the better simple method", "loss" if own.skill_pct < 0 else "main"
-        ),
+        Tile("Skill", skill, "", f"over the {rival}", "loss" if own.skill_pct < 0 else "main"),
         Tile("Typical miss (RMSE)", unit.number(own.rmse_t_ha), unit.label, mean5),
         Tile("Its 90% band held", wording.percent(own.coverage_pct), "", f"of {wording.counted(own.cases, 'case')}"),
         Tile("Rank by skill", str(rank), f"of {len(board)}", f"first: {MODELS[board.index[0]].label}"),
@@ -74,7 +73,7 @@ def show(chosen: Selection, board: pd.DataFrame) -> None:
         span = " to ".join(dict.fromkeys(grouped(gain, 1, signed=True) for gain in (gains.min(), gains.max())))
         st.caption(
             "Each neural network starts from the Linear model's forecast and learns a correction to it, so most of its "
-            f"skill is Linear's. Here the corrections add {span} points."
+            f"skill is Linear's. Here the corrections change skill by {span} points."
         )
 
 

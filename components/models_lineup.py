@@ -63,8 +63,8 @@ def training(chosen: Selection) -> None:
         widgets.section("Yearly updates", "Each new year is scored before the network learns from it.")
         _losses(updates, "The new year", x="Year added", xaxis=year_axis(pd.Index(updates.step.astype(int))))
     st.caption(
-        "The curves cover all crops and states. They are nearly flat, because a network learns only a correction to "
-        "the Linear model, and little is left that carries over to other years."
+        "The curves cover all crops and states. A network learns only a correction to the Linear model, so its loss "
+        "starts low and has little room to fall."
     )
 
 

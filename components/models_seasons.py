@@ -5,12 +5,12 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from components import charts, downloads, theme, visitor, widgets, wording
+from components import charts, downloads, theme, visitor, widgets
 from components.selection import Selection
 from components.widgets import Tile
 from cropcore.catalog.dates import year_label
 from cropcore.models.registry import MODELS
-from cropcore.reports import accuracy, monsoons
+from cropcore.reports import accuracy, monsoons, wording
 
 HEIGHT = 380
 

@@ -3,12 +3,12 @@
 import pandas as pd
 import streamlit as st
 
-from components import charts, theme, visitor, widgets, wording
+from components import charts, theme, visitor, widgets
 from components.models_seasons import monsoon_marks, year_axis
 from components.selection import Selection
 from cropcore.catalog.dates import year_label
 from cropcore.catalog.units import grouped
-from cropcore.reports import coverage, monsoons
+from cropcore.reports import coverage, monsoons, wording
 from cropcore.reports.coverage import SHIFT_FACTOR, SHIFT_YEAR, Coverage
 from cropcore.uncertainty import aci
 

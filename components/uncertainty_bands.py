@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from components import charts, downloads, theme, visitor, widgets, wording
+from components import charts, downloads, theme, visitor, widgets
 from components.models_seasons import monsoon_marks, year_axis
 from components.selection import Selection
 from components.widgets import Tile
 from cropcore.catalog.dates import year_label
-from cropcore.reports import coverage
+from cropcore.reports import coverage, wording
 from cropcore.reports.accuracy import Accuracy
 from cropcore.reports.coverage import NESTED_LEVELS, Coverage
 

@@ -11,13 +11,15 @@ from components.selection import Selection
 from cropcore.catalog import calendars, prices
 from cropcore.catalog.dates import MONTH_NAMES, MONTHS, year_label
 from cropcore.data.farms import SOIL
-from cropcore.features.scenario import LIMITS
+from cropcore.features.scenario import LIMITS, Scenario
 from cropcore.models.registry import MODELS
 from cropcore.reports import presets
 from cropcore.reports.curves import LEVERS, Lever
 
 PRESETS = {preset.label: preset for preset in (*presets.EVENTS, *presets.WARMING)}
 FORMATS = {"°C": "%+.1f °C", "%": "%+d%%", "points": "%+d points"}
+# The fragments that a slider redraws. The controls are left out, which spares the browser much of its work.
+PRESETS_PART, RESULTS_PART = "what_if_presets", "what_if_results"
 NAMES = {"monsoon_rain_pct": "Monsoon rain, June to September"}
 HINTS = {
     "irrigation_points": "Percentage points added to the share of the crop that is irrigated, which stays between none "
@@ -38,11 +40,19 @@ def change(**fields: Any) -> None:
     visitor.set_scenario(replace(visitor.scenario(), **fields))
 
 
+def open_scenario(scenario: Scenario) -> None:
+    """For a callback inside a fragment: it redraws the whole page, so that the sliders follow."""
+    visitor.set_scenario(scenario)
+    st.rerun()
+
+
+@st.fragment(key=PRESETS_PART)
 def shortcuts() -> None:
     """A row of presets, and the way back to no change."""
     shown = next((label for label, preset in PRESETS.items() if preset.is_in(visitor.scenario())), None)
     with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
-        st.pills("Presets", list(PRESETS), label_visibility="collapsed", **wired("preset", shown, _apply_preset))
+        wiring = wired("preset", shown, _apply_preset)
+        st.pills("Presets", list(PRESETS), label_visibility="collapsed", wrap=True, **wiring)
         st.button("Reset", icon=":material/restart_alt:", on_click=_reset, type="tertiary")
 
 
@@ -78,13 +88,14 @@ def sliders(chosen: Selection) -> None:
 
 
 def _apply_preset(label: str | None) -> None:
-    visitor.set_scenario(PRESETS.get(label or "", presets.NO_WEATHER).applied_to(visitor.scenario()))
+    open_scenario(PRESETS.get(label or "", presets.NO_WEATHER).applied_to(visitor.scenario()))
 
 
 def _reset() -> None:
     """Saved plans are kept."""
     visitor.clear_scenario()
     what_if_link.set_price(visitor.selection().crop, None)
+    st.rerun()
 
 
 def _label(text: str, moves: str, model: str) -> str:
@@ -93,13 +104,18 @@ def _label(text: str, moves: str, model: str) -> str:
 
 def _slider(lever: Lever, model: str) -> None:
     scenario = visitor.scenario()
+
+    def slide(value: float) -> None:
+        visitor.set_scenario(lever.moved(visitor.scenario(), value))
+        st.rerun([PRESETS_PART, RESULTS_PART])
+
     st.slider(
         _label(NAMES.get(lever.field, lever.label), lever.moves, model),
         *lever.span(scenario),
         step=float(lever.step),
         format=FORMATS[lever.unit],
         help=HINTS.get(lever.field),
-        **wired(lever.field, getattr(scenario, lever.field), lambda value: change(**{lever.field: value})),
+        **wired(lever.field, getattr(scenario, lever.field), slide),
     )
 
 
@@ -119,7 +135,7 @@ def _price(chosen: Selection) -> None:
 def _soil_and_vegetation(chosen: Selection) -> None:
     scenario, plain = visitor.scenario(), visitor.predict(scenario=None)
     _index_input("Peak NDVI", "ndvi", "vegetation", scenario.ndvi, "From the weather", lambda value: change(ndvi=value))
-    st.caption("Soil indices run from −1, where all samples test low, to +1, where all test high.")
+    st.caption("A soil index is the share of samples that test high, less the share that test low.")
     for column, name in enumerate(SOIL):
 
         def set_soil(value: float | None, name: str = name) -> None:

@@ -13,7 +13,7 @@ from cropcore.reports.impact import Impact
 
 ROW_HEIGHT = 215
 # Shares of a panel that are left for its axis title and its neighbour.
-GAP_BELOW, GAP_BESIDE = 0.3, 0.06
+GAP_BELOW, GAP_BESIDE = 0.3, 0.12
 
 
 def show(chosen: Selection, impact: Impact) -> None:

@@ -5,9 +5,9 @@ import streamlit as st
 
 from components import maps, measures, visitor, widgets
 from components.selection import Selection
-from components.what_if_result import change_text, colour_of
+from components.what_if_result import amounts, change_text, colour_of
 from components.widgets import Bar
-from cropcore.catalog.units import CRORE, crore_text, tonnes_text
+from cropcore.catalog.units import CRORE
 from cropcore.data import export
 from cropcore.reports.impact import Impact
 
@@ -25,11 +25,11 @@ def show(chosen: Selection, impact: Impact) -> None:
     table = impact.table.set_index("district_code")
     is_gain = impact.change_t > 0
     ranked = table.iloc[::-1] if is_gain else table
-    whole = f" (in all, {_amounts(impact.change_t, impact.change_inr)})" if chosen.district else ""
+    whole = f" (in all, {amounts(impact.change_t, impact.change_inr)})" if chosen.district else ""
     widgets.ranking(
         f"Largest {'gains' if is_gain else 'losses'} in {area.place}{whole}",
         [
-            Bar(measures.name(code, impact.changed), abs(t), _amounts(t, inr), colour_of(t))
+            Bar(measures.name(code, impact.changed), abs(t), amounts(t, inr), colour_of(t))
             for code, t, inr in ranked[["change_t", "change_inr"]].head(LISTED).itertuples()
         ],
     )
@@ -55,13 +55,9 @@ def _choose(district_code: int) -> None:
     st.rerun()
 
 
-def _amounts(tonnes: float, inr: float) -> str:
-    return f"{tonnes_text(tonnes, signed=True)} · {crore_text(inr, signed=True)}"
-
-
 def _tooltips(table: pd.DataFrame) -> pd.Series:
     rows = table[["change_pct", "change_t", "change_inr"]].to_numpy().tolist()
-    return pd.Series([f"Yield {change_text(pct)}\n{_amounts(t, inr)}" for pct, t, inr in rows], table.index, object)
+    return pd.Series([f"Yield {change_text(pct)}\n{amounts(t, inr)}" for pct, t, inr in rows], table.index, object)
 
 
 def _table(chosen: Selection, rows: pd.DataFrame) -> None:

@@ -1,13 +1,13 @@
 """Three saved scenarios, side by side in the place that is chosen."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
-from components import theme, visitor, what_if_link, what_if_result, widgets
+from components import theme, visitor, what_if_controls, what_if_link, what_if_result, widgets
 from components.selection import Selection
-from components.widgets import Tile
-from cropcore.catalog.units import crore_text, tonnes_text
 from cropcore.errors import InputError
 from cropcore.forecasting import notes
 from cropcore.reports import presets
@@ -18,8 +18,8 @@ COLOURS = dict(zip(what_if_link.PLANS, (theme.AMBER, theme.BLUE, theme.PLUM), st
 
 def show(chosen: Selection, current: Impact) -> None:
     saved = {}
-    for name, column in zip(what_if_link.PLANS, st.columns(len(COLOURS), gap="xsmall"), strict=True):
-        with column:
+    for name, column in zip(what_if_link.PLANS, st.columns(len(COLOURS), gap="xsmall", border=True), strict=True):
+        with column.container(gap="xsmall"):
             if impact := _card(name, current):
                 saved[name] = impact
     if not saved:
@@ -41,28 +41,29 @@ def _title(name: str) -> str:
 def _card(name: str, current: Impact) -> Impact | None:
     scenario, impact = what_if_link.plan(name), None
     if scenario is None:
-        widgets.tiles(Tile(_title(name), "Empty"))
-    else:
-        try:
-            impact = Impact.of(visitor.predict(scenario=scenario), current.price.inr_per_quintal)
-            amounts = f"{tonnes_text(impact.change_t, signed=True)}, {crore_text(impact.change_inr, signed=True)}"
-            change = what_if_result.change_text(impact.change_pct)
-            widgets.tiles(Tile(f"{_title(name)}: {scenario.describe()}", change, "", amounts))
-        except InputError as error:
-            st.error(widgets.escape(error))
-    with st.container(horizontal=True, gap="small"):
-        st.button(
-            "Save here" if scenario is None else "Replace",
-            key=f"save_plan_{name}",
-            type="secondary" if scenario is None else "tertiary",
-            on_click=lambda: what_if_link.set_plan(name, visitor.scenario()),
-        )
-        if scenario is not None:
-            st.button("Open", f"open_plan_{name}", on_click=visitor.set_scenario, args=(scenario,), type="tertiary")
-            st.button(
-                "Remove", f"remove_plan_{name}", on_click=what_if_link.set_plan, args=(name, None), type="tertiary"
-            )
+        widgets.section(_title(name), "Empty")
+        st.button("Save here", f"save_plan_{name}", on_click=_save, args=(name,))
+        return None
+    try:
+        impact = Impact.of(visitor.predict(scenario=scenario), current.price.inr_per_quintal)
+        title = f"{_title(name)}: {what_if_result.change_text(impact.change_pct)}"
+        widgets.section(title, what_if_result.amounts(impact.change_t, impact.change_inr))
+    except InputError as error:
+        widgets.section(_title(name), str(error))
+    st.caption(widgets.escape(f"With {scenario.describe()}."))
+    actions: dict[str, Callable[[], None]] = {
+        "Replace": partial(_save, name),
+        "Open": partial(what_if_controls.open_scenario, scenario),
+        "Clear": partial(what_if_link.set_plan, name, None),
+    }
+    with st.container(horizontal=True):
+        for label, action in actions.items():
+            st.button(label, f"{label.lower()}_plan_{name}", on_click=action, type="tertiary")
     return impact
+
+
+def _save(name: str) -> None:
+    what_if_link.set_plan(name, visitor.scenario())
 
 
 def _fill_examples() -> None:

@@ -25,6 +25,12 @@ def change_text(change_pct: float) -> str:
     return f"{grouped(change_pct, 1, signed=True)}%"
 
 
+def amounts(tonnes: float, inr: float) -> str:
+    """A line may break between the two, but not inside either."""
+    parts = tonnes_text(tonnes, signed=True), crore_text(inr, signed=True)
+    return " · ".join(part.replace(" ", "\N{NO-BREAK SPACE}") for part in parts)
+
+
 def colour_of(change: float) -> str:
     return theme.LOSS if change < 0 else theme.GAIN
 
@@ -48,18 +54,23 @@ def heading(chosen: Selection, impact: Impact) -> None:
 
 
 def tiles(chosen: Selection, impact: Impact) -> None:
-    unit, price, area_ha = chosen.unit, impact.price, impact.changed.series.area_ha.sum()
-    is_extrapolated = impact.changed.mean(impact.changed.beyond_experience) > 0.5
-    note = unit.text(impact.change_t_ha, signed=True) + ", an extrapolation" * is_extrapolated
-    figures = [Tile("Change in yield", change_text(impact.change_pct), "", note)]
+    """What the scenario changes or, until there is one, what is at stake."""
+    unit, price, forecast = chosen.unit, impact.price, impact.changed
+    area_ha, is_change = forecast.series.area_ha.sum(), bool(forecast.query.scenario)
+    if is_change:
+        is_extrapolated = forecast.mean(forecast.beyond_experience) > 0.5
+        note = unit.text(impact.change_t_ha, signed=True) + ", an extrapolation" * is_extrapolated
+        figures, tonnes = [Tile("Yield", change_text(impact.change_pct), "", note)], impact.change_t
+    else:
+        yield_t_ha = mean_with_band(forecast)[0]
+        figures = [Tile("Yield", unit.number(yield_t_ha), unit.label, f"of {chosen.crop.product}", "main")]
+        tonnes = yield_t_ha * area_ha
     if area_ha:
-        number, _, measure = tonnes_text(impact.change_t, signed=True).partition(" ")
-        figures.append(Tile("In production", number, measure, f"on {grouped(area_ha)} ha"))
-        number, _, measure = crore_text(impact.change_inr, signed=True).partition(" ")
-        note = f"at ₹{grouped(price.inr_per_quintal)} a quintal" + f" of {price.produce}" * (
-            price.share_of_priced_produce < 1
-        )
-        figures.append(Tile("In value", number, measure, note))
+        number, _, measure = tonnes_text(tonnes, is_change).partition(" ")
+        figures.append(Tile("Production", number, measure, f"on {grouped(area_ha)} ha"))
+        number, _, measure = crore_text(tonnes * price.inr_per_tonne, is_change).partition(" ")
+        produce = f" of {price.produce}" if price.share_of_priced_produce < 1 else ""
+        figures.append(Tile("Value", number, measure, f"at ₹{grouped(price.inr_per_quintal)} a quintal{produce}"))
     if abs(impact.change_pct) >= NEGLIGIBLE_PCT:
         figures = [replace(tile, tone="loss" if impact.change_pct < 0 else "gain") for tile in figures]
     widgets.tiles(*figures)
@@ -101,10 +112,11 @@ def _weather(impact: Impact) -> None:
     charts.show(
         traces,
         y="Rain, bars (mm)",
-        height=220,
+        height=240,
         alt="Each month's rain and mean temperature, with and without the what-if",
         yaxis2=charts.AXIS | right | {"title": {"text": "Temperature, lines (°C)", "font": {"size": 14}}},
-        shapes=[field | {"label": {"text": "Crop in the field", "textposition": "top center"}}],
+        shapes=[field | {"label": {"text": "Crop in the field", "textposition": "top center", "yanchor": "bottom"}}],
+        margin={"t": 26},
         showlegend=False,
         hovermode="x unified",
     )

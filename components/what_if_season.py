@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from components import charts, downloads, theme, visitor, what_if_controls, widgets, wording
+from components import charts, downloads, theme, visitor, what_if_controls, widgets
 from components.selection import Selection
 from components.what_if_result import change_text
 from components.widgets import Tile
@@ -11,9 +11,9 @@ from cropcore.catalog.dates import month_iso, month_label, parse_month, year_lab
 from cropcore.catalog.units import grouped
 from cropcore.features.scenario import REMAINING_RAIN_PCT
 from cropcore.forecasting.result import Forecast
-from cropcore.reports import season
+from cropcore.reports import season, wording
 
-SPANS = {"so_far": "Rain since sowing", "monsoon": "Monsoon rain", "season": "Sowing to harvest"}
+SPANS = {"so_far": "Observed since sowing", "monsoon": "Monsoon rain", "season": "Sowing to harvest"}
 
 
 def controls(forecast: Forecast) -> None:
@@ -88,7 +88,7 @@ def similar_years(forecast: Forecast) -> None:
         "Year": years.year.map(year_label),
         "Rain": years.rain_pct.map(lambda pct: wording.percent(pct, signed=True)),
         "Temperature": years.temperature_c.map(lambda c: f"{grouped(c, 1, signed=True)} °C"),
-        "Its whole season would do": years.effect_pct.map(change_text),
+        "Its weather's effect now": years.effect_pct.map(change_text),
     }
     has_records = visitor.forecaster().records is not None
     if has_records:

@@ -6,14 +6,14 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from components import visitor, what_if_controls, widgets, wording
+from components import visitor, what_if_controls, widgets
 from components.selection import Selection
 from cropcore.catalog.dates import month_label
 from cropcore.errors import InputError
 from cropcore.features import changes
 from cropcore.features.scenario import ObservedMonth, Scenario
 from cropcore.forecasting.result import Forecast
-from cropcore.reports import season, typed_weather
+from cropcore.reports import season, typed_weather, wording
 
 # For each form, its columns' headings and formats.
 FORMS = {
@@ -38,8 +38,9 @@ def show(chosen: Selection, baseline: Forecast) -> None:
     editor, scenario = st.session_state.setdefault("what_if_editor", _Editor()), visitor.scenario()
     if editor.reports != scenario.observed:
         editor.version, editor.reports = editor.version + 1, tuple(scenario.observed)
-    widgets.section("Type what was observed", "Only the cells that you change count. Empty a cell to take it back.")
-    with st.container(horizontal=True, horizontal_alignment="distribute"):
+    how = "Only the cells that you change count; empty one to take it back. The sliders apply on top."
+    widgets.section("Type what was observed", how)
+    with st.container(horizontal=True, vertical_alignment="center"):
         wiring = what_if_controls.wired("form", editor.form, lambda form: setattr(editor, "form", form))
         st.segmented_control("Type", list(FORMS), required=True, label_visibility="collapsed", **wiring)
         st.button("Clear typed months", disabled=not scenario.observed, on_click=_clear, type="tertiary")
@@ -53,8 +54,9 @@ def show(chosen: Selection, baseline: Forecast) -> None:
     months = season.months(replace(baseline, drivers=typed_in))
     reports = {month: typed_weather.reports_in(scenario, month, codes) for month in months.index}
     _grid(chosen, editor, months, [_source(months, month, reports[month], baseline) for month in months.index])
-    if not chosen.district:
-        st.caption("These are means over the crop's area. What you type applies to every district, as a departure.")
+    derived = "Recorded amounts are derived from gridded data, and can differ from a local gauge."
+    shared = " These are means over the crop's area, and what you type applies to every district as a departure."
+    st.caption(derived if chosen.district else derived + shared)
     if elsewhere := len(set(scenario.observed).difference(*reports.values())):
         st.caption(f"Kept, but not used here: {wording.counted(elsewhere, 'month')} typed for another place or season.")
 

@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from components import uncertainty_aci, uncertainty_bands, visitor, widgets, wording
+from components import uncertainty_aci, uncertainty_bands, visitor, widgets
 from cropcore.catalog.dates import year_label
 from cropcore.models.registry import MODELS
+from cropcore.reports import wording
 
 VIEWS = {"bands": "Bands and misses", "coverage": "Nominal against observed", "aci": "Adaptive (ACI)"}
 # With fewer cases than this, a state's coverage is mostly chance.

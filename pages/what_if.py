@@ -1,6 +1,7 @@
 """What other weather or farm inputs would do to a district, a state or all India."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from components import (
     notices,
@@ -18,32 +19,26 @@ from components import (
 from components.selection import Selection
 from cropcore.catalog import prices
 from cropcore.catalog.dates import year_label
-from cropcore.errors import InputError
+from cropcore.errors import CropcoreError
 from cropcore.reports import presets
 from cropcore.reports.impact import Impact
 
 VIEWS = {"result": "Result", "districts": "Districts", "curves": "Curves", "season": "In season", "plans": "Compare"}
 
 
-@st.fragment
-def workbench(chosen: Selection) -> None:
-    """A slider redraws this alone, and of it only the view on show."""
-    answer = st.container()
-    what_if_controls.shortcuts()
-    controls, results = st.columns([1, 2], gap="large")
-    with controls.container(gap="xsmall"):
-        what_if_controls.sliders(chosen)
+@st.fragment(key=what_if_controls.RESULTS_PART)
+def results(chosen: Selection, answer: DeltaGenerator) -> None:
+    """Only the view on show is worked out. A fragment's errors do not reach the shell."""
     try:
         impact = Impact.of(visitor.predict(), what_if_link.price(chosen.crop))
         with answer:
             what_if_result.heading(chosen, impact)
-        with results:
-            what_if_result.tiles(chosen, impact)
-            view(chosen, impact)
-            notices.cautions(impact.changed)
-            notices.basis(impact.changed)
-    except InputError as error:
-        results.error(widgets.escape(error), icon=":material/error:")
+        what_if_result.tiles(chosen, impact)
+        view(chosen, impact)
+        notices.cautions(impact.changed)
+        notices.basis(impact.changed)
+    except CropcoreError as error:
+        answer.error(widgets.escape(error), icon=":material/error:")
 
 
 def view(chosen: Selection, impact: Impact) -> None:
@@ -51,8 +46,8 @@ def view(chosen: Selection, impact: Impact) -> None:
     with st.container():
         if shown == "season":
             what_if_season.controls(impact.changed)
-            what_if_season.rainfall(impact.changed)
             what_if_table.show(chosen, impact.baseline)
+            what_if_season.rainfall(impact.changed)
             what_if_season.movement(chosen, impact.changed)
             what_if_season.similar_years(impact.changed)
         else:
@@ -62,9 +57,15 @@ def view(chosen: Selection, impact: Impact) -> None:
 
 what_if_link.follow()
 selection = visitor.selection()
-# A fragment's errors do not reach the shell, so whatever stops the plain forecast is raised here.
+# Whatever stops even the plain forecast is for the shell to say.
 visitor.predict(scenario=None)
-workbench(selection)
+heading = st.container()
+what_if_controls.shortcuts()
+left, right = st.columns([1, 2], gap="large")
+with left.container(gap="xsmall"):
+    what_if_controls.sliders(selection)
+with right:
+    results(selection, heading)
 
 with st.expander("How this is worked out"):
     price = prices.find(selection.crop, selection.year)

@@ -1,18 +1,25 @@
 """What a scenario changes: yield, tonnes and rupees, in all and district by district."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
 
+from cropcore.arrays import Floats
 from cropcore.catalog import prices
 from cropcore.catalog.prices import Price
 from cropcore.features.drivers import Drivers
 from cropcore.features.scenario import UNCHANGED
+from cropcore.features.weather import Weather
+from cropcore.forecasting.engine import Engine
+from cropcore.forecasting.query import Query
 from cropcore.forecasting.result import Forecast
 
 IRRIGATED_SHARES = {"irrigated": 1, "rainfed": 0}
+# A slider leaves the baseline as it is, so each visitor's is kept with all that was worked out from it.
+CACHED_BASELINES = 32
+_price = lru_cache(CACHED_BASELINES)(prices.find)
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,8 +33,8 @@ class Impact:
     @classmethod
     def of(cls, forecast: Forecast, inr_per_quintal: float | None = None) -> "Impact":
         query = forecast.query
-        baseline = forecast.engine.run(replace(query, scenario=UNCHANGED)) if query.scenario else forecast
-        return cls(baseline, forecast, prices.find(query.crop, query.year, inr_per_quintal))
+        baseline = _baseline(forecast.engine, replace(query, scenario=UNCHANGED)) if query.scenario else forecast
+        return cls(baseline, forecast, _price(query.crop, query.year, inr_per_quintal))
 
     @property
     def change_t_ha(self) -> float:
@@ -63,19 +70,9 @@ class Impact:
 
     def by_irrigation(self) -> dict[str, float]:
         """The effect of the scenario's weather alone, in percent, on a fully irrigated crop and on a rainfed one."""
-        plain = self.baseline.drivers
-        variants = [
-            replace(plain, weather=forecast.drivers.weather, added_irrigated_share=share - plain.irrigated_share)
-            for share in IRRIGATED_SHARES.values()
-            for forecast in (self.baseline, self.changed)
-        ]
-        rows = np.tile(np.arange(len(plain)), len(variants))
-        yields = self.baseline.yields_for(Drivers.join(variants), rows).reshape(len(IRRIGATED_SHARES), 2, -1)
-        mean = self.baseline.mean
-        return {
-            name: 100 * (mean(after) / mean(before) - 1)
-            for name, (before, after) in zip(IRRIGATED_SHARES, yields, strict=True)
-        }
+        after_t_ha = _irrigated_yields(self.baseline, self.changed.drivers.weather)
+        changes_pct = 100 * (after_t_ha / _irrigated_baselines(self.baseline) - 1)
+        return dict(zip(IRRIGATED_SHARES, changes_pct.tolist(), strict=True))
 
 
 def mean_with_band(forecast: Forecast) -> tuple[float, float, float]:
@@ -84,3 +81,24 @@ def mean_with_band(forecast: Forecast) -> tuple[float, float, float]:
         return forecast.total().per_hectare()
     lower, upper = forecast.band_t_ha
     return float(forecast.yield_t_ha.mean()), float(lower.mean()), float(upper.mean())
+
+
+@lru_cache(CACHED_BASELINES)
+def _baseline(engine: Engine, query: Query) -> Forecast:
+    return engine.run(query)
+
+
+@lru_cache(CACHED_BASELINES)
+def _irrigated_baselines(baseline: Forecast) -> Floats:
+    return _irrigated_yields(baseline, baseline.drivers.weather)
+
+
+def _irrigated_yields(baseline: Forecast, weather: Weather) -> Floats:
+    """The mean yield in this weather at each of `IRRIGATED_SHARES`."""
+    plain = baseline.drivers
+    variants = [
+        replace(plain, weather=weather, added_irrigated_share=share - plain.irrigated_share)
+        for share in IRRIGATED_SHARES.values()
+    ]
+    yields = baseline.yields_for(Drivers.join(variants), np.tile(np.arange(len(plain)), len(variants)))
+    return np.array([baseline.mean(each) for each in yields.reshape(len(variants), -1)])

@@ -29,7 +29,7 @@ def test_a_slider_changes_the_answer_and_the_link_and_reset_undoes_it(open_app):
         ({"view": "districts", "monsoon_rain_pct": -30}, "Largest losses in Maharashtra"),
         ({"view": "curves", "state": "India", "district": "all"}, "sampled by area"),
         ({"view": "curves", "model": "mean5"}, "has no curves"),
-        ({"view": "season", "year": 2015, "as_of": "2015-07"}, "Rain since sowing Large deficient"),
+        ({"view": "season", "year": 2015, "as_of": "2015-07"}, "Observed since sowing Deficient"),
         ({"temperature_c": 9.5}, "beyond any season since 2000"),
         ({"weather_like": 2040}, "The weather records end in"),
         ({"view": "plans", "plan_a": "rain_pct=-900", "plan_b": "weather_like=2040", "price_soybean": "nan"}, "Empty"),
@@ -37,6 +37,13 @@ def test_a_slider_changes_the_answer_and_the_link_and_reset_undoes_it(open_app):
 )
 def test_links_open_each_view_and_bad_ones_get_a_sentence(open_app, link, expected):
     assert expected in open_app("what_if", **LATUR | link).words
+
+
+def test_the_table_of_districts_has_the_largest_loss_first(open_app):
+    app = open_app("what_if", **LATUR, view="districts", monsoon_rain_pct=-30)
+    app.session_state["what_if_all_districts"] = True
+    table = app.run().dataframe[0].value
+    assert table.Tonnes.is_monotonic_increasing and "Latur" in set(table.District)
 
 
 def test_a_control_says_when_the_model_does_not_use_it(open_app):
@@ -52,17 +59,18 @@ def test_three_plans_stand_side_by_side_and_come_back_from_the_link(open_app):
         app.button(key=f"save_plan_{plan}").click().run()
     link = {name: value if isinstance(value, str) else value[0] for name, value in app.query_params.items()}
     words = open_app("what_if", **link).words
-    assert "Plan A: no change 0.0%" in words and "Plan B: irrigation +20 points" in words
-    assert "Plan C: irrigation +20 points, fertiliser +20%" in words
+    assert "Plan A: 0.0%" in words and "With irrigation +20 points." in words
+    assert "Plan C: +" in words and "With irrigation +20 points, fertiliser +20%." in words
 
 
 def type_into_cell(tab, row, text):
-    """The table is a canvas, so its cells are reached by keys: rain is the third column."""
-    tab.page.locator(".stDataFrame canvas").first.scroll_into_view_if_needed()
-    box = tab.page.locator(".stDataFrame canvas").first.bounding_box()
-    tab.page.mouse.click(box["x"] + 20, box["y"] + 50)
-    for key in ["ArrowRight"] * 2 + ["ArrowDown"] * row + ["Enter"]:
-        tab.page.keyboard.press(key, delay=25)
+    """The table is a canvas, so its rain cells are found by their place: mid-table, in rows of 30 px."""
+    canvas = tab.page.get_by_test_id("data-grid-canvas")
+    canvas.scroll_into_view_if_needed()
+    box = canvas.bounding_box()
+    tab.page.mouse.click(box["x"] + 0.45 * box["width"], box["y"] + box["height"] - 30 * (11.5 - row))
+    tab.page.locator(f"#glide-cell-2-{row}[aria-selected=true]").wait_for(state="attached")
+    tab.page.keyboard.press("Enter")
     tab.page.locator(".gdg-input").fill(text)
     tab.page.keyboard.press("Enter")
 
@@ -79,3 +87,8 @@ def test_in_a_browser_only_a_typed_cell_counts_and_it_survives_a_page_change(vis
     tab.page.get_by_role("slider", name="Temperature").press("ArrowRight")
     tab.page.get_by_text("+0.5 °C.").wait_for()
     assert tab.settle().answer != answer and tab.link["temperature_c"] == "0.5"
+
+    # A preset lies in another fragment than the sliders, which must still follow it.
+    tab.page.get_by_text("March heat").click()
+    tab.page.get_by_text("+3.0 °C").first.wait_for()
+    assert "What if: 1 reported month, +3 °C in March." in tab.settle().words

@@ -10,9 +10,11 @@ from cropcore.models.registry import MODELS
 if TYPE_CHECKING:
     from cropcore.models.neural import NeuralModel
 
+NEURAL = tuple(name for name, entry in MODELS.items() if entry.is_neural)
 # What can be shown, and of which models.
 SUITABLE = {
-    "integrated gradients": tuple(name for name, entry in MODELS.items() if entry.is_neural),
+    "skip path": NEURAL,
+    "integrated gradients": NEURAL,
     "attention maps": ("cat", "crossformer"),
     "attention by crop": ("cat",),
 }

@@ -17,9 +17,16 @@ from cropcore.uncertainty import aci, calibration
 TARGET = 0.1
 
 
+class _Rounded(dict[float, float]):
+    """MAPIE's α steps by multiples of 0.005, and it refuses one that rounding error has left just above zero."""
+
+    def __setitem__(self, target: float, alpha: float) -> None:
+        super().__setitem__(target, round(alpha, 9))
+
+
 def peer_alpha(seasons: Sequence[aci.Season]) -> float:
     """α after the last record. A score is already an error, so the regressor predicts zero."""
-    zero, alphas = DummyRegressor(strategy="constant", constant=0).fit([[0]], [0]), {TARGET: TARGET}
+    zero, alphas = DummyRegressor(strategy="constant", constant=0).fit([[0]], [0]), _Rounded({TARGET: TARGET})
     for season in seasons:
         peer = TimeSeriesRegressor(zero, method="aci", cv="prefit", conformity_score=AbsoluteConformityScore())
         peer.fit(np.zeros((len(season.calibration), 1)), season.calibration)

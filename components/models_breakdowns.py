@@ -1,11 +1,13 @@
 """Where one model beats the five-year mean and where it loses: by year, lead, crop and state."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import pandas as pd
 import streamlit as st
 
 from components import charts, theme, visitor, widgets
+from components.models_leaderboard import against_mean5
 from components.selection import Selection
 from cropcore.catalog import crops
 from cropcore.catalog.dates import year_label
@@ -18,7 +20,7 @@ from cropcore.uncertainty.horizons import LEADS
 NAMED_LOSSES = 5
 # A few tiny groups lose by hundreds of percent, and would flatten every other bar.
 LONGEST_BAR_PCT = 50
-MEASURE = "RMSE below the five-year mean's (%)"
+MEASURE = "Lower RMSE (%)"
 
 
 def verdict(chosen: Selection, scores: Accuracy) -> str:
@@ -27,7 +29,11 @@ def verdict(chosen: Selection, scores: Accuracy) -> str:
     if chosen.model == "mean5" or by_year.empty:
         return ""
     lost = accuracy.losses(by_year).year.sort_values()
-    return _losses([year_label(year) for year in lost], wording.counted(len(by_year), "year"))
+    text = _losses([year_label(year) for year in lost], wording.counted(len(by_year), "year"))
+    if chosen.state is None:
+        return text
+    in_india = replace(scores, state=None).leaderboard.skill_over_mean5_pct[chosen.model]
+    return f"{text} Over all India, the model {against_mean5(in_india)}."
 
 
 def show(chosen: Selection, scores: Accuracy) -> None:
@@ -47,7 +53,8 @@ def show(chosen: Selection, scores: Accuracy) -> None:
         rows = scores.by("state", chosen.model).sort_values("skill_over_mean5_pct", ascending=False)
         _bars(f"By state, for {chosen.crop.phrase}", "state", rows, rows.state.tolist(), marked=chosen.state)
     st.caption(
-        f"Bars are the {MODELS[chosen.model].label} model's. Point at one for its cases and coverage: "
+        f"Bars are the {MODELS[chosen.model].label} model's, against the five-year mean. "
+        "Point at one for its cases and coverage: "
         f"a group of few cases wins or loses largely by chance. Bars stop at −{LONGEST_BAR_PCT}%."
     )
 

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from components import charts, theme, widgets
+from components import theme, widgets
 from components.selection import Selection
-from components.widgets import Tile
+from components.widgets import Bar, Tile
 from cropcore.catalog.units import grouped
 from cropcore.models.registry import MODELS, NAIVE
 from cropcore.reports import wording
@@ -52,19 +52,12 @@ def tiles(chosen: Selection, board: pd.DataFrame) -> None:
 
 
 def show(chosen: Selection, board: pd.DataFrame) -> None:
-    widgets.section("Skill of every model", "How much lower its RMSE is than that of the better simple method (amber).")
-    labels = [MODELS[model].label for model in board.index]
-    style = {"orientation": "h", "texttemplate": "%{x:+.1f}%", "textposition": "outside", "cliponaxis": False}
-    colours = [colour_of(model, chosen) for model in board.index]
-    low, high = min(board.skill_pct.min(), 0), max(board.skill_pct.max(), 0)
-    margin = 0.18 * (high - low)
-    charts.show(
-        [charts.bars(board.skill_pct, labels, "Skill", colours, hoverinfo="skip", **style)],
-        x="Skill (%)",
-        height=80 + 23 * len(board),
-        alt="Each model's skill, best first",
-        xaxis={"zeroline": True, "range": [low - margin * (low < 0), high + margin]},
-        yaxis={"autorange": "reversed", "dtick": 1},
+    widgets.ranking(
+        "Skill: how much lower the RMSE is than that of the better simple method (amber)",
+        [
+            Bar(MODELS[model].label, skill, f"{grouped(skill, 1, signed=True)}%", colour_of(model, chosen))
+            for model, skill in board.skill_pct.items()
+        ],
     )
     _table(chosen, board)
     networks = board.skill_pct[[model for model in board.index if MODELS[model].is_neural]]

@@ -57,11 +57,12 @@ def training(chosen: Selection) -> None:
     first, updates = (curve[curve.stage == stage] for stage in ("first", "update"))
     left, right = st.columns([2, 3], gap="large")
     with left:
-        widgets.section("The first fit", "On early years. It keeps the epoch that did best on whole held-out years.")
+        widgets.section("The first fit", "It keeps the epoch best on held-out years.")
         _losses(first, "Held-out years", x="Epoch", xaxis={"dtick": 1})
     with right:
         widgets.section("Yearly updates", "Each new year is scored before the network learns from it.")
-        _losses(updates, "The new year", x="Year added", xaxis=year_axis(pd.Index(updates.step.astype(int))))
+        years = year_axis(pd.Index(updates.step.astype(int)))
+        _losses(updates, "The new year", x="Year added", xaxis=years | {"dtick": 2})
     st.caption(
         "The curves cover all crops and states. A network learns only a correction to the Linear model, so its loss "
         "starts low and has little room to fall."

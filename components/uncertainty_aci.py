@@ -13,7 +13,7 @@ from cropcore.reports.coverage import SHIFT_FACTOR, SHIFT_YEAR, Coverage
 from cropcore.uncertainty import aci
 
 METHODS = {
-    "fixed": ("Fixed split conformal", theme.REFERENCE),
+    "fixed": ("Fixed split conformal", theme.translucent(theme.REFERENCE, 0.45)),
     "by_record": ("ACI by record", theme.FORECAST),
     "by_season": ("ACI by season", theme.PLUM),
 }
@@ -57,9 +57,11 @@ def _trajectories(chosen: Selection, held: Coverage, runs: dict[str, pd.DataFram
     for index, (column, title, domain) in enumerate(PANELS):
         suffix = str(index + 1) if index else ""
         axes[f"yaxis{suffix}"] = charts.AXIS | {"domain": domain, "title": {"text": title, "font": {"size": 14}}}
-        for name in ("by_record", "fixed", "by_season"):
+        for name in ("fixed", "by_record", "by_season"):
             style: charts.Spec = {"yaxis": f"y{suffix}", "showlegend": not index, "legendgroup": name}
-            style |= {"line": {"width": 1 if (name, column) == ("by_record", "alpha") else 2}}
+            # ACI by season often runs along the fixed band, which shows from under it by being wider.
+            width = 6 if name == "fixed" else 1 if (name, column) == ("by_record", "alpha") else 1.8
+            style |= {"line": {"width": width}}
             style |= {"hovertemplate": "%{y:.3~r}"}
             traces.append(charts.line(paths[name].time - 0.5, paths[name][column], *METHODS[name], **style))
 

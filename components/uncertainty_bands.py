@@ -21,6 +21,7 @@ MISS_STYLES = dict(
 )
 # A season's records spread over this share of its place on the axis.
 SEASON_WIDTH = 0.9
+EDGE_TO_WIDEST_BAND = 1.4
 
 
 def tiles(held_pct: pd.Series, scores: Accuracy, model: str) -> None:
@@ -93,14 +94,15 @@ def _missed(rows: pd.DataFrame, noun: str) -> str:
 
 def _in_scores(chosen: Selection, held: Coverage) -> None:
     rows = held.nested()
-    detail = "Each dot is a district's error, as a multiple of the error that was expected there."
+    detail = "Each dot is a district's error, as a multiple of the error that was expected. Far ones sit at the edge."
     widgets.section(f"Bands and misses in {chosen.place}", f"{detail} {_missed(rows, 'case')}")
     by_year, years = rows.groupby("year").year, pd.Index(rows.year.unique())
     x = rows.year + SEASON_WIDTH * ((by_year.cumcount() + 0.5) / by_year.transform("size") - 0.5)
     edges, bounds = np.add.outer(years, [-0.5, 0.5]).ravel(), rows.groupby("year").first().loc[years.repeat(2)]
     texts = rows.score.map("{:+.2f} times the expected error".format)
+    edge = EDGE_TO_WIDEST_BAND * rows[f"upper_{NESTED_LEVELS[-1]}"].max()
     charts.show(
-        [*_bands(edges, bounds, 1), *_dots(rows, x, rows.score, texts)],
+        [*_bands(edges, bounds, 1), *_dots(rows, x, rows.score.clip(-edge, edge), texts)],
         y="Recorded less forecast (expected errors)",
         height=HEIGHT,
         alt="Each backtested error against its season's bands",

@@ -55,7 +55,8 @@ def test_three_plans_stand_side_by_side_and_come_back_from_the_link(open_app):
     app = open_app("what_if", **LATUR, view="plans")
     app.button(key="save_plan_a").click().run()
     for plan, field in (("b", "irrigation_points"), ("c", "fertiliser_pct")):
-        app.slider(key=f"what_if_{field}").set_value(20.0).run()
+        # After a run of fragments, AppTest holds only those, so a whole run comes first.
+        app.run().slider(key=f"what_if_{field}").set_value(20.0).run()
         app.button(key=f"save_plan_{plan}").click().run()
     link = {name: value if isinstance(value, str) else value[0] for name, value in app.query_params.items()}
     words = open_app("what_if", **link).words

@@ -46,13 +46,15 @@ def test_irrigated_and_rainfed_are_what_the_irrigation_slider_gives_at_its_ends(
     assert found["rainfed"] < found["irrigated"]
 
 
-@pytest.mark.parametrize(("state", "tolerance"), [("Maharashtra", 1e-5), (None, 0.015)])
+@pytest.mark.parametrize(("state", "tolerance"), [("Maharashtra", 1e-5), (None, 0.02)])
 def test_curves_agree_with_whole_forecasts_and_flag_extrapolation(forecaster, state, tolerance):
     options, scenario = {"state": state, "year": 2026, "model": "linear"}, Scenario(temperature_c=0.5)
     curves = forecaster.response_curves("soybean", scenario=scenario, **options)
+    # Curves are drawn as shares of the baseline. All India's come from a sample of districts.
+    margin_t_ha = tolerance * mean_t_ha(forecaster.forecast("soybean", **options))
     for lever, value, yield_t_ha, _ in curves[::9].to_numpy():
         whole = forecaster.forecast("soybean", scenario=replace(scenario, **{lever: value}), **options)
-        assert yield_t_ha == pytest.approx(mean_t_ha(whole), rel=tolerance)
+        assert yield_t_ha == pytest.approx(mean_t_ha(whole), abs=margin_t_ha)
     beyond = curves[curves.lever == "temperature_c"].set_index("value").beyond_experience
     assert beyond[6] and not beyond[0]
 

@@ -15,18 +15,19 @@ from cropcore.forecasting.query import default_model
 from cropcore.uncertainty import aci, calibration
 
 TARGET = 0.1
+LEAST_PEER_ALPHA = 0.01
 
 
-class _Rounded(dict[float, float]):
-    """MAPIE's α steps by multiples of 0.005, and it refuses one that rounding error has left just above zero."""
+class _Floored(dict[float, float]):
+    """With a symmetric score MAPIE raises an error when α asks for an infinite band, so its α is held above that."""
 
     def __setitem__(self, target: float, alpha: float) -> None:
-        super().__setitem__(target, round(alpha, 9))
+        super().__setitem__(target, max(alpha, LEAST_PEER_ALPHA))
 
 
 def peer_alpha(seasons: Sequence[aci.Season]) -> float:
     """α after the last record. A score is already an error, so the regressor predicts zero."""
-    zero, alphas = DummyRegressor(strategy="constant", constant=0).fit([[0]], [0]), _Rounded({TARGET: TARGET})
+    zero, alphas = DummyRegressor(strategy="constant", constant=0).fit([[0]], [0]), _Floored({TARGET: TARGET})
     for season in seasons:
         peer = TimeSeriesRegressor(zero, method="aci", cv="prefit", conformity_score=AbsoluteConformityScore())
         peer.fit(np.zeros((len(season.calibration), 1)), season.calibration)

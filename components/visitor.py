@@ -101,7 +101,8 @@ def predict(chosen: Selection | None = None, **changes: Any) -> Forecast:
 
 
 def reset() -> None:
-    """Back to the opening selection, with no scenario. Uploads are kept."""
+    """Back to the opening selection, with no scenario. Uploads and edited rules are kept."""
+    st.session_state.pop("fuzzy_words", None)
     _open({})
 
 

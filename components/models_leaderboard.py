@@ -97,7 +97,7 @@ def _table(chosen: Selection, board: pd.DataFrame) -> None:
         hide_index=True,
         height="content",
         row_height=30,
-        column_config={"Model": st.column_config.TextColumn(pinned=True), **config},
+        column_config={"Model": st.column_config.TextColumn(pinned=True, width=215), **config},
         alt="Every model's scores",
     )
     st.caption(f"RMSE, MAE and width are in {unit.label}. Point at a heading for its meaning, or click it to sort.")

@@ -30,7 +30,7 @@ def controls(forecast: Forecast) -> None:
         **what_if_controls.wired("as_of", as_of, visitor.set_as_of),
     )
     right.segmented_control(
-        "Months not yet observed",
+        "Remaining months",
         list(REMAINING_RAIN_PCT),
         format_func=str.capitalize,
         required=True,

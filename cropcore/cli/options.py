@@ -52,7 +52,7 @@ class Asked:
     months: Annotated[str | None, Option(metavar="feb,mar", help="Limit those two changes to these months.")] = None
     monsoon_rain: Annotated[float, Option(metavar="PERCENT", help="What if: a change in June-September rain.")] = 0
     weather_like: Annotated[str | None, Option(metavar="YEAR", help="What if: a past season's weather.")] = None
-    remaining: Annotated[str, Option(metavar="normal|dry|wet", help="What if: the months not yet observed.")] = "normal"
+    remaining: Annotated[str, Option(metavar="normal|dry|wet", help="What if: the rest of the season.")] = "normal"
     irrigation: Annotated[float, Option(metavar="POINTS", help="What if: a change in the irrigated share.")] = 0
     fertiliser: Annotated[float, Option(metavar="PERCENT", help="What if: a change in fertiliser.")] = 0
     weather_file: Annotated[Path | None, Option(metavar="FILE", help="What if: a table of monthly weather.")] = None

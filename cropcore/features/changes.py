@@ -13,7 +13,7 @@ from cropcore.data.climate import Climate
 from cropcore.data.farms import SOIL
 from cropcore.errors import InputError
 from cropcore.features.drivers import Drivers
-from cropcore.features.scenario import OBSERVED_LIMITS, REMAINING_RAIN_PCT, ObservedMonth, Scenario
+from cropcore.features.scenario import REMAINING_RAIN_PCT, ObservedMonth, Scenario
 from cropcore.features.weather import Weather
 
 MONSOON = ("jun", "jul", "aug", "sep")
@@ -54,10 +54,11 @@ def _weather(scenario: Scenario, drivers: Drivers, source: Climate, last_month: 
         weather = _with_reports(weather, drivers.district, scenario.observed, last_month)
 
     chosen = _during(weather, scenario.months or MONTHS)
-    rain_factor = (1 + chosen * scenario.rain_pct / 100) * (
-        1 + _during(weather, MONSOON) * scenario.monsoon_rain_pct / 100
-    )
-    rain_factor *= 1 + ~weather.observed * REMAINING_RAIN_PCT[scenario.remaining] / 100
+    latest = np.where(weather.observed, weather.months, -1).max(axis=1, keepdims=True)
+    remaining = weather.months > (latest if last_month is None else last_month)
+    rain_factor = 1 + chosen * scenario.rain_pct / 100
+    rain_factor *= 1 + _during(weather, MONSOON) * scenario.monsoon_rain_pct / 100
+    rain_factor *= 1 + remaining * REMAINING_RAIN_PCT[scenario.remaining] / 100
     departures = weather.departures.copy()
     departures[..., climate.TEMPERATURE] += chosen * scenario.temperature_c
     departures[..., climate.RAIN] += (100 + departures[..., climate.RAIN]) * (rain_factor - 1)
@@ -70,32 +71,22 @@ def _during(weather: Weather, months: Sequence[str]) -> Bools:
 
 
 def _with_reports(weather: Weather, district: Ints, reports: Sequence[ObservedMonth], last: int | None) -> Weather:
-    given: dict[str, Floats] = {name: np.full(weather.months.shape, np.nan, np.float32) for name in OBSERVED_LIMITS}
-    row_of = {code: [row] for row, code in enumerate(districts.table().index[district].tolist())}
-    # A district's own report outranks one for all districts.
+    departures, observed, real_ndvi = weather.departures.copy(), weather.observed.copy(), weather.real_ndvi.copy()
+    normal, codes = weather.normal, districts.table().index.to_numpy()[district]
+    # A district's own report comes last, and so outranks one for all districts.
     for report in sorted(reports, key=lambda report: report.district_code is not None):
-        rows = (
-            np.arange(len(district))
-            if report.district_code is None
-            else np.array(row_of.get(report.district_code, []), int)
-        )
+        rows = np.arange(len(codes)) if report.district_code is None else np.flatnonzero(codes == report.district_code)
         months, number = weather.months[rows], report.number
         matches = months % 12 == parse_month_name(report.month) if number is None else months == number
         row, position = np.nonzero(matches if last is None else matches & (months <= last))
-        for name, values in given.items():
-            if (value := getattr(report, name)) is not None:
-                values[rows[row], position] = value
-
-    departures, normal = weather.departures.copy(), weather.normal
-    reported: list[tuple[int, Floats]] = [
-        (climate.TEMPERATURE, given["mean_temperature_c"] - normal.temperature_c),
-        (climate.TEMPERATURE, given["temperature_c"]),
-        (climate.RAIN, 100 * (given["rain_mm"] / normal.rain_mm - 1)),
-        (climate.RAIN, given["rain_pct"]),
-    ]
-    observed = weather.observed.copy()
-    for variable, values in reported:
-        np.copyto(departures[..., variable], values, where=np.isfinite(values))
-        observed |= np.isfinite(values)
-    real_ndvi = np.where(np.isnan(given["ndvi"]), weather.real_ndvi, given["ndvi"])
+        cells = rows[row], position
+        warmth_c: Floats | float | None = report.temperature_c
+        if report.mean_temperature_c is not None:
+            warmth_c = report.mean_temperature_c - normal.temperature_c[cells]
+        rain_pct = report.rain_pct if report.rain_mm is None else 100 * (report.rain_mm / normal.rain_mm[cells] - 1)
+        for variable, value in ((climate.TEMPERATURE, warmth_c), (climate.RAIN, rain_pct)):
+            if value is not None:
+                departures[(*cells, variable)], observed[cells] = value, True
+        if report.ndvi is not None:
+            real_ndvi[cells] = report.ndvi
     return replace(weather, departures=departures, observed=observed, real_ndvi=real_ndvi)

@@ -8,7 +8,7 @@ from cropcore.arrays import Floats, Ints
 from cropcore.catalog import crops
 from cropcore.features.stress import RELIEVED, STRESSES, hinge
 
-TERMS = len(STRESSES) + len(RELIEVED)
+TERMS = (*STRESSES, *(f"rainfed_{name}" for name in RELIEVED))
 # Keeps the logarithm finite when a scenario removes all fertiliser.
 SOIL_NUTRIENTS_KG_HA = 25
 
@@ -39,26 +39,27 @@ class Pooling:
     season_penalty: float
     crop_penalty: float
 
-    def fit(self, x: Floats, y: Floats, weight: Floats, crop: Ints) -> Floats:
-        """[crop, column of x]"""
+    def fit(self, x: Floats, y: Floats, weight: Floats, crop: Ints, floors: Floats | None = None) -> Floats:
+        """[crop, column of x], each at least its floor, which by default is zero."""
+        floors = np.zeros(x.shape[1]) if floors is None else floors
         grams, moments = [], []
         for known in crops.table():
             rows = crop == known.index
             own = x[rows].astype(float)
             weighted = own * weight[rows, None]
             grams.append(weighted.T @ own)
-            moments.append(weighted.T @ y[rows])
+            moments.append(weighted.T @ (y[rows] - own @ floors))
         gram, moment = np.array(grams), np.array(moments)
         is_kharif = np.array([known.season == "kharif" for known in crops.table()])
         fitted = np.zeros_like(moment)
         for season in (is_kharif, ~is_kharif):
-            prior = _solve(gram[season].sum(axis=0), moment[season].sum(axis=0), 0.0, self.season_penalty)
+            prior = _solve(gram[season].sum(axis=0), moment[season].sum(axis=0), -floors, self.season_penalty)
             for index in np.flatnonzero(season):
                 fitted[index] = _solve(gram[index], moment[index], prior, self.crop_penalty)
-        return fitted.astype(np.float32)
+        return (fitted + floors).astype(np.float32)
 
 
-def _solve(gram: Floats, moment: Floats, prior: Floats | float, penalty: float) -> Floats:
+def _solve(gram: Floats, moment: Floats, prior: Floats, penalty: float) -> Floats:
     from scipy.optimize import nnls
 
     root = np.linalg.cholesky(gram + penalty * np.eye(len(gram)))

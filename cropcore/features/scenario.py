@@ -36,7 +36,7 @@ OBSERVED_LIMITS = {
     "rain_mm": ("rain", " mm", 0, 9300),  # the most that any month has brought, at Cherrapunji
     "ndvi": ("NDVI", "", -1, 1),
 }
-# The rain assumed for months not yet observed, in percent from normal.
+# The rain assumed for the rest of the season, in percent from normal.
 REMAINING_RAIN_PCT = {"normal": 0, "dry": -30, "wet": 30}
 MAX_OBSERVED_MONTHS = 20_000
 
@@ -77,7 +77,8 @@ class Scenario:
     """Applied in order: `weather_like`, `observed`, then the rest.
 
     `temperature_c` and `rain_pct` cover `months`, or all twelve. `monsoon_rain_pct` covers June to September, and
-    `remaining` the months not yet observed. `soil` replaces `farms.SOIL` indices, and `ndvi` the season's peak.
+    `remaining` those after the as-of month or the last observed one. `soil` replaces `farms.SOIL` indices, and `ndvi`
+    the season's peak.
 
     >>> Scenario(temperature_c=2, months=["March", "feb"]).describe()
     '+2 °C in February and March'

@@ -13,6 +13,16 @@ from cropcore.models.contract import Examples, Model
 
 POOLING = response.Pooling(season_penalty=10, crop_penalty=250)
 ALTERNATIONS = 3
+# Assumed least losses, where the records are too noisy to show what agronomy knows: warmth costs something at every
+# stage, and heat costs a rainfed crop more than an irrigated one.
+LEAST_LOSSES = {
+    "warmth_early": 0.04,
+    "warmth_critical": 0.04,
+    "warmth_ripening": 0.04,
+    "rainfed_heat_critical": 0.3,
+    "rainfed_heat_ripening": 0.15,
+}
+FLOORS = np.array([LEAST_LOSSES.get(term, 0) for term in response.TERMS])
 
 
 def felt_stress(inputs: Inputs) -> Floats:
@@ -34,7 +44,7 @@ class Linear(Model):
             self.level_weights = level.fit(inputs, ratio / factor, weight * factor**2)
             # One Gauss-Newton step on the squared error of level × exp(effect).
             expected = self.level(inputs) * factor
-            self.losses = POOLING.fit(-terms, effect + ratio / expected - 1, weight * expected**2, inputs.crop)
+            self.losses = POOLING.fit(-terms, effect + ratio / expected - 1, weight * expected**2, inputs.crop, FLOORS)
             effect = -(terms * self.losses[inputs.crop]).sum(axis=1)
 
     def level(self, inputs: Inputs) -> Floats:

@@ -71,3 +71,14 @@ def test_no_change_is_exactly_the_baseline_with_no_jump_beside_it(change):
 def test_curves_are_smooth(change, name, values):
     curves = np.array([change("soybean", **{name: value})[0] for value in np.linspace(*values, 61)])
     assert np.abs(np.diff(curves, 2, axis=0)).max() < 0.25
+
+
+def test_march_heat_costs_wheat_everywhere_and_rainfed_wheat_most(change):
+    heat = {"temperature_c": 3, "months": ["mar"]}
+    irrigated, rainfed = (
+        (100 + change("wheat", **heat, irrigation_points=points)[0])
+        / (100 + change("wheat", irrigation_points=points)[0])
+        for points in (100, -100)
+    )
+    assert irrigated.max() < 1
+    assert rainfed.mean() < irrigated.mean() - 0.01

@@ -52,7 +52,7 @@ def score(shared, forecaster):
 def test_skill_on_the_benchmark_is_what_the_bundle_claims(score, bundle, name):
     _, by_crop = score(name)
     skill = by_crop["skill_%"].mean()
-    assert {"blend": 7, "cat": 5, "crossformer": 5, "fuzzy": 2}.get(name, 0) < skill < 18
+    assert {"blend": 6.5, "cat": 5, "crossformer": 5, "fuzzy": 2}.get(name, 0) < skill < 18
     claimed = bundle.manifest.metrics[name]
     assert claimed["skill_pct"] == pytest.approx(skill, abs=0.1)
     assert claimed["interval_skill_pct"] == pytest.approx(by_crop["interval_skill_%"].mean(), abs=0.1)

@@ -108,3 +108,19 @@ def test_a_bad_question_names_its_field(forecaster, options, field):
     with pytest.raises(InputError) as refusal:
         forecaster.forecast(**LUDHIANA | options)
     assert refusal.value.field == field
+
+
+def test_a_districts_own_report_outranks_one_for_all(forecaster):
+    reports = [ObservedMonth("jul", rain_mm=20, district_code=36), ObservedMonth("jul", rain_pct=0)]
+    forecast = forecaster.predict("rice", state="Punjab", year=2026, scenario=Scenario(observed=reports))
+    weather = forecast.drivers.weather
+    july_mm = weather.rain_mm[weather.months % 12 == 6]
+    assert july_mm[forecast.series.district_code == 36] == pytest.approx(20, rel=1e-4)
+    assert july_mm[forecast.series.district_code != 36].min() > 50
+
+
+@pytest.mark.parametrize("known", [{"as_of": "2026-07"}, {"observed": [ObservedMonth("jul", rain_pct=0)]}])
+def test_a_dry_remainder_leaves_earlier_months_alone(forecaster, known):
+    scenario = Scenario(remaining="dry", observed=known.get("observed", ()))
+    forecast = forecaster.predict("rice", district="Patna", year=2026, as_of=known.get("as_of"), scenario=scenario)
+    assert forecast.drivers.weather.departures[0, :, 1] == pytest.approx([0] * 7 + [-30] * 5)

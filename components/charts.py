@@ -6,11 +6,13 @@ Plotly validates every property of a `go.Figure`, which takes far longer than dr
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 from numpy.typing import ArrayLike
 
 from components import theme
+from cropcore.catalog.dates import year_label
 
 Spec = dict[str, Any]
 
@@ -85,3 +87,9 @@ class _Unchecked(go.Figure):
 
     def to_dict(self) -> Spec:
         return self._spec
+
+
+def year_axis(years: pd.Index) -> Spec:
+    labels = {str(year): year_label(year) for year in range(years.min(), years.max() + 1)}
+    span = [years.min() - 0.5, years.max() + 0.5]
+    return {"tickformat": "d", "hoverformat": "d", "dtick": 1, "labelalias": labels, "range": span}

@@ -1,15 +1,16 @@
 """What the forecasts rest on, and the way to bring in newer data."""
 
-from components import data_batch, data_holdings, data_own, data_weather, widgets
+from components import widgets
+from components.data import batch, holdings, own, weather
 
 VIEWS = {
-    "coverage": ("What is here", data_holdings.coverage),
-    "own": ("Add your own", data_own.draw),
-    "weather": ("Current weather", data_weather.draw),
-    "batch": ("Batch of scenarios", data_batch.draw),
-    "sources": ("Sources and checks", data_holdings.sources_and_checks),
+    "coverage": ("What is here", holdings.coverage),
+    "own": ("Add your own", own.draw),
+    "weather": ("Current weather", weather.draw),
+    "batch": ("Batch of scenarios", batch.draw),
+    "sources": ("Sources and checks", holdings.sources_and_checks),
 }
 
-data_holdings.opening()
+holdings.opening()
 view = widgets.linked_choice("View", "view", {name: label for name, (label, _) in VIEWS.items()})
 VIEWS[view][1]()

@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from components import explain_drivers, explain_history, explain_networks, notices, visitor, widgets
-from components.explain_answer import Explained
+from components import notices, visitor, widgets
+from components.explain import drivers, history, networks
+from components.explain.answer import Explained
 from cropcore.explain import explanation
 from cropcore.models.registry import MODELS
 
@@ -19,7 +20,7 @@ notices.scenario_line()
 asked = visitor.predict()
 if MODELS[asked.query.model].is_naive:
     widgets.heading(visitor.selection().topic, explanation.why_empty(asked) or "", "Other models can be explained.")
-    explain_history.show(asked, visitor.selection().unit)
+    history.show(asked, visitor.selection().unit)
     raise visitor.PageEnded
 
 explained = Explained.of(visitor.selection(), asked)
@@ -30,16 +31,16 @@ notices.cautions(forecast)
 
 view = widgets.linked_choice("View", "view", VIEWS)
 if view == "drivers":
-    explain_drivers.effects(explained.found, chosen.unit)
+    drivers.effects(explained.found, chosen.unit)
 elif view == "importance":
-    explain_drivers.importance(visitor.predict(chosen.whole_state, scenario=None, as_of=None), chosen.unit)
+    drivers.importance(visitor.predict(chosen.whole_state, scenario=None, as_of=None), chosen.unit)
 elif view == "history":
     forecast = asked
-    explain_history.show(forecast, chosen.unit)
+    history.show(forecast, chosen.unit)
 elif view == "ig":
-    explain_networks.gradients(forecast, chosen.unit)
+    networks.gradients(forecast, chosen.unit)
 else:
-    explain_networks.attention(forecast, chosen.unit)
+    networks.attention(forecast, chosen.unit)
 
 notices.basis(forecast)
 if hindsight := explanation.hindsight(forecast):

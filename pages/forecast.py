@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from components import downloads, forecast_figures, measures, navigation, notices, visitor, widgets
-from components.forecast_figures import OUTCOMES, Past
-from components.forecast_summary import Summary
+from components import downloads, measures, navigation, notices, visitor, widgets
+from components.forecast import figures
+from components.forecast.figures import OUTCOMES, Past
+from components.forecast.summary import Summary
 from cropcore.models.registry import MODELS
 
 notices.scenario_line()
@@ -21,11 +22,11 @@ past = Past.of(forecast.query)
 years, spread = st.columns([5, 3], gap="medium")
 with years:
     widgets.section("Year by year", f"Shading and whiskers show the {chosen.level}% range.")
-    forecast_figures.history(summary, past)
+    figures.history(summary, past)
 with spread:
     if chosen.district:
         widgets.section("What could happen", f"Each dot is one of {OUTCOMES} equally likely harvests.")
-        forecast_figures.outcomes(summary)
+        figures.outcomes(summary)
     else:
         widgets.section("Main districts", f"Together they sow {measures.MAIN_AREA_PCT}% of the area or more.")
         measure = (measures.change if summary.has_normal else measures.yields)(chosen, forecast)
@@ -38,15 +39,15 @@ widgets.section(f"Track record in {chosen.place}")
 verdict, seasons = st.columns([3, 4], gap="medium")
 with verdict:
     if past.score:
-        st.markdown(forecast_figures.verdict(chosen, past.score))
+        st.markdown(figures.verdict(chosen, past.score))
         st.caption("These were made at harvest time, a year after the last record. Looking further ahead is harder.")
     else:
         st.markdown("Too few past seasons could be checked here to give a track record.")
 with verdict if past.recorded_t_ha is not None else seasons:
     if past.score:
-        forecast_figures.misses(chosen, past.score)
+        figures.misses(chosen, past.score)
 with seasons:
-    forecast_figures.seasons_table(chosen, past)
+    figures.seasons_table(chosen, past)
 
 with st.expander("How this is worked out"):
     model = MODELS[chosen.model]

@@ -2,17 +2,10 @@
 
 import streamlit as st
 
-from components import (
-    fuzzy_answer,
-    fuzzy_graph,
-    fuzzy_rules,
-    fuzzy_sets,
-    fuzzy_surface,
-    notices,
-    pickers,
-    visitor,
-    widgets,
-)
+from components import notices, pickers, visitor, widgets
+from components.fuzzy import answer as fuzzy_answer
+from components.fuzzy import graph, rules, sets
+from components.fuzzy import surface as fuzzy_surface
 from cropcore.explain import fuzzy
 
 TERMS = {"relative": "District's normal", "paper": "Paper's tables"}
@@ -33,7 +26,7 @@ with words_place:
     stated = fuzzy_answer.ask_for_words(learned)
 surface = st.container()
 with st.expander("Edit, download or load the rules", icon=":material/edit:"):
-    draft = fuzzy_rules.editor(learned, chosen.crop)
+    draft = rules.editor(learned, chosen.crop)
 reasoning = fuzzy.Reasoning(forecast, draft.current, stated)
 
 with answer:
@@ -47,21 +40,21 @@ left, right = st.columns([2, 3], gap="medium")
 with left:
     source = "Your own rules" if draft.is_edited else "Data-derived rules"
     widgets.section("The rules that fired", f"{source}, each with match × confidence = strength.")
-    fuzzy_rules.fired(reasoning)
+    rules.fired(reasoning)
 with right:
     widgets.section("The output set", "Each yield word is clipped at its strongest rule. The answer is the centroid.")
-    fuzzy_sets.output_set(reasoning, chosen.unit)
+    sets.output_set(reasoning, chosen.unit)
 
 view = widgets.linked_choice("View", "view", VIEWS)
 if view == "season":
     widgets.section("The cuts, month by month", "Later months are taken as normal, and your words build up evenly.")
-    fuzzy_sets.season(reasoning, chosen.unit)
+    sets.season(reasoning, chosen.unit)
 elif view == "memberships":
     widgets.section("The membership functions", "The dotted line is this season's value, before any propagation.")
-    fuzzy_sets.memberships(reasoning)
+    sets.memberships(reasoning)
 else:
     widgets.section("How evidence spreads", "A larger dot is a higher degree, and a thicker arrow a higher weight.")
-    fuzzy_graph.show(reasoning)
+    graph.show(reasoning)
 
 notices.basis(forecast)
 if forecast.is_backtest:

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from components import downloads, insurance_figures, insurance_terms, notices, pickers, visitor, widgets
+from components import downloads, notices, pickers, visitor, widgets
+from components.insurance import figures, terms
 from cropcore.reports import insurance
 
 notices.scenario_line()
@@ -10,11 +11,11 @@ chosen = pickers.need_district("see its insurance")
 forecast, unit = visitor.predict(), chosen.unit
 
 answer = st.container()
-cover = insurance_terms.ask(chosen, forecast)
+cover = terms.ask(chosen, forecast)
 with answer:
     if cover:
-        widgets.heading(chosen.topic, insurance_figures.sentence(cover), insurance_figures.outcome(cover, unit))
-        widgets.tiles(*insurance_figures.tiles(cover, unit))
+        widgets.heading(chosen.topic, figures.sentence(cover), figures.outcome(cover, unit))
+        widgets.tiles(*figures.tiles(cover, unit))
     else:
         question = f"What is the chance of an insurance claim on {chosen.crop.phrase} in {chosen.place}?"
         widgets.heading(
@@ -22,7 +23,7 @@ with answer:
             question,
             "It takes a threshold yield: from the records, your own seven yields, or as notified.",
         )
-insurance_figures.cautions(forecast, cover)
+figures.cautions(forecast, cover)
 
 has_years = cover is not None and len(cover.threshold.yields_t_ha) > 0
 spread, *years = st.columns([1, 1] if has_years else 1, gap="large")
@@ -31,22 +32,22 @@ with spread:
         "What could happen",
         "Each bar is the chance of a harvest in that range. A yield under the threshold brings a claim.",
     )
-    insurance_figures.distribution(forecast, cover, unit)
+    figures.distribution(forecast, cover, unit)
 if cover and has_years:
     with years[0]:
         widgets.section("The years behind the threshold", cover.threshold.describe(unit))
-        insurance_figures.seven_years(cover, unit)
+        figures.seven_years(cover, unit)
 
 notices.basis(forecast)
 st.caption(f":material/cottage: {insurance.GUIDE}")
 
-indemnity_pct = insurance_terms.indemnity_pct()
+indemnity_pct = terms.indemnity_pct()
 widgets.section("Did past chances come true?", f"All India's {chosen.crop.phrase}, at {indemnity_pct}% indemnity.")
 with st.container():
     if visitor.forecaster().records is None:
         downloads.offer_records("check these chances against past claims")
     else:
-        insurance_figures.reliability(forecast.engine, chosen.model, chosen.crop, indemnity_pct)
+        figures.reliability(forecast.engine, chosen.model, chosen.crop, indemnity_pct)
 
 with st.expander("How this is worked out"):
     st.markdown(

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from components import downloads, maps, measures, navigation, notices, visitor, widgets
-from components.forecast_summary import Summary
+from components.forecast.summary import Summary
 from cropcore.catalog import shapes
 
 MEASURES = {

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from components import models_breakdowns, models_leaderboard, models_lineup, models_seasons, visitor, widgets
+from components import visitor, widgets
+from components.models import breakdowns, leaderboard, lineup, seasons
 from cropcore.catalog.dates import year_label
 from cropcore.uncertainty.calibration import FIRST_TEST_YEAR
 
@@ -23,23 +24,23 @@ years = f"{year_label(FIRST_TEST_YEAR)} to {year_label(forecaster.bundle.manifes
 
 widgets.heading(
     f"{scored.place} · {chosen.crop.phrase} · backtest, {years}",
-    models_leaderboard.sentence(scored, scores.leaderboard),
-    widened + models_breakdowns.verdict(scored, scores),
+    leaderboard.sentence(scored, scores.leaderboard),
+    widened + breakdowns.verdict(scored, scores),
 )
-models_leaderboard.tiles(scored, scores.leaderboard)
+leaderboard.tiles(scored, scores.leaderboard)
 
 view = widgets.linked_choice("Show", "view", VIEWS)
 with st.container():
     if view == "leaderboard":
-        models_leaderboard.show(scored, scores.leaderboard)
+        leaderboard.show(scored, scores.leaderboard)
     elif view == "losses":
-        models_breakdowns.show(scored, scores)
+        breakdowns.show(scored, scores)
     elif view == "seasons":
-        models_seasons.show(chosen)
+        seasons.show(chosen)
     elif view == "forecasts":
-        models_lineup.forecasts(chosen, scores.leaderboard.index.tolist())
+        lineup.forecasts(chosen, scores.leaderboard.index.tolist())
     else:
-        models_lineup.training(chosen)
+        lineup.training(chosen)
 
 with st.expander("How this is worked out"):
     st.markdown(

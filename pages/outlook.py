@@ -2,8 +2,10 @@
 
 import streamlit as st
 
-from components import downloads, notices, outlook_edits, outlook_views, visitor, widgets
-from components.outlook_edits import Edits
+from components import downloads, notices, visitor, widgets
+from components.outlook import edits as outlook_edits
+from components.outlook import views
+from components.outlook.edits import Edits
 from components.widgets import Tile
 from cropcore.reports import outlook_tables, outlook_text
 from cropcore.reports.outlook import LOSSES_PCT
@@ -16,7 +18,7 @@ outlook = edits.applied(visitor.predict(chosen))
 widgets.heading(chosen.topic, outlook_text.headline(outlook), outlook_text.detail(outlook))
 main, *others = outlook_text.figures(outlook, unit)
 widgets.tiles(Tile(*main, tone="main"), *(Tile(*figure) for figure in others))
-outlook_views.downloads(outlook, unit)
+views.downloads(outlook, unit)
 notices.basis(outlook.forecast)
 notices.cautions(outlook.forecast)
 
@@ -27,24 +29,24 @@ with st.container():
         with ranking:
             losses = {str(pct): f"Over {pct}%" for pct in LOSSES_PCT}
             loss_pct = int(widgets.linked_choice("Size of loss", "loss", losses))
-            outlook_views.watch_list(outlook, loss_pct)
+            views.watch_list(outlook, loss_pct)
         with picture:
-            outlook_views.watch_map(outlook, loss_pct, unit)
+            views.watch_map(outlook, loss_pct, unit)
     else:
         downloads.offer_records("compare a past season with its last record and five-year mean")
 
 with st.container():
     if not chosen.state:
         widgets.section("States", "Each is the sum of its districts.")
-        outlook_views.state_table(outlook, unit)
+        views.state_table(outlook, unit)
 
 widgets.section(
     "Districts", f"Type this season's sown areas into the table. Low and high bound the {chosen.level}% range."
 )
-outlook_views.district_editor(outlook, unit, edits)
+views.district_editor(outlook, unit, edits)
 outlook_edits.controls(edits, outlook)
 
 with (method := st.expander("Track record, and how this is worked out", on_change="rerun")):
     if method.open:
-        outlook_views.plain_table(outlook_tables.track_record(outlook, unit))
+        views.plain_table(outlook_tables.track_record(outlook, unit))
         st.markdown("\n".join(f"- {widgets.escape(line)}" for line in outlook_text.method(outlook)))

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from components import uncertainty_aci, uncertainty_bands, visitor, widgets
+from components import visitor, widgets
+from components.uncertainty import aci, bands
 from cropcore.catalog.dates import year_label
 from cropcore.models.registry import MODELS
 from cropcore.reports import wording
@@ -26,16 +27,16 @@ widgets.heading(
     f"Its worst season was {year_label(by_year_pct.idxmin())}, when it held {wording.percent(by_year_pct.min())}."
     + widened,
 )
-uncertainty_bands.tiles(held_pct, forecaster.accuracy(**scored.options), chosen.model)
+bands.tiles(held_pct, forecaster.accuracy(**scored.options), chosen.model)
 
 view = widgets.linked_choice("Show", "view", VIEWS)
 with st.container():
     if view == "bands":
-        uncertainty_bands.show(chosen, scored, held)
+        bands.show(chosen, scored, held)
     elif view == "coverage":
-        uncertainty_bands.reliability(scored, held_pct)
+        bands.reliability(scored, held_pct)
     else:
-        uncertainty_aci.show(scored)
+        aci.show(scored)
 
 with st.expander("How this is worked out"):
     st.markdown(

@@ -3,20 +3,9 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from components import (
-    notices,
-    visitor,
-    what_if_controls,
-    what_if_curves,
-    what_if_districts,
-    what_if_link,
-    what_if_plans,
-    what_if_result,
-    what_if_season,
-    what_if_table,
-    widgets,
-)
+from components import notices, visitor, widgets
 from components.selection import Selection
+from components.what_if import controls, curves, districts, link, plans, result, season, table
 from cropcore.catalog import prices
 from cropcore.catalog.dates import year_label
 from cropcore.errors import CropcoreError
@@ -26,14 +15,14 @@ from cropcore.reports.impact import Impact
 VIEWS = {"result": "Result", "districts": "Districts", "curves": "Curves", "season": "In season", "plans": "Compare"}
 
 
-@st.fragment(key=what_if_controls.RESULTS_PART)
+@st.fragment(key=controls.RESULTS_PART)
 def results(chosen: Selection, answer: DeltaGenerator) -> None:
     """Only the view on show is worked out. A fragment's errors do not reach the shell."""
     try:
-        impact = Impact.of(visitor.predict(), what_if_link.price(chosen.crop))
+        impact = Impact.of(visitor.predict(), link.price(chosen.crop))
         with answer:
-            what_if_result.heading(chosen, impact)
-        what_if_result.tiles(chosen, impact)
+            result.heading(chosen, impact)
+        result.tiles(chosen, impact)
         view(chosen, impact)
         notices.cautions(impact.changed)
         notices.basis(impact.changed)
@@ -45,25 +34,25 @@ def view(chosen: Selection, impact: Impact) -> None:
     shown = widgets.linked_choice("Show", "view", VIEWS)
     with st.container():
         if shown == "season":
-            what_if_season.controls(impact.changed)
-            what_if_table.show(chosen, impact.baseline)
-            what_if_season.rainfall(impact.changed)
-            what_if_season.movement(chosen, impact.changed)
-            what_if_season.similar_years(impact.changed)
+            season.controls(impact.changed)
+            table.show(chosen, impact.baseline)
+            season.rainfall(impact.changed)
+            season.movement(chosen, impact.changed)
+            season.similar_years(impact.changed)
         else:
-            views = {"result": what_if_result, "districts": what_if_districts, "curves": what_if_curves}
-            views.get(shown, what_if_plans).show(chosen, impact)
+            views = {"result": result, "districts": districts, "curves": curves}
+            views.get(shown, plans).show(chosen, impact)
 
 
-what_if_link.follow()
+link.follow()
 selection = visitor.selection()
 # Whatever stops even the plain forecast is for the shell to say.
 visitor.predict(scenario=None)
 heading = st.container()
-what_if_controls.shortcuts()
+controls.shortcuts()
 left, right = st.columns([1, 2], gap="large")
 with left.container(gap="xsmall"):
-    what_if_controls.sliders(selection)
+    controls.sliders(selection)
 with right:
     results(selection, heading)
 

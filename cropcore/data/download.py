@@ -18,7 +18,6 @@ import pyarrow.parquet as pq
 from cropcore.catalog import TABLES
 from cropcore.catalog.names import either
 from cropcore.data import home, ministry, sources, web
-from cropcore.data.records import Checks
 from cropcore.data.sources import SourceFile
 from cropcore.errors import CropcoreError, InputError
 
@@ -62,11 +61,6 @@ def stored_records() -> pd.DataFrame | None:
         )
     except (OSError, pa.ArrowException):
         return None
-
-
-def stored_checks() -> Checks | None:
-    """What was left out of the stored records."""
-    return Checks(facts["dropped"]) if (facts := _stored_facts()) else None
 
 
 def _is_intact(folder: Path, file: SourceFile) -> bool:
@@ -144,8 +138,8 @@ def _recipe() -> str:
 
 
 def _store_records(folder: Path) -> None:
-    rows, checks = ministry.read(folder)
-    facts = {"format_version": FORMAT_VERSION, "recipe": _recipe(), "dropped": checks.dropped}
+    rows, _ = ministry.read(folder)
+    facts = {"format_version": FORMAT_VERSION, "recipe": _recipe()}
     table = pa.Table.from_pandas(rows, preserve_index=False).replace_schema_metadata({"cropcore": json.dumps(facts)})
     content = io.BytesIO()
     pq.write_table(table, content, write_page_checksum=True)

@@ -77,10 +77,7 @@ class Impact:
 
 def mean_with_band(forecast: Forecast) -> tuple[float, float, float]:
     """The place's yield and its bounds, in t/ha. A district without a recorded area still has them."""
-    if len(forecast.series) > 1 and forecast.series.area_ha.any():
-        return forecast.total().per_hectare()
-    lower, upper = forecast.band_t_ha
-    return float(forecast.yield_t_ha.mean()), float(lower.mean()), float(upper.mean())
+    return forecast.total(None if forecast.series.area_ha.any() else np.ones(len(forecast.series))).per_hectare()
 
 
 @lru_cache(CACHED_BASELINES)

@@ -26,7 +26,6 @@ class Score:
 
     cases: int
     covered: int
-    miss_pct: float
     misses_t_ha: dict[str, float]
 
 
@@ -93,7 +92,7 @@ def score(engine: Engine, query: Query) -> Score | None:
         return None
     own = rows[query.model].iloc[0]
     misses_t_ha = {model: float(row.mae_t_ha.iloc[0]) for model, row in rows.items()}
-    return Score(int(own.cases), round(own.cases * own.coverage_pct / 100), float(own.mape_pct), misses_t_ha)
+    return Score(int(own.cases), round(own.cases * own.coverage_pct / 100), misses_t_ha)
 
 
 def _metrics_row(engine: Engine, query: Query, model: str) -> pd.DataFrame:

@@ -53,7 +53,6 @@ def test_pull_stores_the_files_and_their_records_and_then_asks_for_nothing(serve
     download.pull()
     assert (on_disk(), steps, len(server.asked)) == (FILES, [(1, 2), (2, 2)], 2)
     assert download.stored_records().yield_t_ha.tolist() == [5.0, 4.5]
-    assert download.stored_checks().dropped["crop not forecast"] == 2
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from components import charts, downloads, theme, visitor, widgets
-from components.models_seasons import monsoon_marks, year_axis
+from components.models.seasons import monsoon_marks
 from components.selection import Selection
 from components.widgets import Tile
 from cropcore.catalog.dates import year_label
@@ -49,7 +49,9 @@ def show(chosen: Selection, scored: Selection, held: Coverage) -> None:
     elif chosen.district:
         widgets.section(f"Bands and misses in {chosen.place}", _missed(rows, "season"))
         years = pd.Index(rows.year)
-        _in_yields(chosen, rows, rows.year, "", xaxis=year_axis(years), shapes=monsoon_marks(chosen.state, years))
+        _in_yields(
+            chosen, rows, rows.year, "", xaxis=charts.year_axis(years), shapes=monsoon_marks(chosen.state, years)
+        )
     else:
         years = sorted(rows.year.unique().tolist())
         opening = years.index(chosen.year) if chosen.year in years else len(years) - 1
@@ -106,7 +108,7 @@ def _in_scores(chosen: Selection, held: Coverage) -> None:
         y="Recorded less forecast (expected errors)",
         height=HEIGHT,
         alt="Each backtested error against its season's bands",
-        xaxis=year_axis(years),
+        xaxis=charts.year_axis(years),
         yaxis={"zeroline": True},
         shapes=monsoon_marks(chosen.state, years),
     )

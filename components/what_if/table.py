@@ -6,8 +6,9 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from components import visitor, what_if_controls, widgets
+from components import visitor, widgets
 from components.selection import Selection
+from components.what_if import controls
 from cropcore.catalog.dates import month_label
 from cropcore.errors import InputError
 from cropcore.features import changes
@@ -41,7 +42,7 @@ def show(chosen: Selection, baseline: Forecast) -> None:
     how = "Only the cells that you change count; empty one to take it back. The sliders apply on top."
     widgets.section("Type what was observed", how)
     with st.container(horizontal=True, vertical_alignment="center"):
-        wiring = what_if_controls.wired("form", editor.form, lambda form: setattr(editor, "form", form))
+        wiring = controls.wired("form", editor.form, lambda form: setattr(editor, "form", form))
         st.segmented_control("Type", list(FORMS), required=True, label_visibility="collapsed", **wiring)
         st.button("Clear typed months", disabled=not scenario.observed, on_click=_clear, type="tertiary")
     refusal = st.empty()
@@ -62,7 +63,7 @@ def show(chosen: Selection, baseline: Forecast) -> None:
 
 
 def _clear() -> None:
-    what_if_controls.change(observed=())
+    controls.change(observed=())
 
 
 def _source(months: pd.DataFrame, month: int, reports: list[ObservedMonth], baseline: Forecast) -> str:

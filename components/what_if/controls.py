@@ -6,8 +6,9 @@ from typing import Any
 
 import streamlit as st
 
-from components import visitor, what_if_link
+from components import visitor
 from components.selection import Selection
+from components.what_if import link
 from cropcore.catalog import calendars, prices
 from cropcore.catalog.dates import MONTH_NAMES, MONTHS, year_label
 from cropcore.data.farms import SOIL
@@ -94,7 +95,7 @@ def _apply_preset(label: str | None) -> None:
 def _reset() -> None:
     """Saved plans are kept."""
     visitor.clear_scenario()
-    what_if_link.set_price(visitor.selection().crop, None)
+    link.set_price(visitor.selection().crop, None)
     st.rerun()
 
 
@@ -121,14 +122,14 @@ def _slider(lever: Lever, model: str) -> None:
 
 def _price(chosen: Selection) -> None:
     listed = prices.find(chosen.crop, chosen.year)
-    shown = what_if_link.price(chosen.crop) or listed.inr_per_quintal
+    shown = link.price(chosen.crop) or listed.inr_per_quintal
     st.number_input(
         f"Price of {listed.produce} (₹ a quintal)",
         1.0,
-        what_if_link.MAX_INR_PER_QUINTAL,
+        link.MAX_INR_PER_QUINTAL,
         step=50.0,
         format="%.0f",
-        **wired("price", float(shown), lambda value: what_if_link.set_price(chosen.crop, value)),
+        **wired("price", float(shown), lambda value: link.set_price(chosen.crop, value)),
     )
 
 

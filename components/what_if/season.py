@@ -3,9 +3,10 @@
 import pandas as pd
 import streamlit as st
 
-from components import charts, downloads, theme, visitor, what_if_controls, widgets
+from components import charts, downloads, theme, visitor, widgets
 from components.selection import Selection
-from components.what_if_result import change_text
+from components.what_if import controls as what_if_controls
+from components.what_if.result import change_text
 from components.widgets import Tile
 from cropcore.catalog.dates import month_iso, month_label, parse_month, year_label
 from cropcore.catalog.units import grouped

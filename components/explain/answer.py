@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeVar
 import pandas as pd
 import streamlit as st
 
-from components.explain_words import described
+from components.explain.words import described
 from components.selection import Selection
 from components.widgets import Tile
 from cropcore.catalog.dates import year_label

@@ -5,7 +5,7 @@ import streamlit as st
 
 from components import maps, measures, visitor, widgets
 from components.selection import Selection
-from components.what_if_result import amounts, change_text, colour_of
+from components.what_if.result import amounts, change_text, colour_of
 from components.widgets import Bar
 from cropcore.catalog.units import CRORE
 from cropcore.data import export

@@ -8,8 +8,10 @@ from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileMan
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from components import data_tables, data_upload, downloads, engine, visitor, widgets
-from components.data_upload import Upload
+from components import downloads, engine, visitor, widgets
+from components.data import tables
+from components.data import upload as data_upload
+from components.data.upload import Upload
 from components.widgets import Tile
 from cropcore.data import export, limits
 from cropcore.data.additions import Additions
@@ -28,18 +30,18 @@ def draw() -> None:
     )
     file = st.file_uploader(
         "A table of yields or weather, or additions that you saved earlier",
-        [*data_tables.FILE_TYPES, "zip"],
+        [*tables.FILE_TYPES, "zip"],
         key=f"own_file_{st.session_state.get('uploads', 0)}",
         label_visibility="collapsed",
     )
     if file is None:
         st.session_state.pop("upload", None)
         with st.container(horizontal=True):
-            data_tables.template("yields")
-            data_tables.template("weather")
+            tables.template("yields")
+            tables.template("weather")
     elif file.name.lower().endswith(".zip"):
         saved = Additions.from_bytes(file.getvalue(), file.name)
-        data_tables.show(saved.summary().drop(columns="number"))
+        tables.show(saved.summary().drop(columns="number"))
         _offer(saved, file)
     else:
         upload = Upload.of(file)
@@ -71,7 +73,7 @@ def additions_so_far() -> None:
             about = f"{wording.counted(len(item.rows), 'row')} of {item.kind}, {places}"
             st.markdown(f"**{widgets.escape(item.name)}** · {about}", width="stretch")
             rows = partial(export.readable, item.rows)
-            data_tables.download("Download", rows, f"added-{item.kind}-{number}.csv", key=f"download_{number}")
+            tables.download("Download", rows, f"added-{item.kind}-{number}.csv", key=f"download_{number}")
             undo = partial(visitor.set_additions, own.undo(number))
             st.button("Undo", key=f"undo_{number}", icon=":material/undo:", on_click=undo)
     st.download_button(

@@ -4,8 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from components import charts, notices, theme, visitor, widgets
-from components.models_leaderboard import colour_of
-from components.models_seasons import year_axis
+from components.models.leaderboard import colour_of
 from components.selection import Selection
 from cropcore.catalog.dates import year_label
 from cropcore.models.registry import MODELS, NAIVE
@@ -61,7 +60,7 @@ def training(chosen: Selection) -> None:
         _losses(first, "Held-out years", x="Epoch", xaxis={"dtick": 1})
     with right:
         widgets.section("Yearly updates", "Each new year is scored before the network learns from it.")
-        years = year_axis(pd.Index(updates.step.astype(int)))
+        years = charts.year_axis(pd.Index(updates.step.astype(int)))
         _losses(updates, "The new year", x="Year added", xaxis=years | {"dtick": 2})
     st.caption(
         "The curves cover all crops and states. A network learns only a correction to the Linear model, so its loss "

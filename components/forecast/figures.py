@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from components import charts, theme, visitor, widgets
-from components.forecast_summary import Summary
+from components.forecast.summary import Summary
 from components.selection import Selection
 from components.widgets import Bar
 from cropcore.catalog.dates import year_label

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from components import explain_heatmaps as heatmaps
 from components import visitor, widgets
-from components.explain_answer import remembered
-from components.explain_words import capitalised, departure_text, finer
+from components.explain import heatmaps
+from components.explain.answer import remembered
+from components.explain.words import capitalised, departure_text, finer
 from components.widgets import Tile
 from cropcore.catalog.dates import MONTH_NAMES
 from cropcore.catalog.units import YieldUnit, grouped
@@ -44,7 +44,7 @@ def gradients(forecast: Forecast, unit: YieldUnit) -> None:
 
 def attention(forecast: Forecast, unit: YieldUnit) -> None:
     if _is_suitable(forecast, "attention maps"):
-        from components import explain_attention
+        from components.explain import attention as explain_attention
 
         explain_attention.show(forecast, unit)
 

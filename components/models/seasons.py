@@ -44,12 +44,6 @@ def monsoon_marks(state: str | None, years: pd.Index) -> list[charts.Spec]:
     return [style | {"x0": year - 0.5, "x1": year + 0.5, "showlegend": year == marked[0]} for year in marked]
 
 
-def year_axis(years: pd.Index) -> charts.Spec:
-    labels = {str(year): year_label(year) for year in range(years.min(), years.max() + 1)}
-    span = [years.min() - 0.5, years.max() + 0.5]
-    return {"tickformat": "d", "hoverformat": "d", "dtick": 1, "labelalias": labels, "range": span}
-
-
 def _one_season(chosen: Selection, seasons: pd.DataFrame, backtest: pd.DataFrame) -> int:
     """It opens on the chosen year if that is a past one, and otherwise on the driest."""
     forecaster, unit = visitor.forecaster(), chosen.unit
@@ -96,7 +90,7 @@ def _years(chosen: Selection, seasons: pd.DataFrame) -> None:
         y=f"Yield ({unit.label})",
         height=HEIGHT,
         alt="Recorded yield, the model's forecast and the five-year mean, by year",
-        xaxis=year_axis(rows.index),
+        xaxis=charts.year_axis(rows.index),
         yaxis={"tickformat": ",~f"},
         shapes=monsoon_marks(chosen.state, rows.index),
         hovermode="x unified",

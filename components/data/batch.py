@@ -4,7 +4,8 @@ import pandas as pd
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from components import data_tables, theme, visitor, widgets
+from components import theme, visitor, widgets
+from components.data import tables
 from components.widgets import Bar
 from cropcore.catalog.units import grouped
 from cropcore.data import readers
@@ -21,10 +22,10 @@ def draw() -> None:
         f"One row for each, up to {grouped(batch.MAX_CASES)}. A row without a district covers its state, and without a "
         "state all India. The range, and the model where a row names none, are those in the sidebar.",
     )
-    file = st.file_uploader("A table of scenarios", data_tables.FILE_TYPES, label_visibility="collapsed")
+    file = st.file_uploader("A table of scenarios", tables.FILE_TYPES, label_visibility="collapsed")
     if file is None:
         st.session_state.pop("batch", None)
-        data_tables.template("scenarios")
+        tables.template("scenarios")
         return
     table = _forecasts(file)
     cases = batch.summary(table)
@@ -40,8 +41,8 @@ def draw() -> None:
             for name, change in largest[["scenario", "change_pct"]].to_numpy()
         ],
     )
-    data_tables.show(cases[COLUMNS])
-    data_tables.download("Download every district", lambda: table, "scenario-forecasts.csv", key="download_batch")
+    tables.show(cases[COLUMNS])
+    tables.download("Download every district", lambda: table, "scenario-forecasts.csv", key="download_batch")
     if len(cautioned := cases[cases.cautions != ""]):
         lines = [widgets.escape(f"{case.scenario}: {case.cautions}") for case in cautioned.head(CHARTED).itertuples()]
         lines += ["The download has the cautions of the others."] * (len(cautioned) > CHARTED)

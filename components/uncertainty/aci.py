@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from components import charts, theme, visitor, widgets
-from components.models_seasons import monsoon_marks, year_axis
+from components.models.seasons import monsoon_marks
 from components.selection import Selection
 from cropcore.catalog.dates import year_label
 from cropcore.catalog.units import grouped
@@ -76,7 +76,7 @@ def _trajectories(chosen: Selection, held: Coverage, runs: dict[str, pd.DataFram
         traces,
         height=560,
         alt="Coverage, α and width of each method through the backtest",
-        xaxis=year_axis(years) | {"anchor": f"y{len(PANELS)}"},
+        xaxis=charts.year_axis(years) | {"anchor": f"y{len(PANELS)}"},
         shapes=[*shapes, *monsoon_marks(chosen.state, years)],
         **axes,
     )

@@ -6,7 +6,8 @@ import pandas as pd
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from components import data_tables, visitor, widgets
+from components import visitor, widgets
+from components.data import tables
 from components.widgets import Tile
 from cropcore.catalog.dates import month_label, year_label
 from cropcore.catalog.units import grouped
@@ -92,12 +93,12 @@ def details(upload: Upload) -> None:
     reading, rows = upload.reading, upload.reading.rows
     if len(rows):
         widgets.section("Rows read")
-        data_tables.show(export.readable(rows.head(data_tables.SHOWN_ROWS)), len(rows))
+        tables.show(export.readable(rows.head(tables.SHOWN_ROWS)), len(rows))
     if len(left_out := reading.left_out):
         reasons = "; ".join(f"{reason}: {grouped(n)}" for reason, n in left_out.reason.value_counts().items())
         widgets.section("Rows left out", f"{reasons[0].upper()}{reasons[1:]}.")
-        data_tables.show(left_out if left_out.sheet.nunique() > 1 else left_out.drop(columns="sheet"))
-        data_tables.download("Download the rows left out", lambda: left_out, "left-out.csv", key="download_left_out")
+        tables.show(left_out if left_out.sheet.nunique() > 1 else left_out.drop(columns="sheet"))
+        tables.download("Download the rows left out", lambda: left_out, "left-out.csv", key="download_left_out")
     if len(upload.replaced):
         widgets.section("Older values that it replaces", "Undoing the addition brings them back.")
         _replaced(upload.replaced, reading.kind)
@@ -143,9 +144,9 @@ def _question(upload: Upload, question: Question) -> None:
 
 
 def _replaced(replaced: pd.DataFrame, kind: str) -> None:
-    shown = export.readable(replaced.head(data_tables.SHOWN_ROWS)).rename(columns={"source": "old source"})
+    shown = export.readable(replaced.head(tables.SHOWN_ROWS)).rename(columns={"source": "old source"})
     if kind == "yields":
         shown = shown.drop(columns="measure").rename(columns={"old": "old_t_ha", "new": "new_t_ha"})
     else:
         shown["measure"] = shown.measure.map(MEASURES)
-    data_tables.show(shown, len(replaced))
+    tables.show(shown, len(replaced))

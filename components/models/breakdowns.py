@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from components import charts, theme, visitor, widgets
-from components.models_leaderboard import against_mean5
+from components.models.leaderboard import against_mean5
 from components.selection import Selection
 from cropcore.catalog import crops
 from cropcore.catalog.dates import year_label

@@ -4,9 +4,9 @@ import numpy as np
 import streamlit as st
 
 from components import charts, theme, widgets
-from components import explain_heatmaps as heatmaps
-from components.explain_answer import remembered
-from components.explain_words import capitalised, finer
+from components.explain import heatmaps
+from components.explain.answer import remembered
+from components.explain.words import capitalised, finer
 from components.widgets import Bar
 from cropcore.catalog.calendars import BEFORE_SOWING, CRITICAL, STAGES
 from cropcore.catalog.units import YieldUnit, grouped

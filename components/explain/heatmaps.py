@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from components import charts, theme
-from components.explain_words import capitalised
+from components.explain.words import capitalised
 
 ROW_HEIGHT = 26
 # Above the cells, which then keep their width on a narrow screen.

@@ -6,8 +6,9 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from components import maps, outlook_edits, theme, visitor, widgets
-from components.outlook_edits import Edits
+from components import maps, theme, visitor, widgets
+from components.outlook import edits as outlook_edits
+from components.outlook.edits import Edits
 from components.widgets import Bar
 from cropcore.catalog.units import YieldUnit
 from cropcore.reports import outlook_files, outlook_tables, outlook_text, wording

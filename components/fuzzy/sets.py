@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from components import charts, theme
-from components.fuzzy_surface import axis_title
+from components.fuzzy.surface import axis_title
 from cropcore.catalog.dates import MONTHS
 from cropcore.catalog.units import YieldUnit, grouped
 from cropcore.explain.fuzzy import ALPHAS, Reasoning

@@ -5,7 +5,8 @@ from datetime import date
 import numpy as np
 import streamlit as st
 
-from components import charts, data_own, theme, visitor, widgets
+from components import charts, theme, visitor, widgets
+from components.data import own
 from cropcore.catalog.dates import month_iso, month_number
 from cropcore.data import power, web
 from cropcore.data.additions import Additions
@@ -36,7 +37,7 @@ def draw() -> None:
 
     widgets.section(f"The last two years in {chosen.place}", "A month without a bar is unknown, and assumed normal.")
     _charts(power.place(chosen.state, chosen.district)[1])
-    data_own.additions_so_far()
+    own.additions_so_far()
 
 
 def _fetch(name: str, codes: list[int]) -> None:
@@ -56,7 +57,7 @@ def _fetch(name: str, codes: list[int]) -> None:
         bar.info(f"{power.NAME} has no new whole month for this place yet.", icon=":material/info:")
         return
     replaced = len(forecaster.additions.replaced_by(rows))
-    data_own.add(Additions().add(name, rows))
+    own.add(Additions().add(name, rows))
     st.session_state.weather_news = f"Added {wording.counted(rows.month.nunique(), 'month')} of weather" + (
         f", replacing {wording.counted(replaced, 'value')} added earlier." if replaced else "."
     )

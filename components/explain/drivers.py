@@ -5,8 +5,8 @@ import pandas as pd
 import streamlit as st
 
 from components import charts, theme, widgets
-from components.explain_answer import remembered
-from components.explain_words import capitalised, described, finer
+from components.explain.answer import remembered
+from components.explain.words import capitalised, described, finer
 from cropcore.catalog.dates import year_label
 from cropcore.catalog.units import YieldUnit
 from cropcore.explain import importance as importances

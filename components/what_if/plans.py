@@ -6,19 +6,20 @@ from functools import partial
 
 import streamlit as st
 
-from components import theme, visitor, what_if_controls, what_if_link, what_if_result, widgets
+from components import theme, visitor, widgets
 from components.selection import Selection
+from components.what_if import controls, link, result
 from cropcore.errors import InputError
 from cropcore.forecasting import notes
 from cropcore.reports import presets
 from cropcore.reports.impact import Impact
 
-COLOURS = dict(zip(what_if_link.PLANS, (theme.AMBER, theme.BLUE, theme.PLUM), strict=True))
+COLOURS = dict(zip(link.PLANS, (theme.AMBER, theme.BLUE, theme.PLUM), strict=True))
 
 
 def show(chosen: Selection, current: Impact) -> None:
     saved = {}
-    for name, column in zip(what_if_link.PLANS, st.columns(len(COLOURS), gap="xsmall", border=True), strict=True):
+    for name, column in zip(link.PLANS, st.columns(len(COLOURS), gap="xsmall", border=True), strict=True):
         with column.container(gap="xsmall"):
             if impact := _card(name, current):
                 saved[name] = impact
@@ -27,7 +28,7 @@ def show(chosen: Selection, current: Impact) -> None:
         st.button("Fill in three examples", icon=":material/auto_fix_high:", on_click=_fill_examples)
         return
     rows = [(_title(name), impact.changed, COLOURS[name]) for name, impact in saved.items()]
-    what_if_result.ranges(chosen, [("Without", current.baseline, theme.FORECAST), *rows])
+    result.ranges(chosen, [("Without", current.baseline, theme.FORECAST), *rows])
     said = notes.cautions(current.changed)
     cautions = dict.fromkeys(text for impact in saved.values() for text in notes.cautions(impact.changed))
     unsaid = [text for text in cautions if text not in said]
@@ -39,22 +40,22 @@ def _title(name: str) -> str:
 
 
 def _card(name: str, current: Impact) -> Impact | None:
-    scenario, impact = what_if_link.plan(name), None
+    scenario, impact = link.plan(name), None
     if scenario is None:
         widgets.section(_title(name), "Empty")
         st.button("Save here", f"save_plan_{name}", on_click=_save, args=(name,))
         return None
     try:
         impact = Impact.of(visitor.predict(scenario=scenario), current.price.inr_per_quintal)
-        title = f"{_title(name)}: {what_if_result.change_text(impact.change_pct)}"
-        widgets.section(title, what_if_result.amounts(impact.change_t, impact.change_inr))
+        title = f"{_title(name)}: {result.change_text(impact.change_pct)}"
+        widgets.section(title, result.amounts(impact.change_t, impact.change_inr))
     except InputError as error:
         widgets.section(_title(name), str(error))
     st.caption(widgets.escape(f"With {scenario.describe()}."))
     actions: dict[str, Callable[[], None]] = {
         "Replace": partial(_save, name),
-        "Open": partial(what_if_controls.open_scenario, scenario),
-        "Clear": partial(what_if_link.set_plan, name, None),
+        "Open": partial(controls.open_scenario, scenario),
+        "Clear": partial(link.set_plan, name, None),
     }
     with st.container(horizontal=True):
         for label, action in actions.items():
@@ -63,9 +64,9 @@ def _card(name: str, current: Impact) -> Impact | None:
 
 
 def _save(name: str) -> None:
-    what_if_link.set_plan(name, visitor.scenario())
+    link.set_plan(name, visitor.scenario())
 
 
 def _fill_examples() -> None:
-    for name, inputs in zip(what_if_link.PLANS, presets.EXAMPLE_PLANS, strict=True):
-        what_if_link.set_plan(name, replace(visitor.scenario(), **inputs))
+    for name, inputs in zip(link.PLANS, presets.EXAMPLE_PLANS, strict=True):
+        link.set_plan(name, replace(visitor.scenario(), **inputs))

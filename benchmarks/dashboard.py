@@ -1,5 +1,6 @@
 """The dashboard's cold start and map recolouring in Chromium, each beside a plain Streamlit way of doing it."""
 
+import os
 import shutil
 import socket
 import subprocess
@@ -45,9 +46,12 @@ def serving(script: Path) -> Iterator[str]:
     """The address of a new server, as soon as it listens."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    command = [sys.executable, "-m", "streamlit", "run", str(script), f"--server.port={port}", "--server.headless=true"]
+    command = [sys.executable, "-m", "streamlit", "run", str(script), f"--server.port={port}"]
+    if script == ROOT / "app.py":
+        command = [sys.executable, "-m", "cropcore", "app", f"--port={port}"]
+    headless = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"}
     # From the checkout, so that every script has the dashboard's settings.
-    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen(command, cwd=ROOT, env=headless, stdout=subprocess.DEVNULL) as process:
         try:
             while process.poll() is None and not _listens(port):
                 time.sleep(0.02)

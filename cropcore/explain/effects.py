@@ -14,8 +14,8 @@ from cropcore.models.registry import MODELS
 
 BY_MONTH = ("temperature", "rain")
 # Pairs of orders for the whole place. Networks are slow but smooth; trees are quick but ragged.
-NEURAL_PAIRS, OTHER_PAIRS = 8, 64
-SKIP_PAIRS_PER_PAIR = 16
+NEURAL_PAIRS, OTHER_PAIRS = 6, 64
+SKIP_PAIRS_PER_PAIR = 12
 # Among this many districts, one order each is enough: their errors average out.
 MANY_DISTRICTS = 150
 

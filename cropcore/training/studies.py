@@ -92,7 +92,7 @@ def ndvi_correlations(folder: Path, climate: Climate, farms: Farms) -> dict[str,
     both = both.join(real, on=["district", "month"]).dropna()
     values = both[["proxy", "real"]]
     departures = values - values.groupby([both.district, both.month % 12]).transform("mean")
-    return {"monthly": values.proxy.corr(values.real), "departures": departures.proxy.corr(departures.real)}
+    return {name: float(rows.proxy.corr(rows.real)) for name, rows in (("monthly", values), ("departures", departures))}
 
 
 def main(study: str, mirror: str) -> None:

@@ -47,7 +47,9 @@ def test_a_past_drought_is_put_down_to_monsoon_rain(shipped, place):
     in_normal_weather = forecast.drivers.with_weather(forecast.drivers.weather.normal)
     normal_t_ha = forecast.mean(forecast.yields_for(in_normal_weather, np.arange(len(forecast.series))))
     assert found.table.effect_t_ha.sum() == pytest.approx(forecast.total().per_hectare()[0] - normal_t_ha, abs=1e-5)
-    assert found.by_variable().idxmin() == "rain"
+    assert found.by_variable()["rain"] < -0.05
+    # The drought was Maharashtra's. Over all India, that year's hot October counts for as much.
+    assert not place or found.by_variable().idxmin() == "rain"
     assert "hindsight" in explanation.hindsight(forecast)
 
 

@@ -33,14 +33,14 @@ view = widgets.linked_choice("View", "view", VIEWS)
 if view == "drivers":
     drivers.effects(explained.found, chosen.unit)
 elif view == "importance":
-    drivers.importance(visitor.predict(chosen.whole_state, scenario=None, as_of=None), chosen.unit)
+    drivers.importance_bars(visitor.predict(chosen.whole_state, scenario=None, as_of=None), chosen.unit)
 elif view == "history":
     forecast = asked
     history.show(forecast, chosen.unit)
 elif view == "ig":
     networks.gradients(forecast, chosen.unit)
 else:
-    networks.attention(forecast, chosen.unit)
+    networks.attention_maps(forecast, chosen.unit)
 
 notices.basis(forecast)
 if hindsight := explanation.hindsight(forecast):

@@ -3,9 +3,7 @@
 import streamlit as st
 
 from components import notices, pickers, visitor, widgets
-from components.fuzzy import answer as fuzzy_answer
-from components.fuzzy import graph, rules, sets
-from components.fuzzy import surface as fuzzy_surface
+from components.fuzzy import answer, graph, rules, sets, surface
 from cropcore.explain import fuzzy
 
 TERMS = {"relative": "District's normal", "paper": "Paper's tables"}
@@ -16,25 +14,25 @@ chosen = pickers.need_district("see how the fuzzy rules read its season")
 forecast = visitor.predict(model=fuzzy.MODEL)
 
 # The answer and the surface depend on widgets below them, so their places are kept and filled afterwards.
-answer = st.container()
+answer_place = st.container()
 words_place, terms_place = st.columns([2, 1])
 with terms_place.container(gap="xxsmall"):
     st.markdown(":small[Words are measured against the]")
     in_paper_units = widgets.linked_choice("Terms", "terms", TERMS) == "paper"
 learned = fuzzy.learned_rules(forecast.engine.bundle, chosen.crop, in_paper_units)
 with words_place:
-    stated = fuzzy_answer.ask_for_words(learned)
-surface = st.container()
+    stated = answer.ask_for_words(learned)
+surface_place = st.container()
 with st.expander("Edit, download or load the rules", icon=":material/edit:"):
     draft = rules.editor(learned, chosen.crop)
 reasoning = fuzzy.Reasoning(forecast, draft.current, stated)
 
-with answer:
-    fuzzy_answer.show(reasoning, chosen, draft.is_edited)
+with answer_place:
+    answer.show(reasoning, chosen, draft.is_edited)
     notices.cautions(forecast)
-with surface:
+with surface_place:
     widgets.section("The inference surface", "Yield as two variables move and the others stay as in this season.")
-    fuzzy_surface.show(reasoning, chosen.place, chosen.unit)
+    surface.show(reasoning, chosen.place, chosen.unit)
 
 left, right = st.columns([2, 3], gap="medium")
 with left:

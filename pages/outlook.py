@@ -3,17 +3,15 @@
 import streamlit as st
 
 from components import downloads, notices, visitor, widgets
-from components.outlook import edits as outlook_edits
-from components.outlook import views
-from components.outlook.edits import Edits
+from components.outlook import edits, views
 from components.widgets import Tile
 from cropcore.reports import outlook_tables, outlook_text
 from cropcore.reports.outlook import LOSSES_PCT
 
 notices.scenario_line()
 chosen = visitor.selection().whole_state
-edits, unit = Edits.of(chosen), chosen.unit
-outlook = edits.applied(visitor.predict(chosen))
+typed, unit = edits.Edits.of(chosen), chosen.unit
+outlook = typed.applied(visitor.predict(chosen))
 
 widgets.heading(chosen.topic, outlook_text.headline(outlook), outlook_text.detail(outlook))
 main, *others = outlook_text.figures(outlook, unit)
@@ -43,8 +41,8 @@ with st.container():
 widgets.section(
     "Districts", f"Type this season's sown areas into the table. Low and high bound the {chosen.level}% range."
 )
-views.district_editor(outlook, unit, edits)
-outlook_edits.controls(edits, outlook)
+views.district_editor(outlook, unit, typed)
+edits.controls(typed, outlook)
 
 with (method := st.expander("Track record, and how this is worked out", on_change="rerun")):
     if method.open:

@@ -34,7 +34,7 @@ def view(chosen: Selection, impact: Impact) -> None:
     shown = widgets.linked_choice("Show", "view", VIEWS)
     with st.container():
         if shown == "season":
-            season.controls(impact.changed)
+            season.timing(impact.changed)
             table.show(chosen, impact.baseline)
             season.rainfall(impact.changed)
             season.movement(chosen, impact.changed)

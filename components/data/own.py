@@ -9,8 +9,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from components import downloads, engine, visitor, widgets
-from components.data import tables
-from components.data import upload as data_upload
+from components.data import tables, upload
 from components.data.upload import Upload
 from components.widgets import Tile
 from cropcore.data import export, limits
@@ -44,11 +43,11 @@ def draw() -> None:
         tables.show(saved.summary().drop(columns="number"))
         _offer(saved, file)
     else:
-        upload = Upload.of(file)
-        data_upload.overview(upload)
-        if len(upload.reading.rows):
-            _offer(upload.addition, file)
-        data_upload.details(upload)
+        read = Upload.of(file)
+        upload.overview(read)
+        if len(read.reading.rows):
+            _offer(read.addition, file)
+        upload.details(read)
 
 
 def add(new: Additions) -> None:

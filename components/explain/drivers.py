@@ -9,7 +9,7 @@ from components.explain.answer import remembered
 from components.explain.words import capitalised, described, finer
 from cropcore.catalog.dates import year_label
 from cropcore.catalog.units import YieldUnit
-from cropcore.explain import importance as importances
+from cropcore.explain import importance
 from cropcore.explain.explanation import Explanation
 from cropcore.forecasting.result import Forecast
 
@@ -33,15 +33,15 @@ def effects(found: Explanation, unit: YieldUnit) -> None:
         _waterfall(found, finer(unit))
 
 
-def importance(forecast: Forecast, unit: YieldUnit) -> None:
-    query, years = forecast.query, importances.sampled_years(forecast)
+def importance_bars(forecast: Forecast, unit: YieldUnit) -> None:
+    query, years = forecast.query, importance.sampled_years(forecast)
     widgets.section(
         f"What matters most for {query.crop.phrase} in {query.place}",
-        f"How far each input typically moves a forecast, over {importances.SAMPLE_ROWS} sampled "
+        f"How far each input typically moves a forecast, over {importance.SAMPLE_ROWS} sampled "
         f"districts and seasons: today's records and farms, in the weather of {year_label(years[0])} to "
         f"{year_label(years[-1])}.",
     )
-    table = remembered(importances.over, forecast)
+    table = remembered(importance.over, forecast)
     used, traces = table[table.importance_t_ha > 0], []
     for group, colour in GROUP_COLOURS.items():
         if len(rows := used[used.group == group]):

@@ -42,11 +42,11 @@ def gradients(forecast: Forecast, unit: YieldUnit) -> None:
     )
 
 
-def attention(forecast: Forecast, unit: YieldUnit) -> None:
+def attention_maps(forecast: Forecast, unit: YieldUnit) -> None:
     if _is_suitable(forecast, "attention maps"):
-        from components.explain import attention as explain_attention
+        from components.explain import attention
 
-        explain_attention.show(forecast, unit)
+        attention.show(forecast, unit)
 
 
 def _by_month(monthly: pd.DataFrame, forecast: Forecast, unit: YieldUnit) -> None:

@@ -68,7 +68,7 @@ def controls(edits: Edits, outlook: Outlook) -> None:
         )
 
 
-def letterhead(unit: YieldUnit) -> Letterhead:
+def typed_letterhead(unit: YieldUnit) -> Letterhead:
     return Letterhead(_texts()["title"], _texts()["note"], unit)
 
 

@@ -7,8 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from components import maps, theme, visitor, widgets
-from components.outlook import edits as outlook_edits
-from components.outlook.edits import Edits
+from components.outlook.edits import Edits, letterhead_fields, typed_letterhead
 from components.widgets import Bar
 from cropcore.catalog.units import YieldUnit
 from cropcore.reports import outlook_files, outlook_tables, outlook_text, wording
@@ -95,7 +94,7 @@ def plain_table(table: Table) -> None:
 
 def downloads(outlook: Outlook, unit: YieldUnit) -> None:
     """A file is made only when its button is pressed."""
-    letterhead = outlook_edits.letterhead(unit)
+    letterhead = typed_letterhead(unit)
     with st.container(horizontal=True, vertical_alignment="center"):
         for suffix, (label, icon) in FILES.items():
             st.download_button(
@@ -108,7 +107,7 @@ def downloads(outlook: Outlook, unit: YieldUnit) -> None:
                 icon=f":material/{icon}:",
             )
         with st.popover("Title and note", icon=":material/edit_note:", type="tertiary"):
-            outlook_edits.letterhead_fields(outlook_text.title(outlook))
+            letterhead_fields(outlook_text.title(outlook))
             if letterhead.title or letterhead.note:
                 from cropcore.reports.bulletin_paper import missing_letters
 

@@ -5,7 +5,7 @@ import streamlit as st
 
 from components import charts, downloads, theme, visitor, widgets
 from components.selection import Selection
-from components.what_if import controls as what_if_controls
+from components.what_if import controls
 from components.what_if.result import change_text
 from components.widgets import Tile
 from cropcore.catalog.dates import month_iso, month_label, parse_month, year_label
@@ -17,7 +17,7 @@ from cropcore.reports import season, wording
 SPANS = {"so_far": "Observed since sowing", "monsoon": "Monsoon rain", "season": "Sowing to harvest"}
 
 
-def controls(forecast: Forecast) -> None:
+def timing(forecast: Forecast) -> None:
     as_of, query = visitor.as_of(), forecast.query
     offered = {*map(month_iso, query.calendar.window(query.year).tolist()), *filter(None, [as_of])}
     left, right = st.columns(2)
@@ -28,7 +28,7 @@ def controls(forecast: Forecast) -> None:
         format_func=lambda month: month_label(parse_month(month)),
         placeholder="The latest weather",
         help="Later weather is treated as not yet known.",
-        **what_if_controls.wired("as_of", as_of, visitor.set_as_of),
+        **controls.wired("as_of", as_of, visitor.set_as_of),
     )
     right.segmented_control(
         "Remaining months",
@@ -36,9 +36,7 @@ def controls(forecast: Forecast) -> None:
         format_func=str.capitalize,
         required=True,
         help="Dry is assumed to be {dry:+}% of rain, and wet {wet:+}%.".format(**REMAINING_RAIN_PCT),
-        **what_if_controls.wired(
-            "remaining", query.scenario.remaining, lambda value: what_if_controls.change(remaining=value)
-        ),
+        **controls.wired("remaining", query.scenario.remaining, lambda value: controls.change(remaining=value)),
     )
 
 

@@ -38,7 +38,8 @@ def draw() -> None:
         about = "The share of seasons in which the harvest should fall inside the range."
         st.slider("Range covers", LEVELS[0], LEVELS[-1], format="%d%%", help=about, **_wired("level"))
         _picker("Range method", "band", shown, BANDS)
-    st.button("Start again", icon=":material/restart_alt:", type="tertiary", on_click=visitor.reset)
+    about = "Clears the what-if, plans, prices and insurance terms. Uploads and sown areas are kept."
+    st.button("Start again", icon=":material/restart_alt:", type="tertiary", help=about, on_click=visitor.reset)
 
 
 def need_district(purpose: str) -> Selection:

@@ -1,4 +1,4 @@
-"""One visitor's selection, scenario and uploads. The first two are kept in the link, and all three across pages."""
+"""One visitor's selection, scenario, typed values and uploads. All but the uploads are kept in the link."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -23,6 +23,8 @@ from cropcore.forecaster import Forecaster
 from cropcore.forecasting.result import Forecast
 
 PARAMS = (*SELECTION_PARAMS, *SCENARIO_PARAMS, "as_of")
+# How the names of typed values begin: prices, saved plans and the terms of insurance cover.
+TYPED = ("price_", "plan_", "cover_")
 
 
 class PageEnded(Exception):
@@ -34,6 +36,7 @@ class _Visit:
     selection: Selection | None = None
     scenario: Scenario = UNCHANGED
     as_of: str | None = None
+    typed: dict[str, str] = field(default_factory=dict)
     additions: Additions = field(default_factory=Additions)
     own: tuple[Loaded, Loaded] | None = None  # the shared forecaster, and the visitor's own that was made from it
     problems: list[InputError] = field(default_factory=list)
@@ -77,6 +80,16 @@ def clear_scenario() -> None:
     _write_link()
 
 
+def typed(name: str) -> str:
+    """Empty if nothing was typed. It may have come from a link, and so be any text."""
+    return _visit().typed.get(name, "")
+
+
+def set_typed(name: str, value: str | float | None) -> None:
+    _visit().typed[name] = f"{value:.15g}" if isinstance(value, int | float) else value or ""
+    _write_link()
+
+
 def additions() -> Additions:
     return _visit().additions
 
@@ -101,7 +114,7 @@ def predict(chosen: Selection | None = None, **changes: Any) -> Forecast:
 
 
 def reset() -> None:
-    """Back to the opening selection, with no scenario. Uploads and edited rules are kept."""
+    """Back to the opening selection, with nothing else in the link. Uploads, sown areas and edited rules are kept."""
     st.session_state.pop("fuzzy_words", None)
     _open({})
 
@@ -131,6 +144,7 @@ def _open(link: Mapping[str, str]) -> None:
     visit = _visit()
     visit.selection, visit.problems = Selection.from_params(link, choices())
     visit.scenario, visit.as_of = UNCHANGED, None
+    visit.typed = {name: text for name, text in link.items() if name.startswith(TYPED)}
     try:
         month = link.get("as_of", "")[:MAX_NAME_CHARS]
         visit.scenario, visit.as_of = Scenario.from_params(link), month_iso(parse_month(month)) if month else None
@@ -141,14 +155,14 @@ def _open(link: Mapping[str, str]) -> None:
 
 
 def _params() -> dict[str, str]:
-    month = as_of()
-    return selection().to_params() | scenario().to_params() | ({"as_of": month} if month else {})
+    optional = {name: text for name, text in {"as_of": as_of(), **_visit().typed}.items() if text}
+    return selection().to_params() | scenario().to_params() | optional
 
 
 def _write_link() -> None:
     """In one step and only when it differs, since each write is an entry in the browser's history."""
     link = st.query_params.to_dict()
-    wanted = _params() | {name: value for name, value in link.items() if name not in PARAMS}
+    wanted = _params() | {name: text for name, text in link.items() if not (name in PARAMS or name.startswith(TYPED))}
     if wanted != link:
         st.query_params.from_dict(wanted)
 

@@ -11,7 +11,7 @@ chosen = pickers.need_district("see its insurance")
 forecast, unit = visitor.predict(), chosen.unit
 
 answer = st.container()
-cover = terms.ask(chosen, forecast)
+cover = terms.ask(forecast)
 with answer:
     if cover:
         widgets.heading(chosen.topic, figures.sentence(cover), figures.outcome(cover, unit))

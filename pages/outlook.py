@@ -10,8 +10,8 @@ from cropcore.reports.outlook import LOSSES_PCT
 
 notices.scenario_line()
 chosen = visitor.selection().whole_state
-typed, unit = edits.Edits.of(chosen), chosen.unit
-outlook = typed.applied(visitor.predict(chosen))
+areas, unit = edits.Edits.of(chosen), chosen.unit
+outlook = areas.applied(visitor.predict(chosen))
 
 widgets.heading(chosen.topic, outlook_text.headline(outlook), outlook_text.detail(outlook))
 main, *others = outlook_text.figures(outlook, unit)
@@ -41,8 +41,8 @@ with st.container():
 widgets.section(
     "Districts", f"Type this season's sown areas into the table. Low and high bound the {chosen.level}% range."
 )
-views.district_editor(outlook, unit, typed)
-edits.controls(typed, outlook)
+views.district_editor(outlook, unit, areas)
+edits.controls(areas, outlook)
 
 with (method := st.expander("Track record, and how this is worked out", on_change="rerun")):
     if method.open:

@@ -3,9 +3,9 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from components import notices, visitor, widgets
+from components import notices, typed, visitor, widgets
 from components.selection import Selection
-from components.what_if import controls, curves, districts, link, plans, result, season, table
+from components.what_if import controls, curves, districts, plans, result, season, table
 from cropcore.catalog import prices
 from cropcore.catalog.dates import year_label
 from cropcore.errors import CropcoreError
@@ -19,7 +19,7 @@ VIEWS = {"result": "Result", "districts": "Districts", "curves": "Curves", "seas
 def results(chosen: Selection, answer: DeltaGenerator) -> None:
     """Only the view on show is worked out. A fragment's errors do not reach the shell."""
     try:
-        impact = Impact.of(visitor.predict(), link.price(chosen.crop))
+        impact = Impact.of(visitor.predict(), typed.price(chosen.crop))
         with answer:
             result.heading(chosen, impact)
         result.tiles(chosen, impact)
@@ -44,7 +44,6 @@ def view(chosen: Selection, impact: Impact) -> None:
             views.get(shown, plans).show(chosen, impact)
 
 
-link.follow()
 selection = visitor.selection()
 # Whatever stops even the plain forecast is for the shell to say.
 visitor.predict(scenario=None)

@@ -1,50 +1,58 @@
-"""The terms of a visitor's cover. What they type is kept across pages, and yields by district and crop."""
+"""The terms of a visitor's cover. They are kept in the link, and yields by district and crop."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, TypeVar
 
 import streamlit as st
 
-from components import downloads, widgets
-from components.selection import Selection
+from components import downloads, typed, visitor, widgets
 from cropcore.errors import InputError, RecordsNeededError
 from cropcore.forecasting.result import Forecast
 from cropcore.reports import insurance
 from cropcore.reports.insurance import ENTERED, NOTIFIED, RECORDS, Cover
 
 SOURCES = {RECORDS: "Records", ENTERED: "Seven yields", NOTIFIED: "Notified"}
+Option = TypeVar("Option")
 
 
 def indemnity_pct() -> int:
-    return _typed().get(("indemnity", None), insurance.DEFAULT_INDEMNITY_PCT)
+    return _chosen("indemnity", insurance.INDEMNITIES_PCT, insurance.DEFAULT_INDEMNITY_PCT)
 
 
-def ask(chosen: Selection, forecast: Forecast) -> Cover | None:
+def ask(forecast: Forecast) -> Cover | None:
     """None, after saying what is missing, until there is a threshold."""
-    series, choice = (chosen.district, chosen.crop), {"required": True}
+    source, most_inr = _chosen("source", SOURCES, RECORDS), int(insurance.MAX_SUM_INSURED_INR)
+    sum_inr = int(typed.number("cover_sum", 1, most_inr) or insurance.DEFAULT_SUM_INSURED_INR)
+    crop = forecast.query.crop
+    series = f"_{forecast.series.district_code.item()}_{crop.name}_{crop.season}"
     with st.container(border=True):
         with st.container(horizontal=True, gap="medium"):
-            source = _kept(
-                st.segmented_control,
-                "Threshold from",
-                "source",
-                RECORDS,
-                options=SOURCES,
-                format_func=SOURCES.get,
-                **choice,
-            )
-            levels = {"options": insurance.INDEMNITIES_PCT, "format_func": "{}%".format}
-            _kept(st.segmented_control, "Indemnity level", "indemnity", indemnity_pct(), **levels, **choice)
-            limits = {"min_value": 1, "max_value": int(insurance.MAX_SUM_INSURED_INR), "step": 1000, "width": 190}
-            sum_inr = _kept(st.number_input, "Sum insured (₹)", "sum", insurance.DEFAULT_SUM_INSURED_INR, **limits)
+            wiring = _wired("source", source)
+            st.segmented_control("Threshold from", list(SOURCES), format_func=SOURCES.get, required=True, **wiring)
+            levels, wiring = insurance.INDEMNITIES_PCT, _wired("indemnity", indemnity_pct())
+            st.segmented_control("Indemnity level", levels, format_func="{}%".format, required=True, **wiring)
+            st.number_input("Sum insured (₹)", 1, most_inr, step=1000, width=190, **_wired("sum", sum_inr))
         try:
             if source == ENTERED:
-                hint = {"placeholder": "Type or paste them, oldest first", "max_chars": insurance.MAX_PASTED_CHARS}
-                text = _kept(st.text_input, "Yields of the last seven years (kg/ha)", "yields", "", series, **hint)
+                text = st.text_input(
+                    "Yields of the last seven years (kg/ha)",
+                    placeholder="Type or paste them, oldest first",
+                    max_chars=insurance.MAX_PASTED_CHARS,
+                    **_wired("yields", visitor.typed(f"cover_yields{series}"), series),
+                )
                 return Cover.of(forecast, indemnity_pct(), sum_inr, insurance.parse_yields(text)) if text else None
             if source == NOTIFIED:
-                amount = {"value": None, "min_value": 0.0, "step": 10.0, "format": "%g", "width": 300}
-                kg_ha = _kept(st.number_input, "Notified threshold yield (kg/ha)", "threshold", None, series, **amount)
+                kg_ha = typed.number(f"cover_threshold{series}", 0, insurance.MAX_KG_HA)
+                st.number_input(
+                    "Notified threshold yield (kg/ha)",
+                    0.0,
+                    float(insurance.MAX_KG_HA),
+                    None,
+                    step=10.0,
+                    format="%g",
+                    width=300,
+                    **_wired("threshold", kg_ha, series),
+                )
                 return None if kg_ha is None else Cover.of(forecast, indemnity_pct(), sum_inr, threshold_kg_ha=kg_ha)
             return Cover.of(forecast, indemnity_pct(), sum_inr)
         except RecordsNeededError:
@@ -54,16 +62,12 @@ def ask(chosen: Selection, forecast: Forecast) -> Cover | None:
     return None
 
 
-def _kept(widget: Callable[..., Any], label: str, name: str, default: Any, scope: object = None, **options: Any) -> Any:
-    """Streamlit forgets a widget that is off the page, so its value is kept apart from it, by `scope`."""
+def _chosen(name: str, options: Iterable[Option], default: Option) -> Option:
+    return next((option for option in options if str(option) == visitor.typed(f"cover_{name}")), default)
+
+
+def _wired(name: str, value: object, series: str = "") -> dict[str, Any]:
+    """The arguments that make a widget show `value`, and put a new one in the link."""
     key = f"insurance_{name}"
-
-    def remember() -> None:
-        _typed()[name, scope] = st.session_state[key]
-
-    st.session_state[key] = _typed().get((name, scope), default)
-    return widget(label, key=key, on_change=remember, **options)
-
-
-def _typed() -> dict[tuple[str, object], Any]:
-    return st.session_state.setdefault("insurance_typed", {})
+    st.session_state[key] = value
+    return {"key": key, "on_change": lambda: visitor.set_typed(f"cover_{name}{series}", st.session_state[key])}

@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from components import typed
 from components.selection import Selection
 from cropcore.catalog import prices
 from cropcore.catalog.units import YieldUnit
@@ -18,7 +19,6 @@ class Edits:
     """Of one crop and season, so that a state's areas also count in India's sum. A new `revision` redraws the table."""
 
     areas_ha: dict[int, float] = field(default_factory=dict)
-    inr_per_quintal: float | None = None
     revision: int = 0
 
     @classmethod
@@ -27,7 +27,8 @@ class Edits:
 
     def applied(self, forecast: Forecast) -> Outlook:
         listed = set(forecast.series.district_code)
-        return Outlook.of(forecast, {c: ha for c, ha in self.areas_ha.items() if c in listed}, self.inr_per_quintal)
+        areas_ha = {code: area_ha for code, area_ha in self.areas_ha.items() if code in listed}
+        return Outlook.of(forecast, areas_ha, typed.price(forecast.query.crop))
 
     def set_area(self, code: int, area_ha: float | None) -> None:
         """An emptied cell goes back to the recorded area."""
@@ -40,7 +41,7 @@ class Edits:
     def restore(self, outlook: Outlook) -> None:
         for code in outlook.edited_ha:
             self.set_area(code, None)
-        self.inr_per_quintal = None
+        typed.set_price(outlook.forecast.query.crop, None)
 
 
 def controls(edits: Edits, outlook: Outlook) -> None:
@@ -54,7 +55,7 @@ def controls(edits: Edits, outlook: Outlook) -> None:
             step=25.0,
             format="%g",
             key="outlook_price",
-            on_change=lambda: setattr(edits, "inr_per_quintal", st.session_state.outlook_price),
+            on_change=lambda: typed.set_price(query.crop, st.session_state.outlook_price),
             help="The support price, unless you type another.",
             width=340,
         )

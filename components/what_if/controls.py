@@ -6,9 +6,8 @@ from typing import Any
 
 import streamlit as st
 
-from components import visitor
+from components import typed, visitor
 from components.selection import Selection
-from components.what_if import link
 from cropcore.catalog import calendars, prices
 from cropcore.catalog.dates import MONTH_NAMES, MONTHS, year_label
 from cropcore.data.farms import SOIL
@@ -16,6 +15,7 @@ from cropcore.features.scenario import LIMITS, Scenario
 from cropcore.models.registry import MODELS
 from cropcore.reports import presets
 from cropcore.reports.curves import LEVERS, Lever
+from cropcore.reports.outlook import MAX_INR_PER_QUINTAL
 
 PRESETS = {preset.label: preset for preset in (*presets.EVENTS, *presets.WARMING)}
 FORMATS = {"°C": "%+.1f °C", "%": "%+d%%", "points": "%+d points"}
@@ -95,7 +95,7 @@ def _apply_preset(label: str | None) -> None:
 def _reset() -> None:
     """Saved plans are kept."""
     visitor.clear_scenario()
-    link.set_price(visitor.selection().crop, None)
+    typed.set_price(visitor.selection().crop, None)
     st.rerun()
 
 
@@ -122,14 +122,14 @@ def _slider(lever: Lever, model: str) -> None:
 
 def _price(chosen: Selection) -> None:
     listed = prices.find(chosen.crop, chosen.year)
-    shown = link.price(chosen.crop) or listed.inr_per_quintal
+    shown = typed.price(chosen.crop) or listed.inr_per_quintal
     st.number_input(
         f"Price of {listed.produce} (₹ a quintal)",
         1.0,
-        link.MAX_INR_PER_QUINTAL,
+        float(MAX_INR_PER_QUINTAL),
         step=50.0,
         format="%.0f",
-        **wired("price", float(shown), lambda value: link.set_price(chosen.crop, value)),
+        **wired("price", float(shown), lambda value: typed.set_price(chosen.crop, value)),
     )
 
 

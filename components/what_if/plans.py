@@ -6,20 +6,20 @@ from functools import partial
 
 import streamlit as st
 
-from components import theme, visitor, widgets
+from components import theme, typed, visitor, widgets
 from components.selection import Selection
-from components.what_if import controls, link, result
+from components.what_if import controls, result
 from cropcore.errors import InputError
 from cropcore.forecasting import notes
 from cropcore.reports import presets
 from cropcore.reports.impact import Impact
 
-COLOURS = dict(zip(link.PLANS, (theme.AMBER, theme.BLUE, theme.PLUM), strict=True))
+PLANS = {"a": theme.AMBER, "b": theme.BLUE, "c": theme.PLUM}
 
 
 def show(chosen: Selection, current: Impact) -> None:
     saved = {}
-    for name, column in zip(link.PLANS, st.columns(len(COLOURS), gap="xsmall", border=True), strict=True):
+    for name, column in zip(PLANS, st.columns(len(PLANS), gap="xsmall", border=True), strict=True):
         with column.container(gap="xsmall"):
             if impact := _card(name, current):
                 saved[name] = impact
@@ -27,7 +27,7 @@ def show(chosen: Selection, current: Impact) -> None:
         st.caption("Set the sliders, save them as a plan, and repeat. Or start from more irrigation and fertiliser.")
         st.button("Fill in three examples", icon=":material/auto_fix_high:", on_click=_fill_examples)
         return
-    rows = [(_title(name), impact.changed, COLOURS[name]) for name, impact in saved.items()]
+    rows = [(_title(name), impact.changed, PLANS[name]) for name, impact in saved.items()]
     result.ranges(chosen, [("Without", current.baseline, theme.FORECAST), *rows])
     said = notes.cautions(current.changed)
     cautions = dict.fromkeys(text for impact in saved.values() for text in notes.cautions(impact.changed))
@@ -40,7 +40,7 @@ def _title(name: str) -> str:
 
 
 def _card(name: str, current: Impact) -> Impact | None:
-    scenario, impact = link.plan(name), None
+    scenario, impact = typed.plan(name), None
     if scenario is None:
         widgets.section(_title(name), "Empty")
         st.button("Save here", f"save_plan_{name}", on_click=_save, args=(name,))
@@ -55,7 +55,7 @@ def _card(name: str, current: Impact) -> Impact | None:
     actions: dict[str, Callable[[], None]] = {
         "Replace": partial(_save, name),
         "Open": partial(controls.open_scenario, scenario),
-        "Clear": partial(link.set_plan, name, None),
+        "Clear": partial(typed.set_plan, name, None),
     }
     with st.container(horizontal=True):
         for label, action in actions.items():
@@ -64,9 +64,9 @@ def _card(name: str, current: Impact) -> Impact | None:
 
 
 def _save(name: str) -> None:
-    link.set_plan(name, visitor.scenario())
+    typed.set_plan(name, visitor.scenario())
 
 
 def _fill_examples() -> None:
-    for name, inputs in zip(link.PLANS, presets.EXAMPLE_PLANS, strict=True):
-        link.set_plan(name, replace(visitor.scenario(), **inputs))
+    for name, inputs in zip(PLANS, presets.EXAMPLE_PLANS, strict=True):
+        typed.set_plan(name, replace(visitor.scenario(), **inputs))

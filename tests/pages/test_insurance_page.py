@@ -12,6 +12,7 @@ def test_the_guidelines_example_can_be_pasted_and_outlasts_a_page_change(visit):
     words = tab.settle().go_to("Forecast").go_to("Insurance").words
     assert "3,384 kg/ha is 90% of 3,760 kg/ha" in words
     assert "Year 5 (1,800) and Year 7 (1,750)" in words
+    assert visit("insurance", **tab.link).answer == tab.answer
 
 
 def test_the_records_give_a_threshold_and_a_backtest(open_app, with_records):
@@ -37,6 +38,13 @@ def test_bad_yields_get_a_sentence(open_app):
     app.segmented_control(key="insurance_source").set_value("entered yields").run()
     assert "takes 7 yields, not 2" in app.text_input(key="insurance_yields").set_value("900 1100").run().words
     assert "'**a**' is not a yield" in app.text_input(key="insurance_yields").set_value("**a**").run().words
+
+
+def test_wrong_terms_in_a_link_give_way_to_the_defaults(open_app):
+    wrong = {"cover_indemnity": 85, "cover_sum": "nan", "cover_threshold_481_soybean_kharif": -1}
+    app = open_app("insurance", **LATUR, cover_source="notified", **wrong)
+    assert [box.value for box in app.number_input] == [60_000, None]
+    assert app.segmented_control(key="insurance_indemnity").value == 80
 
 
 def test_a_whole_state_is_asked_for_a_district(open_app):

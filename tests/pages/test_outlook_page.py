@@ -52,6 +52,14 @@ def test_a_price_belongs_to_its_crop(open_app):
     assert "₹3,000 a quintal of wheat" in app.selectbox(key="pick_crop").select("wheat").run().words
 
 
+def test_a_price_is_in_the_link_and_is_the_what_ifs_too(open_app):
+    app = open_app("outlook", state="Punjab", crop="wheat", model="linear")
+    app.number_input(key="outlook_price").set_value(3000).run()
+    link = {name: value if isinstance(value, str) else value[0] for name, value in app.query_params.items()}
+    for page in ("outlook", "what_if"):
+        assert "₹3,000 a quintal" in open_app(page, **link).words
+
+
 def test_a_past_season_offers_the_records(open_app):
     words = open_app("outlook", state="Punjab", crop="wheat", year=2018, model="linear").words
     assert "was forecast to harvest" in words

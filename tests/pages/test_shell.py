@@ -89,6 +89,13 @@ def test_the_scenario_is_shown_until_cleared(open_app):
     assert not {"temperature_c", "as_of"} & set(link(app))
 
 
+def test_start_again_leaves_nothing_of_the_link(open_app):
+    app = open_app(district="Patna", rain_pct=-10, price_wheat=3000, plan_a="none", cover_indemnity=90)
+    assert link(app).keys() >= {"price_wheat", "plan_a", "cover_indemnity"}
+    next(button for button in app.button if button.label == "Start again").click().run()
+    assert link(app) == link(open_app())
+
+
 def test_an_error_is_a_sentence(open_app):
     app = open_app(weather_like=2090)
     assert app.error[0].value.startswith("The weather records end in")

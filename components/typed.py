@@ -1,0 +1,43 @@
+"""Prices, saved plans and numbers that a visitor types. They are kept as the link's text, so each is checked here."""
+
+from urllib.parse import parse_qsl, urlencode
+
+from components import visitor
+from cropcore.catalog.crops import Crop
+from cropcore.errors import InputError
+from cropcore.features.scenario import Scenario
+from cropcore.reports.outlook import MAX_INR_PER_QUINTAL
+
+# A plan of no change has no parameters, and an empty value would read as no plan.
+NO_CHANGE = "none"
+
+
+def number(name: str, low: float, high: float) -> float | None:
+    """None if there is none, or the link's is not a number from `low` to `high`."""
+    try:
+        value = float(visitor.typed(name))
+    except ValueError:
+        return None
+    return value if low <= value <= high else None
+
+
+def price(crop: Crop) -> float | None:
+    """The visitor's own, in rupees a quintal."""
+    return number(f"price_{crop.name}", 1, MAX_INR_PER_QUINTAL)
+
+
+def set_price(crop: Crop, inr_per_quintal: float | None) -> None:
+    visitor.set_typed(f"price_{crop.name}", inr_per_quintal)
+
+
+def plan(name: str) -> Scenario | None:
+    """None if nothing is saved there, or the link's text for it cannot be read."""
+    text = visitor.typed(f"plan_{name}")
+    try:
+        return Scenario.from_params(dict(parse_qsl(text))) if text else None
+    except InputError:
+        return None
+
+
+def set_plan(name: str, scenario: Scenario | None) -> None:
+    visitor.set_typed(f"plan_{name}", None if scenario is None else urlencode(scenario.to_params()) or NO_CHANGE)

@@ -27,8 +27,8 @@ def ask(forecast: Forecast) -> Cover | None:
     series = f"_{forecast.series.district_code.item()}_{crop.name}_{crop.season}"
     with st.container(border=True):
         with st.container(horizontal=True, gap="medium"):
-            wiring = _wired("source", source)
-            st.segmented_control("Threshold from", list(SOURCES), format_func=SOURCES.get, required=True, **wiring)
+            labels, wiring = SOURCES.__getitem__, _wired("source", source)
+            st.segmented_control("Threshold from", list(SOURCES), format_func=labels, required=True, **wiring)
             levels, wiring = insurance.INDEMNITIES_PCT, _wired("indemnity", indemnity_pct())
             st.segmented_control("Indemnity level", levels, format_func="{}%".format, required=True, **wiring)
             st.number_input("Sum insured (₹)", 1, most_inr, step=1000, width=190, **_wired("sum", sum_inr))

@@ -22,20 +22,20 @@ STORIES = (
         {"state": "Maharashtra", "crop": "soybean", "year": "2015-16"},
     ),
     Story(
-        "What would the heat of March 2022 do to wheat now?",
-        "This season's wheat in Punjab, given the weather of 2021-22, hot March included. "
-        "See where the yield moves, then try a hotter March yourself.",
-        "Bring back the heat",
+        "What does a hot March do to wheat?",
+        "This season's wheat in Punjab, irrigated and rainfed, with March 3 °C hotter. "
+        "Then reset, and try the weather of 2021-22 beside what that year really yielded.",
+        "Turn up the heat",
         "what_if",
-        {"state": "Punjab", "crop": "wheat", "weather_like": "2021"},
+        {"state": "Punjab", "crop": "wheat", "temperature_c": "3", "months": "mar"},
     ),
     Story(
         "Who loses most in a weak monsoon?",
         "Kharif rice across India, with 30% less rain from June to September. "
-        "Click a district, then open Outlook for its state's tonnes and rupees.",
+        "See the largest losses in tonnes and rupees, then click a district on the map.",
         "Map a weak monsoon",
-        "map",
-        {"state": "India", "crop": "rice", "monsoon_rain_pct": "-30", "show": "effect"},
+        "what_if",
+        {"state": "India", "crop": "rice", "monsoon_rain_pct": "-30", "view": "districts"},
     ),
     Story(
         "How likely is an insurance claim?",

@@ -46,12 +46,12 @@ def view(chosen: Selection, impact: Impact) -> None:
 
 selection = visitor.selection()
 # Whatever stops even the plain forecast is for the shell to say.
-visitor.predict(scenario=None)
+plain = visitor.predict(scenario=None)
 heading = st.container()
 controls.shortcuts()
 left, right = st.columns([1, 2], gap="large")
 with left.container(gap="xsmall"):
-    controls.sliders(selection)
+    controls.sliders(selection, plain)
 with right:
     results(selection, heading)
 

@@ -12,6 +12,7 @@ from cropcore.catalog import calendars, prices
 from cropcore.catalog.dates import MONTH_NAMES, MONTHS, year_label
 from cropcore.data.farms import SOIL
 from cropcore.features.scenario import LIMITS, Scenario
+from cropcore.forecasting.result import Forecast
 from cropcore.models.registry import MODELS
 from cropcore.reports import presets
 from cropcore.reports.curves import LEVERS, Lever
@@ -21,7 +22,6 @@ PRESETS = {preset.label: preset for preset in (*presets.EVENTS, *presets.WARMING
 FORMATS = {"°C": "%+.1f °C", "%": "%+d%%", "points": "%+d points"}
 # The fragments that a slider redraws. The controls are left out, which spares the browser much of its work.
 PRESETS_PART, RESULTS_PART = "what_if_presets", "what_if_results"
-NAMES = {"monsoon_rain_pct": "Monsoon rain, June to September"}
 HINTS = {
     "irrigation_points": "Percentage points added to the share of the crop that is irrigated, which stays between none "
     "and all of it. The effect is an association within districts, not the result of a trial.",
@@ -57,7 +57,8 @@ def shortcuts() -> None:
         st.button("Reset", icon=":material/restart_alt:", on_click=_reset, type="tertiary")
 
 
-def sliders(chosen: Selection) -> None:
+def sliders(chosen: Selection, plain: Forecast) -> None:
+    """`plain` is the forecast without the scenario."""
     scenario, calendar = visitor.scenario(), calendars.find(chosen.crop, chosen.state)
     _slider(LEVERS["temperature_c"], chosen.model)
     _slider(LEVERS["rain_pct"], chosen.model)
@@ -78,14 +79,15 @@ def sliders(chosen: Selection) -> None:
         placeholder="This season",
         **wired("weather_like", scenario.weather_like, lambda value: change(weather_like=value)),
     )
-    for field in ("monsoon_rain_pct", "irrigation_points", "fertiliser_pct"):
-        _slider(LEVERS[field], chosen.model)
+    _slider(LEVERS["monsoon_rain_pct"], chosen.model, ", June to September")
+    _slider(LEVERS["irrigation_points"], chosen.model, f", now {plain.mean(plain.drivers.irrigated_share):.0%}")
+    _slider(LEVERS["fertiliser_pct"], chosen.model)
 
     more = st.expander("More: price, soil, vegetation", key="what_if_more", on_change="rerun")
     if more.open:
         with more:
             _price(chosen)
-            _soil_and_vegetation(chosen)
+            _soil_and_vegetation(plain)
 
 
 def _apply_preset(label: str | None) -> None:
@@ -103,7 +105,7 @@ def _label(text: str, moves: str, model: str) -> str:
     return text if moves in MODELS[model].responds_to else f"{text} :gray[(not used by this model)]"
 
 
-def _slider(lever: Lever, model: str) -> None:
+def _slider(lever: Lever, model: str, remark: str = "") -> None:
     scenario = visitor.scenario()
 
     def slide(value: float) -> None:
@@ -111,7 +113,7 @@ def _slider(lever: Lever, model: str) -> None:
         st.rerun([PRESETS_PART, RESULTS_PART])
 
     st.slider(
-        _label(NAMES.get(lever.field, lever.label), lever.moves, model),
+        _label(lever.label + remark, lever.moves, model),
         *lever.span(scenario),
         step=float(lever.step),
         format=FORMATS[lever.unit],
@@ -133,9 +135,16 @@ def _price(chosen: Selection) -> None:
     )
 
 
-def _soil_and_vegetation(chosen: Selection) -> None:
-    scenario, plain = visitor.scenario(), visitor.predict(scenario=None)
-    _index_input("Peak NDVI", "ndvi", "vegetation", scenario.ndvi, "From the weather", lambda value: change(ndvi=value))
+def _soil_and_vegetation(plain: Forecast) -> None:
+    scenario = visitor.scenario()
+    _index_input(
+        "Peak greenness (NDVI)",
+        "ndvi",
+        "vegetation",
+        scenario.ndvi,
+        "From the weather",
+        lambda value: change(ndvi=value),
+    )
     st.caption("A soil index is the share of samples that test high, less the share that test low.")
     for column, name in enumerate(SOIL):
 

@@ -14,7 +14,7 @@ from cropcore.catalog.dates import month_label, year_label
 from cropcore.catalog.units import crore_text, grouped, tonnes_text
 from cropcore.forecasting.result import Forecast
 from cropcore.models.registry import MODELS
-from cropcore.reports import season
+from cropcore.reports import season, wording
 from cropcore.reports.impact import Impact, mean_with_band
 
 # A change under this many percent rounds to nothing on screen.
@@ -28,7 +28,7 @@ def change_text(change_pct: float) -> str:
 def amounts(tonnes: float, inr: float) -> str:
     """A line may break between the two, but not inside either."""
     parts = tonnes_text(tonnes, signed=True), crore_text(inr, signed=True)
-    return " · ".join(part.replace(" ", "\N{NO-BREAK SPACE}") for part in parts)
+    return " · ".join(part.replace(" ", "\N{NO-BREAK SPACE}").replace("₹", "\N{WORD JOINER}₹") for part in parts)
 
 
 def colour_of(change: float) -> str:
@@ -50,7 +50,16 @@ def heading(chosen: Selection, impact: Impact) -> None:
         way, outcome = ("less", "loss") if impact.change_pct < 0 else ("more", "gain")
         worth = f", a {outcome} of {crore_text(abs(impact.change_inr))}" if impact.change_t else ""
         answer = f"{subject} would yield {abs(impact.change_pct):.1f}% {way}{worth}."
-    widgets.heading(chosen.topic, answer, f"What if: {query.scenario.describe()}.{known}")
+    widgets.heading(chosen.topic, answer, f"What if: {query.scenario.describe()}.{known}{_recorded_then(impact)}")
+
+
+def _recorded_then(impact: Impact) -> str:
+    """What a replayed year really did, since the model can miss it."""
+    year = impact.changed.query.scenario.weather_like
+    change_pct = np.nan if year is None else season.recorded_pct(impact.baseline).get(year, np.nan)
+    if np.isnan(change_pct):
+        return ""
+    return f" That year's recorded yield here was {wording.compared(100 + change_pct, 100, 'the five years before')}."
 
 
 def tiles(chosen: Selection, impact: Impact) -> None:
@@ -85,7 +94,7 @@ def show(chosen: Selection, impact: Impact) -> None:
         widgets.ranking(
             f"What this weather does with and without irrigation ({share_pct:.0f}% of the crop is irrigated here)",
             [
-                Bar(name.capitalize(), abs(change_pct), change_text(change_pct), colour_of(change_pct))
+                Bar(name.capitalize(), change_pct, change_text(change_pct), colour_of(change_pct))
                 for name, change_pct in impact.by_irrigation().items()
             ],
         )

@@ -27,7 +27,7 @@ def timing(forecast: Forecast) -> None:
         index=None,
         format_func=lambda month: month_label(parse_month(month)),
         placeholder="The latest weather",
-        help="Later weather is treated as not yet known.",
+        help="Later weather is treated as not yet known. The sliders and presets still apply to later months.",
         **controls.wired("as_of", as_of, visitor.set_as_of),
     )
     right.segmented_control(

@@ -116,7 +116,7 @@ def similar_years(forecast: Forecast) -> pd.DataFrame:
         100 * then[nearest][:, rain_months, 0].sum(axis=1) / normal_mm,
         then[nearest][:, warm_months, 1].mean(axis=1),
         _effects_pct(forecast, chosen),
-        _recorded_pct(forecast).reindex(years[nearest]).to_numpy(),
+        recorded_pct(forecast).reindex(years[nearest]).to_numpy(),
     ]
     return pd.DataFrame(dict(zip(SIMILAR_COLUMNS, figures, strict=True)))
 
@@ -146,8 +146,8 @@ def _effects_pct(forecast: Forecast, weathers: list[Weather]) -> Floats:
     return 100 * (means[1:] / means[0] - 1)
 
 
-def _recorded_pct(forecast: Forecast) -> pd.Series:
-    """By year, over the districts that have both that year's record and enough of the five before."""
+def recorded_pct(forecast: Forecast) -> pd.Series:
+    """Each year's recorded yield against the mean of the five before, over the districts that have enough of them."""
     crop, rows = forecast.query.crop, forecast.engine.ledger.records
     if rows is None:
         return pd.Series(dtype=float)

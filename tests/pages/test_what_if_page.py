@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -37,6 +38,12 @@ def test_a_slider_changes_the_answer_and_the_link_and_reset_undoes_it(open_app):
 )
 def test_links_open_each_view_and_bad_ones_get_a_sentence(open_app, link, expected):
     assert expected in open_app("what_if", **LATUR | link).words
+
+
+def test_a_replayed_year_stands_beside_its_recorded_harvest(open_app, with_records):
+    words = open_app("what_if", **LATUR, weather_like=2015).words
+    assert re.search(r"That year's recorded yield here was \d+% below the five years before", words)
+    assert "That year's" not in open_app("what_if", **LATUR, weather_like=2024).words
 
 
 def test_the_table_of_districts_has_the_largest_loss_first(open_app):

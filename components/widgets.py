@@ -32,8 +32,8 @@ class Bar:
 
 def heading(topic: str, answer: str, detail: str = "") -> None:
     """A page's opening: what it is about, then its answer in one sentence."""
-    unbroken = re.sub(r"(?<!\S)\S+[-/]\S+", r'<span class="cc-whole">\g<0></span>', html.escape(answer))
-    st.html(f'{_tag("div", "eyebrow", topic)}<h1 class="cc-answer">{unbroken}</h1>{_tag("p", "detail", detail)}')
+    more = f'<p class="cc-detail">{_unbroken(detail)}</p>' if detail else ""
+    st.html(f'{_tag("div", "eyebrow", topic)}<h1 class="cc-answer">{_unbroken(answer)}</h1>{more}')
 
 
 def section(title: str, detail: str = "") -> None:
@@ -74,6 +74,11 @@ def escape(text: object) -> str:
     escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(str(text).split()))
     # Addresses, :shortcodes: and arrows are recognised after unescaping; an invisible word joiner breaks them up.
     return re.sub(r"(\\[:@]|www(?=\\\.)|\\[-<>~](?=\\[-=>]))(?=\S)", "\\1\u2060", escaped, flags=re.IGNORECASE)
+
+
+def _unbroken(text: str) -> str:
+    """As HTML in which no line ends inside 2026-27 or t/ha."""
+    return re.sub(r"(?<!\S)\S+[-/]\S+", r'<span class="cc-whole">\g<0></span>', html.escape(text))
 
 
 def _tile(tile: Tile) -> str:

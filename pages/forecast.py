@@ -33,7 +33,8 @@ with spread:
         measures.extremes(measures.among_main_growers(measure, forecast), forecast)
         st.page_link(navigation.path("map"), label="See them all on the map", icon=":material/map:")
 if past.recorded_t_ha is None:
-    downloads.offer_records("see the recorded harvests beside these forecasts")
+    weights = ", and to weigh districts by that time's areas" if forecast.is_backtest and not chosen.district else ""
+    downloads.offer_records(f"see the recorded harvests beside these forecasts{weights}")
 
 widgets.section(f"Track record in {chosen.place}")
 verdict, seasons = st.columns([3, 4], gap="medium")

@@ -150,7 +150,8 @@ def verdict(chosen: Selection, score: track_record.Score) -> str:
     cases = wording.counted(score.cases, "past season" if chosen.district else "past district forecast")
     held = score.covered if chosen.district else wording.percent(100 * score.covered / score.cases)
     own, mean5 = score.misses_t_ha[chosen.model], score.misses_t_ha.get("mean5")
-    text = f"The 90% range held the harvest in **{held} of {cases}**. The average miss was **{chosen.unit.text(own)}**"
+    miss = "The average miss" if chosen.district else "The average miss in a district"
+    text = f"The 90% range held the harvest in **{held} of {cases}**. {miss} was **{chosen.unit.text(own)}**"
     if mean5 is None or chosen.model == "mean5":
         return f"{text}."
     if abs(own - mean5) <= 0.02 * mean5:

@@ -18,7 +18,7 @@ WATCHED = 10
 BREAKS_PCT = {10: (10, 20, 30, 40, 50, 70), 33: (2, 5, 10, 20, 30, 50), 50: (1, 2, 5, 10, 20, 30)}
 FILES = {".pdf": ("Bulletin (PDF)", "picture_as_pdf"), ".xlsx": ("Workbook (Excel)", "table"), ".csv": ("CSV", "csv")}
 ROW_PX, LETTER_PX, VISIBLE_ROWS = 35, 8, 12
-# The table on screen has one row of headings, and production in thousands.
+# The table on screen has one row of headings.
 HEADINGS = {
     "area_ha": "Area (ha)",
     "yield_t_ha": "Yield ({unit})",
@@ -28,8 +28,8 @@ HEADINGS = {
     "mean5_t_ha": "5-yr mean",
     "change_from_last_pct": "vs last",
     "change_from_mean5_pct": "vs mean",
-    "production_t": "Harvest ('000 t)",
-    "last_production_t": "Last ('000 t)",
+    "production_t": "Harvest (t)",
+    "last_production_t": "Last (t)",
     "value_inr": "₹ crore",
 }
 
@@ -125,14 +125,13 @@ def _on_screen(table: Table, unit: YieldUnit) -> tuple[pd.DataFrame, dict[str, A
             width = int(min(values.str.len().max() * LETTER_PX + 32, 190)) if not settings else None
             settings[column.name] = st.column_config.TextColumn(column.heading, width=width, pinned=not settings)
         elif column.name in HEADINGS and values.notna().any():
-            is_tonnes = column.name.endswith("_t")
-            scale, decimals = (1e-3, 1) if is_tonnes else (column.scale, column.decimals)
-            cells[column.name] = (values * scale).round(decimals)
-            settings[column.name] = _number(column, decimals, unit)
+            cells[column.name] = (values * column.scale).round(column.decimals)
+            settings[column.name] = _number(column, unit)
     return pd.DataFrame(cells), settings
 
 
-def _number(column: Column, decimals: int | None, unit: YieldUnit) -> Any:
+def _number(column: Column, unit: YieldUnit) -> Any:
+    decimals = column.decimals
     about = f"{column.group.partition(' (')[0]}: {column.heading.lower()}" if column.group else column.heading
     form = f"%+.{decimals}f%%" if column.is_change else f"%.{decimals}f" if decimals else "localized"
     return st.column_config.NumberColumn(HEADINGS[column.name].format(unit=unit.label), help=about, format=form)

@@ -45,6 +45,12 @@ def positions(codes: ArrayLike) -> Ints:
     return np.searchsorted(table().index.to_numpy(), codes)
 
 
+@cache
+def state_numbers() -> Ints:
+    """For each district of `table()`, where its state stands in `states()`."""
+    return pd.factorize(table().state, sort=True)[0]
+
+
 def states() -> list[str]:
     return sorted(set(_states_by_key().values()))
 

@@ -19,7 +19,7 @@ def with_codes(rows: pd.DataFrame, state: str = "State Name", district: str = "D
 
 def donors(has_value: Bools) -> Ints:
     """For each district, its own position if it has a value, else that of the nearest one that has."""
-    state = pd.factorize(districts.table().state)[0]
+    state = districts.state_numbers()
     distance_km = districts.distances_km() + BORDER_KM * (state[:, None] != state)
     nearest = np.where(has_value, distance_km, np.inf).argmin(axis=1)
     return np.where(has_value, np.arange(len(has_value)), nearest)

@@ -23,9 +23,9 @@ NEIGHBOURS = 8
 # Each player's group, and how the names of the input columns that it owns begin.
 PLAYERS = {
     "temperature": ("climate", ("temperature", "max_temperature", "min_temperature", "heat_", "warmth_")),
-    "rain": ("climate", ("rain", "deficit_", "arid_", "drought_", "wet_", "flood_")),
+    "rain": ("climate", ("rain", "deficit_", "arid_", "drought_", "wet_", "downpour_", "flood_")),
     "humidity": ("climate", ("humidity",)),
-    "radiation and evaporation": ("climate", ("radiation", "evapotranspiration")),
+    "radiation and evaporation": ("climate", ("radiation", "evapotranspiration", "cloud_")),
     "usual climate": ("climate", ("normal_", "annual_rain")),
     "greenness (proxy)": ("vegetation", ("vegetation",)),
     "soil moisture": ("soil", ("soil_moisture", "water_shortage_")),

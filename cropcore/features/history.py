@@ -102,7 +102,7 @@ def _peer_features(
     panel: Panel, own: dict[str, Floats], swing: Floats, baseline: Floats, standing: Floats
 ) -> dict[str, Floats]:
     """Districts share their shocks, and one that stands far from its peers tends to move back towards them."""
-    state = pd.factorize(districts.table().state)[0][panel.district]
+    state = districts.state_numbers()[panel.district]
     same_state = (state[:, None] == state).astype(float)
     nearness = np.exp(-districts.distances_km()[np.ix_(panel.district, panel.district)] / NEARBY_KM)
     nearness *= np.where(same_state, 1, ACROSS_BORDER) * (1 - np.eye(len(state)))

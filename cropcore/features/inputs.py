@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cropcore.arrays import Floats, Ints
+from cropcore.catalog import districts
 from cropcore.catalog.calendars import STAGES
 from cropcore.data import climate
 from cropcore.data.farms import SOIL
@@ -35,6 +36,7 @@ MAX_GAP_YEARS = 4
 @dataclass(frozen=True, eq=False)
 class Inputs(Rows):
     crop: Ints
+    state: Ints  # groups rows that share their shocks; no model is given it as a feature
     months: Ints  # [row, position]: the calendar month, 0 for January
     stages: Ints  # [row, position]: index into calendars.STAGES
     climate: Floats  # [row, position, CLIMATE]
@@ -62,6 +64,7 @@ class Inputs(Rows):
         ]
         return cls(
             crop=drivers.crop,
+            state=districts.state_numbers()[drivers.district],
             months=(weather.months % 12).astype(np.int8),
             stages=weather.stages,
             climate=_climate(weather),

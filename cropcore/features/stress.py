@@ -21,7 +21,7 @@ RELIEVED = (
 )
 STRESSES = (
     *RELIEVED,
-    *(f"{harm}_{stage}" for harm in ("warmth", "wet") for stage in _STAGES),
+    *(f"{harm}_{stage}" for harm in ("warmth", "wet", "downpour", "cloud") for stage in _STAGES),
     "wet_year",
     "wet_season",
     "flood_season",
@@ -54,6 +54,9 @@ def _absolute(weather: Weather) -> Floats:
     heat_c = _softplus(weather.temperature_c - threshold_c, 2)
     aridity = 2 / (1 + (weather.normals[..., climate.RAIN_MM].sum(axis=1) / SEMI_ARID_MM) ** 2)
 
+    normal_mm = weather.normals[..., climate.RAIN_MM]
+    downpour = hinge(np.log((weather.rain_mm + SOFTENING_MM) / (normal_mm + SOFTENING_MM)), 0.05)
+
     # The factors put the measures on like scales, since one ridge penalty covers them all.
     harm: dict[str, Floats] = {}
     for name, stage in _STAGES.items():
@@ -64,6 +67,9 @@ def _absolute(weather: Weather) -> Floats:
         harm[f"water_shortage_{name}"] = weather.mean(1 - weather.water.supply, during)
         harm[f"drought_{name}"] = 2 * _softplus(0.7 - rain, 0.1)
         harm[f"wet_{name}"] = 0.8 * np.tanh(hinge(rain - 1, 0.1))
+        harm[f"downpour_{name}"] = 0.4 * weather.mean(downpour, during)
+        # Cloud and fog narrow the day-night range, and rob the crop of light.
+        harm[f"cloud_{name}"] = -weather.mean(weather.departures[..., climate.RANGE], during) / 10
     for name, during in {"year": np.ones_like(weather.growing), "season": weather.growing}.items():
         rain = weather.rain_share(during, SOFTENING_MM)
         harm[f"deficit_{name}"] = _softplus(1 - rain, 0.12)

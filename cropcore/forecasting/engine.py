@@ -117,7 +117,7 @@ class Engine:
             )
 
         inputs, baseline_t_ha = Inputs.of(drivers), drivers.baseline_t_ha
-        spread = self.bundle.spread.predict(inputs, drivers.district)
+        spread = self.bundle.spread.predict(inputs)
         # The spread is about a 90% half-width, which is 1.645 standard errors.
         spread = np.hypot(spread, 1.645 * borrowing.borrowing_error(everyone) * series.borrowed.to_numpy()[:, None])
         yield_t_ha = baseline_t_ha * self.model(query.model).predict(inputs)

@@ -5,14 +5,16 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import load_file, save_file
 
-from cropcore.arrays import Floats
+from cropcore.arrays import Floats, Ints
 from cropcore.features import response
 from cropcore.features.inputs import Inputs
 from cropcore.models import level
 from cropcore.models.contract import Examples, Model
 
-POOLING = response.Pooling(season_penalty=10, crop_penalty=250)
+POOLING = response.Pooling(season_penalty=2, crop_penalty=50)
 ALTERNATIONS = 3
+# The variance of the error that a state's districts share in a season, over that of one district's own.
+SHARED_ERROR = 0.5
 # Assumed least losses, where the records are too noisy to show what agronomy knows: warmth costs something at every
 # stage, and heat costs a rainfed crop more than an irrigated one.
 LEAST_LOSSES = {
@@ -31,6 +33,18 @@ def felt_stress(inputs: Inputs) -> Floats:
     return inputs.stress * np.clip(1 + 0.3 * swing + 0.4 * inputs.column("log_area"), 0.25, 2.5)[:, None]
 
 
+def decorrelated(columns: Floats, weight: Floats, group: Ints) -> Floats:
+    """Least squares on these is generalised least squares for errors that each group partly shares.
+
+    A state's figures jump together for reasons other than weather, so its fifty districts are not fifty witnesses.
+    """
+    from scipy.sparse import csr_array
+
+    size = np.bincount(group, weight)
+    means = csr_array((weight / size[group], (group, np.arange(len(group))))) @ columns
+    return columns - (means * (1 - (1 + SHARED_ERROR * size) ** -0.5)[:, None])[group]
+
+
 class Linear(Model):
     level_weights: Floats
     losses: Floats
@@ -38,13 +52,16 @@ class Linear(Model):
     def fit(self, examples: Examples) -> None:
         inputs, ratio, weight = examples.inputs, examples.ratio, examples.weight
         terms = response.terms(felt_stress(inputs), inputs.column("irrigation"))
+        _, state_season = np.unique((examples.year * 100 + inputs.state) * 100 + inputs.crop, return_inverse=True)
         effect = np.zeros(len(inputs))
         for _ in range(ALTERNATIONS):
             factor = np.exp(effect)
             self.level_weights = level.fit(inputs, ratio / factor, weight * factor**2)
             # One Gauss-Newton step on the squared error of level × exp(effect).
             expected = self.level(inputs) * factor
-            self.losses = POOLING.fit(-terms, effect + ratio / expected - 1, weight * expected**2, inputs.crop, FLOORS)
+            step_weight = weight * expected**2
+            step = decorrelated(np.column_stack([-terms, effect + ratio / expected - 1]), step_weight, state_season)
+            self.losses = POOLING.fit(step[:, :-1], step[:, -1], step_weight, inputs.crop, FLOORS)
             effect = -(terms * self.losses[inputs.crop]).sum(axis=1)
 
     def level(self, inputs: Inputs) -> Floats:

@@ -53,8 +53,7 @@ class Trials:
             examples, model = self.seasons.examples(fold), Linear()
             model.fit(examples)
             error = examples.ratio - model.predict(examples.inputs)
-            district, is_reference = self.seasons.example_districts(fold), examples.year < FIRST_FOLD
-            fitted[fold] = Spread.fit(examples.inputs, district, error, np.sqrt(examples.weight), is_reference)
+            fitted[fold] = Spread.fit(examples.inputs, error, np.sqrt(examples.weight), examples.year < FIRST_FOLD)
         return fitted
 
     @cached_property
@@ -63,9 +62,7 @@ class Trials:
         parts = []
         for fold in self.seasons.folds[:-1]:
             cases, model = self.seasons.tests(fold), self.spread_models[fold]
-            shares = [
-                model.predict(each, cases.district_index.to_numpy()) for each in inputs_by_lead(self.seasons, cases)
-            ]
+            shares = [model.predict(each) for each in inputs_by_lead(self.seasons, cases)]
             parts.append(np.array(shares) * cases.baseline_t_ha.to_numpy()[:, None])
         return np.concatenate(parts, axis=1).astype(np.float32)
 

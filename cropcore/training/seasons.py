@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from cropcore.arrays import Floats, Ints
+from cropcore.arrays import Floats
 from cropcore.catalog import districts
 from cropcore.catalog.crops import Crop
 from cropcore.catalog.dates import FIRST_YEAR
@@ -105,9 +105,6 @@ class Seasons:
         cases = self._training_cases[known]
         ratio = np.minimum(cases.observed_t_ha / cases.baseline_t_ha, MAX_RATIO).to_numpy(np.float32)
         return Examples(self._training_inputs[known], ratio, _weights(cases), cases.year.to_numpy())
-
-    def example_districts(self, fold: int) -> Ints:
-        return self._training_cases.district_index[self._training_cases.year < fold].to_numpy()
 
     @cached_property
     def _training_cases(self) -> pd.DataFrame:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from cropcore.arrays import Bools, Floats, Ints
 from cropcore.catalog import crops, districts
@@ -33,13 +32,13 @@ class Spread:
     weights: Floats
 
     @classmethod
-    def fit(cls, inputs: Inputs, district: Ints, error: Floats, weight: Floats, is_reference: Bools) -> "Spread":
+    def fit(cls, inputs: Inputs, error: Floats, weight: Floats, is_reference: Bools) -> "Spread":
         """`error` is observed less forecast, as a share of the baseline. Each crop's spread is pinned to one typical
         size on the reference rows. Its real size is the conformal step's to find; if both learned it, a run of hard
         years would widen the bands twice."""
         from scipy.optimize import minimize
 
-        x, groups = _design(inputs), _groups(inputs, district)
+        x, groups = _design(inputs), _groups(inputs)
         group_count = len(crops.table()) + len(districts.states())
         penalty = np.concatenate([np.full(x.shape[1], PENALTY), np.full(group_count, GROUP_PENALTY)])
         share, miss = weight / weight.sum() / 2, np.column_stack([-error, error])
@@ -62,9 +61,9 @@ class Spread:
             weights[x.shape[1] + crop] += TYPICAL_LOG_SPREAD - size[is_reference & (inputs.crop == crop)].mean()
         return cls(weights)
 
-    def predict(self, inputs: Inputs, district: Ints) -> Floats:
+    def predict(self, inputs: Inputs) -> Floats:
         """[row, (down, up)], as shares of the baseline."""
-        return _spread(_design(inputs), _groups(inputs, district), self.weights)
+        return _spread(_design(inputs), _groups(inputs), self.weights)
 
 
 def _spread(x: Floats, groups: Ints, weights: Floats) -> Floats:
@@ -83,6 +82,5 @@ def _design(inputs: Inputs) -> Floats:
     return np.column_stack(columns).astype(np.float32)
 
 
-def _groups(inputs: Inputs, district: Ints) -> Ints:
-    state = pd.factorize(districts.table().state, sort=True)[0][district]
-    return np.stack([inputs.crop, len(crops.table()) + state])
+def _groups(inputs: Inputs) -> Ints:
+    return np.stack([inputs.crop, len(crops.table()) + inputs.state])

@@ -7,6 +7,7 @@ from cropcore import InputError, ObservedMonth, Scenario
 from cropcore.catalog.dates import MONTHS
 from cropcore.features import physics, response, stress
 from cropcore.features.scenario import PARAMS
+from cropcore.models import linear
 
 
 def test_radiation_matches_fao_56():
@@ -98,3 +99,17 @@ def test_any_scenario_gives_a_finite_forecast_inside_its_band(forecaster, scenar
     assert np.isfinite(rows[["lower_t_ha", "upper_t_ha"]]).all(axis=None)
     assert (rows.lower_t_ha >= 0).all()
     assert rows.yield_t_ha.between(rows.lower_t_ha, rows.upper_t_ha).all()
+
+
+def test_decorrelated_rows_give_generalised_least_squares():
+    random = np.random.default_rng(0)
+    x, y, weight, group = (
+        random.normal(size=(40, 2)),
+        random.normal(size=40),
+        random.uniform(0.2, 3, 40),
+        np.arange(40) % 5,
+    )
+    precision = np.linalg.inv(np.diag(1 / weight) + linear.SHARED_ERROR * (group[:, None] == group))
+    rows = linear.decorrelated(np.column_stack([x, y]), weight, group) * np.sqrt(weight)[:, None]
+    fitted = np.linalg.lstsq(rows[:, :2], rows[:, 2])[0]
+    np.testing.assert_allclose(fitted, np.linalg.solve(x.T @ precision @ x, x.T @ precision @ y))

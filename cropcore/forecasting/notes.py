@@ -5,14 +5,14 @@ import numpy as np
 from cropcore.catalog.dates import month_label, year_label
 from cropcore.catalog.names import either
 from cropcore.forecasting.result import Forecast
-from cropcore.models.registry import MODELS
+from cropcore.models.registry import MODELS, WEATHER
 from cropcore.uncertainty.horizons import GAPS
 
 
 def basis(forecast: Forecast) -> str:
     """When the records end, which months' weather is observed, and that the rest is assumed normal."""
     if forecast.is_backtest:
-        records = f"This is a backtest, made from the records up to {year_label(forecast.query.year - 1)}."
+        records = f"This past forecast uses only the records up to {year_label(forecast.query.year - 1)}."
     else:
         first, last = forecast.series.last_year.min(), forecast.series.last_year.max()
         usual = int(forecast.series.last_year.median())
@@ -22,15 +22,17 @@ def basis(forecast: Forecast) -> str:
     observed = np.unique(weather.months[weather.observed])
     if weather.observed.all():
         return f"{records} Weather is observed up to the harvest in {month_label(window[-1])}."
+    is_changed = forecast.query.scenario.touches & WEATHER
+    assumed = "is assumed normal, apart from the what-if." if is_changed else "is assumed normal."
     if not len(observed):
         span = f"{month_label(window[0])} to {month_label(window[-1])}"
-        return f"{records} None of this season's weather ({span}) is observed here; it is assumed normal."
+        return f"{records} None of this season's weather ({span}) is observed here; it {assumed}"
     span = " to ".join(dict.fromkeys(month_label(month) for month in observed[[0, -1]]))
     where = "" if (weather.observed == np.isin(weather.months, observed)).all() else " in some districts"
     gaps = f"in {len(observed)} months from" if observed[-1] - observed[0] >= len(observed) else "for"
     if not (weather.observed & weather.growing).any():
-        return f"{records} Weather is observed only before sowing, {gaps} {span}{where}; the season is assumed normal."
-    return f"{records} Weather is observed {gaps} {span}{where}; the rest is assumed normal."
+        return f"{records} Weather is observed only before sowing, {gaps} {span}{where}; the season {assumed}"
+    return f"{records} Weather is observed {gaps} {span}{where}; the rest {assumed}"
 
 
 def cautions(forecast: Forecast) -> list[str]:

@@ -41,7 +41,7 @@ class Engine:
         self.bundle, self.device = bundle, device
         self.ledger = Ledger(bundle, additions)
         self._start = lru_cache(64)(self._make_start)
-        self._start_response = lru_cache(64)(lambda query: self.response(query.model, self._start(query).drivers))
+        self._start_response = lru_cache(64)(lambda query: self._quick_response(query, self._start(query).drivers))
 
     def model(self, name: str) -> Model:
         return self.bundle.model(name, self.device if MODELS[name].is_neural else "cpu")
@@ -57,7 +57,7 @@ class Engine:
         if query.scenario:
             drivers = changes.apply(query.scenario, drivers, self.ledger.climate, query.as_of)
             if query.scenario.touches & MODELS[query.model].responds_to:
-                change = self.response(query.model, drivers) / self._start_response(plain)
+                change = self._quick_response(query, drivers) / self._start_response(plain)
 
         crop, gaps, leads = query.crop.index, start.gap_years, horizons.lead(drivers.weather)
         change *= horizons.at(fitted.bias[..., crop], leads, gaps)
@@ -87,6 +87,9 @@ class Engine:
                     misses = ~rows.yield_t_ha_y.between(rows.lower_t_ha, rows.upper_t_ha)
                     alpha = aci.step(alpha, target, float(alpha >= 1 or (alpha > 0 and misses.mean())))
         return alpha
+
+    def _quick_response(self, query: Query, drivers: Drivers) -> Floats:
+        return self.model(query.model).quick_response(Inputs.of(drivers)).astype(float)
 
     def _ladders(self, query: Query, leads: Floats, gaps: Ints) -> tuple[Floats, Floats]:
         """Each row's [row, kind, rung], and the total's [rung]."""

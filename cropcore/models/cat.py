@@ -7,10 +7,12 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from cropcore.arrays import Floats
 from cropcore.catalog import calendars, crops
 from cropcore.catalog.calendars import STAGES, WINDOW_MONTHS
 from cropcore.features.history import HISTORY
-from cropcore.features.inputs import CLIMATE, STATIC, VEGETATION
+from cropcore.features.inputs import CLIMATE, STATIC, VEGETATION, Inputs
+from cropcore.models import device as devices
 from cropcore.models.layers import CROPS, Attention, Batch, EncoderLayer, Trace, perceptron, sinusoids
 from cropcore.models.neural import NeuralModel, Recipe
 
@@ -19,6 +21,8 @@ WIDTH, HEADS, LAYERS, DROPOUT = 128, 8, 4, 0.15
 STAGE_PRIOR = (0.0, 0.75, 1.5, 0.75)
 STREAMS = ("climate", "vegetation", "static")
 STATIC_TOKENS = ("crop", "farms and soil", "history")
+# More than any state has: a smaller forecast is quick enough in fp32.
+BF16_ROWS = 100
 
 
 @dataclass(frozen=True)
@@ -137,6 +141,10 @@ class ClimateAdaptiveTransformer(NeuralModel):
 
     def build(self) -> nn.Module:
         return CatNetwork(self.parts)
+
+    def quick_response(self, inputs: Inputs) -> Floats:
+        with torch.autocast("cpu", torch.bfloat16, enabled=len(inputs) >= BF16_ROWS and devices.has_native_bf16()):
+            return self.response(inputs)
 
 
 def _side_by_side(climate: Tensor, vegetation: Tensor, static: Tensor) -> Tensor:

@@ -41,6 +41,10 @@ class Model(ABC):
         """`predict`, less any factor that no scenario can change. Only ratios of it mean anything."""
         return self.predict(inputs)
 
+    def quick_response(self, inputs: Inputs) -> Floats:
+        """`response` to within 0.5%, for a what-if. Explanations difference many responses, and need the exact one."""
+        return self.response(inputs)
+
     @abstractmethod
     def save(self, folder: Path) -> None:
         """Write all that `predict` and the next `fit` need into an existing folder. Nothing is pickled."""

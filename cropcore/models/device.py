@@ -30,6 +30,13 @@ def describe(device: str) -> str:
     return f"GPU ({torch.cuda.get_device_name()})"
 
 
+def has_native_bf16() -> bool:
+    """Other processors emulate bf16, more slowly than they run fp32."""
+    import torch
+
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
 @cache
 def _has_cuda() -> bool:
     if version("torch").endswith("+cpu"):

@@ -1,12 +1,15 @@
 import subprocess
 import sys
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
 import torch
 
+from cropcore import Forecaster, Scenario
 from cropcore.features.inputs import Inputs
+from cropcore.models import device
 from cropcore.models.cat import CatNetwork, Parts, prior_bias
 from cropcore.models.registry import MODELS
 
@@ -62,6 +65,19 @@ def test_cats_attention_starts_on_the_critical_months(planted):
     CatNetwork(Parts()).eval()(MODELS["cat"].create().batch(inputs), trace)
     assert prior_bias()[inputs.crop[0]].topk(2).indices.sort().values.tolist() == [1, 2]
     assert inputs.months[0, trace["layer_1"].mean(dim=(0, 1, 2)).argmax()] in (1, 2)
+
+
+def test_a_what_if_in_bf16_stays_close_to_fp32_and_smooth(bundle, monkeypatch):
+    def forecasts(has_bf16):
+        monkeypatch.setattr(device, "has_native_bf16", lambda: has_bf16)
+        ask = partial(Forecaster(bundle, "cpu").predict, "soybean", year=2026, model="cat")
+        return [ask(scenario=Scenario(temperature_c=degrees)) for degrees in (0, 0.5, 1)]
+
+    exact, quick = forecasts(False), forecasts(True)
+    assert quick[0].table.equals(exact[0].table), "the calibrated forecast and band are untouched"
+    assert 0 < np.abs(quick[2].yield_t_ha / exact[2].yield_t_ha - 1).max() < 0.005
+    steps, exact_steps = (np.diff([each.yield_t_ha for each in run], axis=0) for run in (quick, exact))
+    np.testing.assert_allclose(steps, exact_steps, atol=0.001, err_msg="no step is off by a kilogram a hectare")
 
 
 def test_networks_run_with_only_five_libraries():

@@ -24,7 +24,7 @@ def warmth_c(inputs, month):
 
 
 def model_of(predict):
-    return SimpleNamespace(predict=predict, response=predict)
+    return SimpleNamespace(predict=predict, response=predict, quick_response=predict)
 
 
 def by_driver(table):

@@ -102,6 +102,8 @@ def choropleth(
             st.session_state[f"{key}_clicks"] += 1
             if on_click and (code := picked[0]["properties"]["code"]) in values.index:
                 on_click(code)
+                # The map may be in a fragment, and the pickers outside it must follow.
+                st.rerun()
 
     alt = f"Map of {state or 'India'} by district: {scale.title}"
     with st.container(key=f"choropleth_{key}", gap="xsmall"):

@@ -41,18 +41,13 @@ def show(chosen: Selection, impact: Impact) -> None:
         key="what_if_map",
         state=area.state,
         selected=chosen.district.code if chosen.district else None,
-        on_click=_choose,
+        on_click=lambda code: visitor.select(district=code),
         height=480,
     )
     everyone = st.expander(f"All {len(table)} districts", key="what_if_all_districts", on_change="rerun")
     if everyone.open:
         with everyone:
             _table(chosen, ranked.reset_index())
-
-
-def _choose(district_code: int) -> None:
-    visitor.select(district=district_code)
-    st.rerun()
 
 
 def _tooltips(table: pd.DataFrame) -> pd.Series:

@@ -52,9 +52,8 @@ def _absolute(weather: Weather) -> Floats:
     in_monsoon = (weather.growing & (weather.months % 12 == JULY + 2)).any(axis=1, keepdims=True)
     threshold_c = np.where(in_monsoon, HEAT_THRESHOLD_C["monsoon"], HEAT_THRESHOLD_C["winter"]).astype(np.float32)
     heat_c = _softplus(weather.temperature_c - threshold_c, 2)
-    aridity = 2 / (1 + (weather.normals[..., climate.RAIN_MM].sum(axis=1) / SEMI_ARID_MM) ** 2)
-
     normal_mm = weather.normals[..., climate.RAIN_MM]
+    aridity = 2 / (1 + (normal_mm.sum(axis=1) / SEMI_ARID_MM) ** 2)
     downpour = hinge(np.log((weather.rain_mm + SOFTENING_MM) / (normal_mm + SOFTENING_MM)), 0.05)
 
     # The factors put the measures on like scales, since one ridge penalty covers them all.

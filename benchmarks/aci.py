@@ -9,9 +9,9 @@ from mapie.conformity_scores import AbsoluteConformityScore
 from mapie.regression import TimeSeriesRegressor
 from sklearn.dummy import DummyRegressor
 
-from cropcore.bundle import Bundle
 from cropcore.catalog import crops
-from cropcore.forecasting.query import default_model
+from cropcore.forecast.bundle import Bundle
+from cropcore.forecast.query import default_model
 from cropcore.uncertainty import aci, calibration
 
 TARGET = 0.1

@@ -11,10 +11,10 @@ import numpy as np
 import shap
 
 from cropcore import Forecaster, Scenario
+from cropcore.analysis.explain import effects, importance
 from cropcore.arrays import Floats
-from cropcore.explain import effects, importance
 from cropcore.features.drivers import Drivers
-from cropcore.forecasting.result import Forecast
+from cropcore.forecast.result import Forecast
 
 BACKGROUND_ROWS = 100
 CONVERGED_PAIRS = 200

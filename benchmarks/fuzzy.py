@@ -10,12 +10,12 @@ import numpy as np
 import skfuzzy
 from skfuzzy import control
 
+from cropcore.analysis.explain.fuzzy import learned_rules
 from cropcore.arrays import Floats
-from cropcore.bundle import Bundle
 from cropcore.catalog import crops
-from cropcore.explain.fuzzy import learned_rules
-from cropcore.fuzzy.rules import RuleBase
-from cropcore.fuzzy.sets import Variable
+from cropcore.forecast.bundle import Bundle
+from cropcore.models.fuzzy.rules import RuleBase
+from cropcore.models.fuzzy.sets import Variable
 
 POINTS = 50
 UNIVERSE_POINTS = 201

@@ -13,7 +13,8 @@ from fastapi.testclient import TestClient
 
 from cropcore import Forecaster, Scenario
 from cropcore.api import create_app
-from cropcore.data import export, readers
+from cropcore.intake import readers
+from cropcore.reports import export
 
 PLACES = {"one district": "Latur", "all India": None}
 BATCHES = (100, 1_000)

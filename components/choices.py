@@ -8,9 +8,9 @@ import pandas as pd
 from cropcore.catalog import crops, districts
 from cropcore.catalog.crops import Crop
 from cropcore.catalog.districts import District
-from cropcore.data import records
+from cropcore.evidence import records
+from cropcore.forecast import query
 from cropcore.forecaster import Forecaster
-from cropcore.forecasting import query
 
 
 class Choices:

@@ -17,7 +17,7 @@ def offer_records(purpose: str, key: str = "download_records") -> None:
 
 def pull_records() -> None:
     """Downloads with a progress bar, from `CROPCORE_MIRROR` if that is set, and reruns the page."""
-    from cropcore.data import download
+    from cropcore.sources import download
 
     bar = st.progress(0.0, "Downloading the records")
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from components.choices import Choices
 from components.selection import Selection
-from cropcore.bundle import Bundle
-from cropcore.data import additions
+from cropcore.forecast.bundle import Bundle
 from cropcore.forecaster import Forecaster
+from cropcore.intake import additions
 
 _loading = threading.Lock()
 

@@ -55,7 +55,7 @@ class Scale:
     @classmethod
     def sequential(
         cls, title: str, values: pd.Series, label: Callable[[float], str], colours: tuple[str, ...] = theme.GREENS
-    ) -> "Scale":
+    ) -> Scale:
         """Equal, round steps over all but the outlying values."""
         low, high = values.quantile([0.04, 0.96]) if values.notna().any() else (0, 1)
         step = _round_step(max(high - low, abs(high) / 20, 1e-3) / (len(colours) - 1))
@@ -65,7 +65,7 @@ class Scale:
     @classmethod
     def diverging(
         cls, title: str, values: pd.Series, label: Callable[[float], str], least: float = 1, most: float = math.inf
-    ) -> "Scale":
+    ) -> Scale:
         """Losses and gains about zero. The class of no change reaches from `least` to `most` either side of it."""
         reach = values.abs().quantile(0.9) if values.notna().any() else 0
         step = _round_step(min(max(reach / 5, least), most))

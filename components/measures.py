@@ -9,11 +9,12 @@ from components import theme, widgets
 from components.maps import Scale
 from components.selection import Selection
 from components.widgets import Bar
+from cropcore.analysis import track_record
 from cropcore.catalog import districts
 from cropcore.catalog.units import grouped
 from cropcore.errors import RecordsNeededError
-from cropcore.forecasting.result import Forecast
-from cropcore.reports import track_record, wording
+from cropcore.forecast.result import Forecast
+from cropcore.text import wording
 
 LISTED = 5
 MAIN_AREA_PCT = 95

@@ -6,8 +6,8 @@ import streamlit as st
 
 from components import visitor, widgets
 from cropcore.catalog.dates import month_label, parse_month
-from cropcore.forecasting import notes
-from cropcore.forecasting.result import Forecast
+from cropcore.forecast.result import Forecast
+from cropcore.text import notes
 
 
 def problems() -> None:

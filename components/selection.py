@@ -13,7 +13,7 @@ from cropcore.catalog.districts import District
 from cropcore.catalog.names import MAX_NAME_CHARS, either, key
 from cropcore.catalog.units import YIELD_UNITS, YieldUnit
 from cropcore.errors import InputError
-from cropcore.forecasting import query
+from cropcore.forecast import query
 from cropcore.models import registry
 from cropcore.uncertainty import conformal
 
@@ -37,12 +37,12 @@ class Selection:
     band: str = "scaled"
 
     @classmethod
-    def default(cls, choices: Choices) -> "Selection":
+    def default(cls, choices: Choices) -> Selection:
         district, crop = districts.find("Ludhiana"), crops.find("wheat")
         return cls(district.state, district, crop, query.latest_sown_year(crop, district.state), choices.default_model)
 
     @classmethod
-    def from_params(cls, params: Mapping[str, str], choices: Choices) -> tuple["Selection", list[InputError]]:
+    def from_params(cls, params: Mapping[str, str], choices: Choices) -> tuple[Selection, list[InputError]]:
         """A link without a year means its crop's latest season."""
         selection, problems = cls.default(choices).changed(params, choices)
         if not params.get("year"):
@@ -61,11 +61,11 @@ class Selection:
         return f"{place} · {self.crop.phrase} · {year_label(self.year)}"
 
     @property
-    def whole_state(self) -> "Selection":
+    def whole_state(self) -> Selection:
         return replace(self, district=None)
 
     @property
-    def all_india(self) -> "Selection":
+    def all_india(self) -> Selection:
         return replace(self, state=None, district=None)
 
     @property
@@ -81,7 +81,7 @@ class Selection:
         values = (self.state or INDIA, district, self.crop.name, self.crop.season, year_label(self.year))
         return dict(zip(PARAMS, (*values, self.model, self.unit.label, str(self.level), self.band), strict=True))
 
-    def changed(self, params: Mapping[str, str], choices: Choices) -> tuple["Selection", list[InputError]]:
+    def changed(self, params: Mapping[str, str], choices: Choices) -> tuple[Selection, list[InputError]]:
         """With these link parameters, and an error for each thing that could not be as asked."""
         selection, problems = self, []
         for name, read in READERS.items():
@@ -92,7 +92,7 @@ class Selection:
                     problems.append(error)
         return selection._existing(choices, problems), problems
 
-    def _existing(self, choices: Choices, problems: list[InputError]) -> "Selection":
+    def _existing(self, choices: Choices, problems: list[InputError]) -> Selection:
         """The nearest combination that has a forecast."""
         grown = choices.crops(self.state, self.district)
         if not grown:

@@ -3,10 +3,10 @@
 from urllib.parse import parse_qsl, urlencode
 
 from components import visitor
+from cropcore.analysis.outlook import MAX_INR_PER_QUINTAL
 from cropcore.catalog.crops import Crop
 from cropcore.errors import InputError
 from cropcore.features.scenario import Scenario
-from cropcore.reports.outlook import MAX_INR_PER_QUINTAL
 
 # A plan of no change has no parameters, and an empty value would read as no plan.
 NO_CHANGE = "none"

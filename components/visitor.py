@@ -15,12 +15,12 @@ from components.selection import PARAMS as SELECTION_PARAMS
 from components.selection import Selection
 from cropcore.catalog.dates import month_iso, parse_month
 from cropcore.catalog.names import MAX_NAME_CHARS
-from cropcore.data.additions import Additions
 from cropcore.errors import InputError, RecordsNeededError
 from cropcore.features.scenario import PARAMS as SCENARIO_PARAMS
 from cropcore.features.scenario import UNCHANGED, Scenario
+from cropcore.forecast.result import Forecast
 from cropcore.forecaster import Forecaster
-from cropcore.forecasting.result import Forecast
+from cropcore.intake.additions import Additions
 
 PARAMS = (*SELECTION_PARAMS, *SCENARIO_PARAMS, "as_of")
 # How the names of typed values begin: prices, saved plans and the terms of insurance cover.

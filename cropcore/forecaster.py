@@ -6,25 +6,25 @@ from typing import Unpack
 
 import pandas as pd
 
-from cropcore.bundle import Bundle
+from cropcore.analysis import curves, season
+from cropcore.analysis.accuracy import Accuracy
+from cropcore.analysis.coverage import Coverage
+from cropcore.analysis.explain import methods as explanations
+from cropcore.analysis.impact import Impact
+from cropcore.analysis.insurance import DEFAULT_INDEMNITY_PCT, DEFAULT_SUM_INSURED_INR, Cover
+from cropcore.analysis.outlook import Areas, Outlook
 from cropcore.catalog import crops, districts
-from cropcore.data import additions as stored_additions
-from cropcore.data import records
-from cropcore.data.additions import Additions
-from cropcore.data.climate import Climate
-from cropcore.explain import methods as explanations
-from cropcore.forecasting import backtests, batch, query
-from cropcore.forecasting.engine import Engine
-from cropcore.forecasting.query import Options, Query
-from cropcore.forecasting.result import Forecast
+from cropcore.evidence import records
+from cropcore.evidence.climate import Climate
+from cropcore.forecast import backtests, batch, query
+from cropcore.forecast.bundle import Bundle
+from cropcore.forecast.engine import Engine
+from cropcore.forecast.query import Options, Query
+from cropcore.forecast.result import Forecast
+from cropcore.intake import additions as stored_additions
+from cropcore.intake.additions import Additions
 from cropcore.models import device as devices
 from cropcore.models.registry import MODELS
-from cropcore.reports import curves, season
-from cropcore.reports.accuracy import Accuracy
-from cropcore.reports.coverage import Coverage
-from cropcore.reports.impact import Impact
-from cropcore.reports.insurance import DEFAULT_INDEMNITY_PCT, DEFAULT_SUM_INSURED_INR, Cover
-from cropcore.reports.outlook import Areas, Outlook
 
 
 class Forecaster:
@@ -41,11 +41,11 @@ class Forecaster:
         self.engine = Engine(bundle, devices.check(device), self.additions)
 
     @classmethod
-    def load(cls, bundle: Path | str | None = None, device: str = "auto") -> "Forecaster":
+    def load(cls, bundle: Path | str | None = None, device: str = "auto") -> Forecaster:
         """The shipped bundle or the one in a folder, with what `cropcore data add` has stored."""
         return cls(Bundle.open(bundle), device, stored_additions.load())
 
-    def with_additions(self, additions: Additions) -> "Forecaster":
+    def with_additions(self, additions: Additions) -> Forecaster:
         """Another forecaster, with these on top of this one's additions. Keep it: it has its own caches."""
         combined = self.additions.extend(additions)
         return self if combined is self.additions else Forecaster(self.bundle, self.engine.device, combined)

@@ -5,7 +5,7 @@ import streamlit as st
 from components import notices, visitor, widgets
 from components.explain import drivers, history, networks
 from components.explain.answer import Explained
-from cropcore.explain import explanation
+from cropcore.analysis.explain import explanation
 from cropcore.models.registry import MODELS
 
 VIEWS = {

@@ -4,7 +4,7 @@ import streamlit as st
 
 from components import notices, pickers, visitor, widgets
 from components.fuzzy import answer, graph, rules, sets, surface
-from cropcore.explain import fuzzy
+from cropcore.analysis.explain import fuzzy
 
 TERMS = {"relative": "District's normal", "paper": "Paper's tables"}
 VIEWS = {"season": "Through the season", "memberships": "Memberships", "graph": "Graph"}

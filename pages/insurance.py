@@ -4,7 +4,7 @@ import streamlit as st
 
 from components import downloads, notices, pickers, visitor, widgets
 from components.insurance import figures, terms
-from cropcore.reports import insurance
+from cropcore.analysis import insurance
 
 notices.scenario_line()
 chosen = pickers.need_district("see its insurance")

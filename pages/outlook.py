@@ -5,8 +5,9 @@ import streamlit as st
 from components import downloads, notices, visitor, widgets
 from components.outlook import edits, views
 from components.widgets import Tile
-from cropcore.reports import outlook_tables, outlook_text
-from cropcore.reports.outlook import LOSSES_PCT
+from cropcore.analysis.outlook import LOSSES_PCT
+from cropcore.reports import outlook_tables
+from cropcore.text import outlook_text
 
 notices.scenario_line()
 chosen = visitor.selection().whole_state

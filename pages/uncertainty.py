@@ -6,7 +6,7 @@ from components import visitor, widgets
 from components.uncertainty import aci, bands
 from cropcore.catalog.dates import year_label
 from cropcore.models.registry import MODELS
-from cropcore.reports import wording
+from cropcore.text import wording
 
 VIEWS = {"bands": "Bands and misses", "coverage": "Nominal against observed", "aci": "Adaptive (ACI)"}
 # With fewer cases than this, a state's coverage is mostly chance.

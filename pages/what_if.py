@@ -6,11 +6,11 @@ from streamlit.delta_generator import DeltaGenerator
 from components import notices, typed, visitor, widgets
 from components.selection import Selection
 from components.what_if import controls, curves, districts, plans, result, season, table
+from cropcore.analysis import presets
+from cropcore.analysis.impact import Impact
 from cropcore.catalog import prices
 from cropcore.catalog.dates import year_label
 from cropcore.errors import CropcoreError
-from cropcore.reports import presets
-from cropcore.reports.impact import Impact
 
 VIEWS = {"result": "Result", "districts": "Districts", "curves": "Curves", "season": "In season", "plans": "Compare"}
 

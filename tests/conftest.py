@@ -31,7 +31,7 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def pulled_home(shared, tmp_path_factory):
-    from cropcore.data import download
+    from cropcore.sources import download
 
     folder = tmp_path_factory.mktemp("pulled")
     with pytest.MonkeyPatch.context() as patch:

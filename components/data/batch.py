@@ -8,9 +8,9 @@ from components import theme, visitor, widgets
 from components.data import tables
 from components.widgets import Bar
 from cropcore.catalog.units import grouped
-from cropcore.data import readers
-from cropcore.forecasting import batch
-from cropcore.reports import wording
+from cropcore.forecast import batch
+from cropcore.intake import readers
+from cropcore.text import wording
 
 CHARTED = 15
 COLUMNS = ["scenario", "place", "crop", "season", "year", "model", "unchanged_t_ha", "yield_t_ha", "change_pct"]

@@ -6,11 +6,12 @@ from babel.lists import format_list
 
 from components import charts, downloads, theme, visitor, widgets
 from components.widgets import Bar, Tile
+from cropcore.analysis import holdings
 from cropcore.catalog import crops, districts
 from cropcore.catalog.dates import month_label, year_label
 from cropcore.catalog.units import grouped
-from cropcore.data import sources
-from cropcore.reports import holdings, wording
+from cropcore.sources import pins
+from cropcore.text import wording
 
 
 def opening() -> None:
@@ -59,7 +60,7 @@ def coverage() -> None:
 
 def sources_and_checks() -> None:
     widgets.section("Sources", "All are public. The files that the models were trained on are pinned by checksum.")
-    credited = pd.DataFrame(sources.credit_table()).map(widgets.escape)
+    credited = pd.DataFrame(pins.credit_table()).map(widgets.escape)
     columns = {
         "Data and its use": "**" + credited.what + "**  \n:gray[" + credited.used_for + "]",
         "Publisher and reach": credited.publisher + "  \n:gray[" + credited.covers + "]",

@@ -12,10 +12,11 @@ from components import downloads, engine, visitor, widgets
 from components.data import tables, upload
 from components.data.upload import Upload
 from components.widgets import Tile
-from cropcore.data import export, limits
-from cropcore.data.additions import Additions
 from cropcore.errors import CropcoreError, InputError
-from cropcore.reports import wording
+from cropcore.intake import limits
+from cropcore.intake.additions import Additions
+from cropcore.reports import export
+from cropcore.text import wording
 
 MAX_ADDITIONS = 50
 

@@ -8,7 +8,7 @@ import streamlit as st
 from components import ASSETS, visitor
 from cropcore.catalog.dates import year_label
 from cropcore.catalog.units import grouped
-from cropcore.data import export
+from cropcore.reports import export
 
 FILE_TYPES = ["csv", "xlsx", "xls", "tsv", "txt"]
 SHOWN_ROWS = 1_000

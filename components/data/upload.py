@@ -11,11 +11,13 @@ from components.data import tables
 from components.widgets import Tile
 from cropcore.catalog.dates import month_label, year_label
 from cropcore.catalog.units import grouped
-from cropcore.data import download, export, readers
-from cropcore.data.additions import Additions
-from cropcore.data.readers import Question, Reading
 from cropcore.errors import InputError
-from cropcore.reports import wording
+from cropcore.intake import readers
+from cropcore.intake.additions import Additions
+from cropcore.intake.readers import Question, Reading
+from cropcore.reports import export
+from cropcore.sources import download
+from cropcore.text import wording
 
 ASKED_WITHOUT_SCROLLING = 5
 MEASURES = {"temperature_c": "temperature (°C from normal)", "rain_pct": "rain (% from normal)", "ndvi": "NDVI"}
@@ -35,7 +37,7 @@ class Upload:
     compared_with: object = None
 
     @classmethod
-    def of(cls, file: UploadedFile) -> "Upload":
+    def of(cls, file: UploadedFile) -> Upload:
         if (upload := st.session_state.get("upload")) is None or upload.file.file_id != file.file_id:
             upload = cls(file)
             with st.spinner("Reading the file"):

@@ -7,10 +7,11 @@ import streamlit as st
 
 from components import charts, theme, visitor, widgets
 from components.data import own
+from cropcore.analysis import holdings
 from cropcore.catalog.dates import month_iso, month_number
-from cropcore.data import power, web
-from cropcore.data.additions import Additions
-from cropcore.reports import holdings, wording
+from cropcore.intake.additions import Additions
+from cropcore.sources import power, web
+from cropcore.text import wording
 
 MONTHS_SHOWN = 24
 CHARTS = {"rain_pct": ("Rain (% from normal)", "+.0f"), "temperature_c": ("Temperature (°C from normal)", "+.1f")}

@@ -11,13 +11,13 @@ import streamlit as st
 from components.explain.words import described
 from components.selection import Selection
 from components.widgets import Tile
+from cropcore.analysis.explain import effects, explanation
+from cropcore.analysis.explain.explanation import Explanation
 from cropcore.catalog.dates import year_label
 from cropcore.catalog.units import grouped
-from cropcore.explain import effects, explanation
-from cropcore.explain.explanation import Explanation
-from cropcore.forecasting.engine import Engine
-from cropcore.forecasting.query import Query
-from cropcore.forecasting.result import Forecast
+from cropcore.forecast.engine import Engine
+from cropcore.forecast.query import Query
+from cropcore.forecast.result import Forecast
 
 Result = TypeVar("Result")
 
@@ -30,7 +30,7 @@ class Explained:
     why_this_season: str = ""
 
     @classmethod
-    def of(cls, chosen: Selection, asked: Forecast) -> "Explained":
+    def of(cls, chosen: Selection, asked: Forecast) -> Explained:
         """A season with no known weather and no scenario gives way to the latest observed one."""
         reason = explanation.why_empty(asked)
         is_unknown = reason and not asked.drivers.weather.observed.any()
@@ -72,7 +72,7 @@ class Explained:
         return Tile(label, total, unit.label, f"Led by {drivers.driver.iloc[0]}", tone)
 
 
-def remembered(work: Callable[[Forecast], Result], forecast: Forecast) -> Result:
+def remembered[Result](work: Callable[[Forecast], Result], forecast: Forecast) -> Result:
     """`work(forecast)`, kept for the next visit. It is shared, so callers do not change it."""
     with st.spinner("Working through the districts"):
         return _remembered(work, forecast.engine, forecast.query)

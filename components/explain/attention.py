@@ -8,13 +8,13 @@ from components.explain import heatmaps
 from components.explain.answer import remembered
 from components.explain.words import capitalised, finer
 from components.widgets import Bar
+from cropcore.analysis.explain import attention
+from cropcore.analysis.explain.attention import Attention
 from cropcore.catalog.calendars import BEFORE_SOWING, CRITICAL, STAGES
 from cropcore.catalog.units import YieldUnit, grouped
-from cropcore.explain import attention
-from cropcore.explain.attention import Attention
-from cropcore.forecasting.result import Forecast
+from cropcore.forecast.result import Forecast
 from cropcore.models import cat, crossformer
-from cropcore.reports import wording
+from cropcore.text import wording
 
 SHARE, BIAS = "Attention (%)", "Bias (logits)"
 # The months of the crop year, July first.

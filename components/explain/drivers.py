@@ -7,11 +7,11 @@ import streamlit as st
 from components import charts, theme, widgets
 from components.explain.answer import remembered
 from components.explain.words import capitalised, described, finer
+from cropcore.analysis.explain import importance
+from cropcore.analysis.explain.explanation import Explanation
 from cropcore.catalog.dates import year_label
 from cropcore.catalog.units import YieldUnit
-from cropcore.explain import importance
-from cropcore.explain.explanation import Explanation
-from cropcore.forecasting.result import Forecast
+from cropcore.forecast.result import Forecast
 
 HEIGHT = 420
 NAMED_DRIVERS = 10

@@ -5,10 +5,10 @@ import streamlit as st
 
 from components import charts, downloads, theme, widgets
 from components.widgets import Bar
+from cropcore.analysis.explain import baseline
 from cropcore.catalog.dates import year_label
 from cropcore.catalog.units import YieldUnit
-from cropcore.explain import baseline
-from cropcore.forecasting.result import Forecast
+from cropcore.forecast.result import Forecast
 from cropcore.models.registry import MODELS
 
 # Each level's colour and meaning.

@@ -9,18 +9,18 @@ from components.explain import heatmaps
 from components.explain.answer import remembered
 from components.explain.words import capitalised, departure_text, finer
 from components.widgets import Tile
+from cropcore.analysis.explain import networks
+from cropcore.analysis.explain.players import WEATHER
 from cropcore.catalog.dates import MONTH_NAMES
 from cropcore.catalog.units import YieldUnit, grouped
-from cropcore.explain import networks
-from cropcore.explain.players import WEATHER
-from cropcore.forecasting.result import Forecast
+from cropcore.forecast.result import Forecast
 from cropcore.models.registry import MODELS
 
 
 def gradients(forecast: Forecast, unit: YieldUnit) -> None:
     if not _is_suitable(forecast, "integrated gradients"):
         return
-    from cropcore.explain import gradients
+    from cropcore.analysis.explain import gradients
 
     found, unit = remembered(gradients.integrate, forecast), finer(unit)
     widgets.section("Each variable in each month", "Its effect on yield, by integrated gradients from a normal year.")
@@ -52,7 +52,7 @@ def attention_maps(forecast: Forecast, unit: YieldUnit) -> None:
 def _by_month(monthly: pd.DataFrame, forecast: Forecast, unit: YieldUnit) -> None:
     months = [MONTH_NAMES[month] for month in forecast.query.calendar.months]
     variables = [name for name in WEATHER if name in set(monthly.variable)]
-    rows = monthly.assign(change=list(map(departure_text, monthly.departure, monthly.unit)))
+    rows = monthly.assign(change=list(map(departure_text, monthly.departure, monthly.unit, strict=False)))
     effects_t_ha, changes = (
         rows.pivot(index="variable", columns="month", values=column).reindex(index=variables, columns=months)
         for column in ("effect_t_ha", "change")

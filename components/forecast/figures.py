@@ -11,13 +11,14 @@ from components import charts, theme, visitor, widgets
 from components.forecast.summary import Summary
 from components.selection import Selection
 from components.widgets import Bar
+from cropcore.analysis import track_record
 from cropcore.catalog.dates import year_label
 from cropcore.catalog.units import YieldUnit
 from cropcore.features.scenario import UNCHANGED
+from cropcore.forecast.query import Query
 from cropcore.forecaster import Forecaster
-from cropcore.forecasting.query import Query
 from cropcore.models.registry import MODELS
-from cropcore.reports import track_record, wording
+from cropcore.text import wording
 
 HEIGHT = 360
 OUTCOMES = 20
@@ -33,7 +34,7 @@ class Past:
     score: track_record.Score | None
 
     @classmethod
-    def of(cls, query: Query) -> "Past":
+    def of(cls, query: Query) -> Past:
         forecaster, years = visitor.forecaster(), visitor.choices().years(query.crop, query.state, query.district)
         unchanged = replace(query, scenario=UNCHANGED, as_of=None)
         return _past(forecaster, unchanged, tuple(years), forecaster.records is not None)

@@ -7,10 +7,11 @@ import numpy as np
 
 from components.selection import Selection
 from components.widgets import Tile, Tone
+from cropcore.analysis import track_record
 from cropcore.catalog.dates import year_label
 from cropcore.catalog.units import tonnes_text
-from cropcore.forecasting.result import Forecast
-from cropcore.reports import track_record, wording
+from cropcore.forecast.result import Forecast
+from cropcore.text import wording
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Summary:
     observed_t_ha: float
 
     @classmethod
-    def of(cls, chosen: Selection, forecast: Forecast) -> "Summary":
+    def of(cls, chosen: Selection, forecast: Forecast) -> Summary:
         mean = track_record.mean(forecast)
         mean5_t_ha = float(np.average(forecast.table.mean5_t_ha, weights=mean.weights))
         return cls(chosen, forecast, mean.yield_t_ha, mean.lower_t_ha, mean.upper_t_ha, mean5_t_ha, mean.observed_t_ha)

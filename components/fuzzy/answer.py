@@ -6,12 +6,12 @@ import streamlit as st
 from components import widgets
 from components.selection import Selection
 from components.widgets import Tile
+from cropcore.analysis.explain import fuzzy
+from cropcore.analysis.explain.fuzzy import Reasoning
 from cropcore.errors import InputError
-from cropcore.explain import fuzzy
-from cropcore.explain.fuzzy import Reasoning
-from cropcore.fuzzy import words
-from cropcore.fuzzy.rules import RuleBase
-from cropcore.fuzzy.sets import Term, Variable
+from cropcore.models.fuzzy import words
+from cropcore.models.fuzzy.rules import RuleBase
+from cropcore.models.fuzzy.sets import Term, Variable
 
 EXAMPLES = ("rain is low, it is hot", "a good monsoon and cool", "rain is very high, cloudy")
 

@@ -4,11 +4,11 @@ import numpy as np
 import streamlit as st
 
 from components import charts, theme
+from cropcore.analysis.explain.fuzzy import Reasoning
 from cropcore.arrays import Floats
-from cropcore.explain.fuzzy import Reasoning
-from cropcore.fuzzy import relative
-from cropcore.fuzzy.graph import TOLERANCE, Edge
-from cropcore.fuzzy.sets import Term
+from cropcore.models.fuzzy import relative
+from cropcore.models.fuzzy.graph import TOLERANCE, Edge
+from cropcore.models.fuzzy.sets import Term
 
 LABEL_RADIUS = 1.4
 HIDDEN_AXIS = {"visible": False, "range": [-1.75, 1.75]}

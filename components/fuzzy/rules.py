@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import streamlit as st
 
 from components import widgets
+from cropcore.analysis.explain.fuzzy import Reasoning
 from cropcore.catalog.crops import Crop
 from cropcore.errors import InputError
-from cropcore.explain.fuzzy import Reasoning
-from cropcore.fuzzy import editing
-from cropcore.fuzzy.rules import RuleBase
+from cropcore.models.fuzzy import editing
+from cropcore.models.fuzzy.rules import RuleBase
 
 LISTED_RULES = 7
 LISTED_IDLE = 5

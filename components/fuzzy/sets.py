@@ -5,11 +5,11 @@ import streamlit as st
 
 from components import charts, theme
 from components.fuzzy.surface import axis_title
+from cropcore.analysis.explain.fuzzy import ALPHAS, Reasoning
 from cropcore.catalog.dates import MONTHS
 from cropcore.catalog.units import YieldUnit, grouped
-from cropcore.explain.fuzzy import ALPHAS, Reasoning
-from cropcore.fuzzy.sets import Variable
-from cropcore.fuzzy.words import typical_value
+from cropcore.models.fuzzy.sets import Variable
+from cropcore.models.fuzzy.words import typical_value
 
 DEGREE_AXIS = {"range": [0, 1.35], "tickvals": [0, 0.5, 1]}
 CHART_WIDTH = 320

@@ -4,9 +4,9 @@ import numpy as np
 import streamlit as st
 
 from components import charts, theme
+from cropcore.analysis.explain.fuzzy import Reasoning
 from cropcore.catalog.units import YieldUnit
-from cropcore.explain.fuzzy import Reasoning
-from cropcore.fuzzy.sets import Variable
+from cropcore.models.fuzzy.sets import Variable
 
 HEIGHT = 390
 # A nearly flat surface should look flat, and not be stretched to fill the box.

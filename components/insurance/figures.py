@@ -10,15 +10,14 @@ import streamlit as st
 
 from components import charts, theme, widgets
 from components.widgets import Tile
+from cropcore.analysis.insurance import NOTIFIED, Cover
+from cropcore.analysis.reliability import Reliability
 from cropcore.catalog.crops import Crop
 from cropcore.catalog.dates import year_label
 from cropcore.catalog.units import YieldUnit, grouped
-from cropcore.forecasting import notes
-from cropcore.forecasting.engine import Engine
-from cropcore.forecasting.result import Forecast
-from cropcore.reports import wording
-from cropcore.reports.insurance import NOTIFIED, Cover
-from cropcore.reports.reliability import Reliability
+from cropcore.forecast.engine import Engine
+from cropcore.forecast.result import Forecast
+from cropcore.text import notes, wording
 
 HEIGHT = 340
 BARS = 16

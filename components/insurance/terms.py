@@ -6,10 +6,10 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from components import downloads, typed, visitor, widgets
+from cropcore.analysis import insurance
+from cropcore.analysis.insurance import ENTERED, NOTIFIED, RECORDS, Cover
 from cropcore.errors import InputError, RecordsNeededError
-from cropcore.forecasting.result import Forecast
-from cropcore.reports import insurance
-from cropcore.reports.insurance import ENTERED, NOTIFIED, RECORDS, Cover
+from cropcore.forecast.result import Forecast
 
 SOURCES = {RECORDS: "Records", ENTERED: "Seven yields", NOTIFIED: "Notified"}
 Option = TypeVar("Option")
@@ -62,7 +62,7 @@ def ask(forecast: Forecast) -> Cover | None:
     return None
 
 
-def _chosen(name: str, options: Iterable[Option], default: Option) -> Option:
+def _chosen[Option](name: str, options: Iterable[Option], default: Option) -> Option:
     return next((option for option in options if str(option) == visitor.typed(f"cover_{name}")), default)
 
 

@@ -9,12 +9,13 @@ import streamlit as st
 from components import charts, theme, visitor, widgets
 from components.models.leaderboard import against_mean5
 from components.selection import Selection
+from cropcore.analysis import accuracy, monsoons
+from cropcore.analysis.accuracy import Accuracy
 from cropcore.catalog import crops
 from cropcore.catalog.dates import year_label
 from cropcore.catalog.units import grouped
 from cropcore.models.registry import MODELS
-from cropcore.reports import accuracy, monsoons, wording
-from cropcore.reports.accuracy import Accuracy
+from cropcore.text import wording
 from cropcore.uncertainty.horizons import LEADS
 
 NAMED_LOSSES = 5

@@ -9,7 +9,7 @@ from components.selection import Selection
 from components.widgets import Bar, Tile
 from cropcore.catalog.units import grouped
 from cropcore.models.registry import MODELS, NAIVE
-from cropcore.reports import wording
+from cropcore.text import wording
 
 # Skill within this many percent of zero is called level.
 LEVEL_PCT = 0.5

@@ -6,9 +6,9 @@ import streamlit as st
 from components import charts, notices, theme, visitor, widgets
 from components.models.leaderboard import colour_of
 from components.selection import Selection
+from cropcore.analysis import accuracy
 from cropcore.catalog.dates import year_label
 from cropcore.models.registry import MODELS, NAIVE
-from cropcore.reports import accuracy
 
 
 def forecasts(chosen: Selection, ranked: list[str]) -> None:

@@ -8,9 +8,10 @@ import streamlit as st
 from components import charts, downloads, theme, visitor, widgets
 from components.selection import Selection
 from components.widgets import Tile
+from cropcore.analysis import accuracy, monsoons
 from cropcore.catalog.dates import year_label
 from cropcore.models.registry import MODELS
-from cropcore.reports import accuracy, monsoons, wording
+from cropcore.text import wording
 
 HEIGHT = 380
 

@@ -7,11 +7,11 @@ import streamlit as st
 
 from components import typed
 from components.selection import Selection
+from cropcore.analysis.outlook import MAX_INR_PER_QUINTAL, Outlook
 from cropcore.catalog import prices
 from cropcore.catalog.units import YieldUnit
-from cropcore.forecasting.result import Forecast
+from cropcore.forecast.result import Forecast
 from cropcore.reports.letterhead import MAX_CHARS, Letterhead
-from cropcore.reports.outlook import MAX_INR_PER_QUINTAL, Outlook
 
 
 @dataclass
@@ -22,7 +22,7 @@ class Edits:
     revision: int = 0
 
     @classmethod
-    def of(cls, chosen: Selection) -> "Edits":
+    def of(cls, chosen: Selection) -> Edits:
         return st.session_state.setdefault("outlook_edits", {}).setdefault((chosen.crop.index, chosen.year), cls())
 
     def applied(self, forecast: Forecast) -> Outlook:

@@ -9,10 +9,11 @@ import streamlit as st
 from components import maps, theme, visitor, widgets
 from components.outlook.edits import Edits, letterhead_fields, typed_letterhead
 from components.widgets import Bar
+from cropcore.analysis.outlook import MAX_AREA_HA, Outlook, loss_column
 from cropcore.catalog.units import YieldUnit
-from cropcore.reports import outlook_files, outlook_tables, outlook_text, wording
-from cropcore.reports.outlook import MAX_AREA_HA, Outlook, loss_column
+from cropcore.reports import outlook_files, outlook_tables
 from cropcore.reports.outlook_tables import Column, Table
+from cropcore.text import outlook_text, wording
 
 WATCHED = 10
 BREAKS_PCT = {10: (10, 20, 30, 40, 50, 70), 33: (2, 5, 10, 20, 30, 50), 50: (1, 2, 5, 10, 20, 30)}

@@ -6,10 +6,11 @@ import streamlit as st
 from components import charts, theme, visitor, widgets
 from components.models.seasons import monsoon_marks
 from components.selection import Selection
+from cropcore.analysis import coverage, monsoons
+from cropcore.analysis.coverage import SHIFT_FACTOR, SHIFT_YEAR, Coverage
 from cropcore.catalog.dates import year_label
 from cropcore.catalog.units import grouped
-from cropcore.reports import coverage, monsoons, wording
-from cropcore.reports.coverage import SHIFT_FACTOR, SHIFT_YEAR, Coverage
+from cropcore.text import wording
 from cropcore.uncertainty import aci
 
 METHODS = {

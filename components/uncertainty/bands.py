@@ -10,10 +10,11 @@ from components import charts, downloads, theme, visitor, widgets
 from components.models.seasons import monsoon_marks
 from components.selection import Selection
 from components.widgets import Tile
+from cropcore.analysis import coverage
+from cropcore.analysis.accuracy import Accuracy
+from cropcore.analysis.coverage import NESTED_LEVELS, Coverage
 from cropcore.catalog.dates import year_label
-from cropcore.reports import coverage, wording
-from cropcore.reports.accuracy import Accuracy
-from cropcore.reports.coverage import NESTED_LEVELS, Coverage
+from cropcore.text import wording
 
 HEIGHT = 420
 MISS_STYLES = dict(

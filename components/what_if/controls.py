@@ -8,15 +8,15 @@ import streamlit as st
 
 from components import typed, visitor
 from components.selection import Selection
+from cropcore.analysis import presets
+from cropcore.analysis.curves import LEVERS, Lever
+from cropcore.analysis.outlook import MAX_INR_PER_QUINTAL
 from cropcore.catalog import calendars, prices
 from cropcore.catalog.dates import MONTH_NAMES, MONTHS, year_label
-from cropcore.data.farms import SOIL
+from cropcore.evidence.farms import SOIL
 from cropcore.features.scenario import LIMITS, Scenario
-from cropcore.forecasting.result import Forecast
+from cropcore.forecast.result import Forecast
 from cropcore.models.registry import MODELS
-from cropcore.reports import presets
-from cropcore.reports.curves import LEVERS, Lever
-from cropcore.reports.outlook import MAX_INR_PER_QUINTAL
 
 PRESETS = {preset.label: preset for preset in (*presets.EVENTS, *presets.WARMING)}
 FORMATS = {"°C": "%+.1f °C", "%": "%+d%%", "points": "%+d points"}

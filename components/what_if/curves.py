@@ -6,10 +6,10 @@ import streamlit as st
 
 from components import charts, theme
 from components.selection import Selection
+from cropcore.analysis import curves
+from cropcore.analysis.curves import LEVERS, Lever
+from cropcore.analysis.impact import Impact
 from cropcore.models.registry import MODELS
-from cropcore.reports import curves
-from cropcore.reports.curves import LEVERS, Lever
-from cropcore.reports.impact import Impact
 
 ROW_HEIGHT = 215
 # Shares of a panel that are left for its axis title and its neighbour.

@@ -7,9 +7,9 @@ from components import maps, measures, visitor, widgets
 from components.selection import Selection
 from components.what_if.result import amounts, change_text, colour_of
 from components.widgets import Bar
+from cropcore.analysis.impact import Impact
 from cropcore.catalog.units import CRORE
-from cropcore.data import export
-from cropcore.reports.impact import Impact
+from cropcore.reports import export
 
 LISTED = 6
 

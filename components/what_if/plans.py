@@ -9,10 +9,10 @@ import streamlit as st
 from components import theme, typed, visitor, widgets
 from components.selection import Selection
 from components.what_if import controls, result
+from cropcore.analysis import presets
+from cropcore.analysis.impact import Impact
 from cropcore.errors import InputError
-from cropcore.forecasting import notes
-from cropcore.reports import presets
-from cropcore.reports.impact import Impact
+from cropcore.text import notes
 
 PLANS = {"a": theme.AMBER, "b": theme.BLUE, "c": theme.PLUM}
 

@@ -9,13 +9,14 @@ import streamlit as st
 from components import charts, theme, widgets
 from components.selection import Selection
 from components.widgets import Bar, Tile
+from cropcore.analysis import season
+from cropcore.analysis.impact import Impact, mean_with_band
 from cropcore.catalog.calendars import BEFORE_SOWING, STAGES
 from cropcore.catalog.dates import month_label, year_label
 from cropcore.catalog.units import crore_text, grouped, tonnes_text
-from cropcore.forecasting.result import Forecast
+from cropcore.forecast.result import Forecast
 from cropcore.models.registry import MODELS
-from cropcore.reports import season, wording
-from cropcore.reports.impact import Impact, mean_with_band
+from cropcore.text import wording
 
 # A change under this many percent rounds to nothing on screen.
 NEGLIGIBLE_PCT = 0.05

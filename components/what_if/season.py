@@ -8,11 +8,12 @@ from components.selection import Selection
 from components.what_if import controls
 from components.what_if.result import change_text
 from components.widgets import Tile
+from cropcore.analysis import season
 from cropcore.catalog.dates import month_iso, month_label, parse_month, year_label
 from cropcore.catalog.units import grouped
 from cropcore.features.scenario import REMAINING_RAIN_PCT
-from cropcore.forecasting.result import Forecast
-from cropcore.reports import season, wording
+from cropcore.forecast.result import Forecast
+from cropcore.text import wording
 
 SPANS = {"so_far": "Observed since sowing", "monsoon": "Monsoon rain", "season": "Sowing to harvest"}
 

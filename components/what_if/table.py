@@ -9,12 +9,13 @@ import streamlit as st
 from components import visitor, widgets
 from components.selection import Selection
 from components.what_if import controls
+from cropcore.analysis import season, typed_weather
 from cropcore.catalog.dates import month_label
 from cropcore.errors import InputError
 from cropcore.features import changes
 from cropcore.features.scenario import ObservedMonth, Scenario
-from cropcore.forecasting.result import Forecast
-from cropcore.reports import season, typed_weather, wording
+from cropcore.forecast.result import Forecast
+from cropcore.text import wording
 
 # For each form, its columns' headings and formats.
 FORMS = {

@@ -14,8 +14,8 @@ from cropcore.api import routes
 from cropcore.api.schemas import Problem
 from cropcore.errors import CropcoreError, InputError, RecordsNeededError
 from cropcore.features.scenario import OBSERVED_LIMITS, PARAMS
+from cropcore.forecast.batch import CaseError
 from cropcore.forecaster import Forecaster
-from cropcore.forecasting.batch import CaseError
 
 MAX_BODY_BYTES = 2 * 2**20
 MAX_MESSAGE_CHARS = 400

@@ -12,12 +12,13 @@ from cropcore import __version__
 from cropcore.api import schemas
 from cropcore.api.schemas import Name
 from cropcore.catalog import crops, districts
-from cropcore.data import export
 from cropcore.errors import InputError
 from cropcore.features.scenario import LIMITS
+from cropcore.forecast import batch, query
 from cropcore.forecaster import Forecaster
-from cropcore.forecasting import batch, notes, query
 from cropcore.models.registry import MODELS
+from cropcore.reports import export
+from cropcore.text import notes
 
 router = APIRouter()
 

@@ -7,8 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field, StrictInt, StringConstraints
 
 from cropcore.catalog.names import MAX_NAME_CHARS
 from cropcore.features.scenario import Scenario
-from cropcore.forecasting.batch import MAX_CASES
-from cropcore.forecasting.query import DEFAULT_LEVEL
+from cropcore.forecast.batch import MAX_CASES
+from cropcore.forecast.query import DEFAULT_LEVEL
 from cropcore.uncertainty.calibration import BANDS
 
 Name = Annotated[str, StringConstraints(max_length=MAX_NAME_CHARS)]

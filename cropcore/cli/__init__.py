@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from cropcore import __version__
-from cropcore.cli import app, data, explain, forecast, insure, outlook, train
+from cropcore.cli import app, data, explain, forecast, insure, outlook, pull, train, weather
 from cropcore.cli.output import note
 from cropcore.errors import CropcoreError
 
@@ -22,6 +22,8 @@ program.command()(insure.insure)
 program.command()(forecast.backtest)
 program.command()(insure.insure_backtest)
 program.command()(train.train)
+data.app.command()(pull.pull)
+data.app.command()(weather.weather)
 program.add_typer(data.app, name="data")
 
 

@@ -14,7 +14,7 @@ Method = Annotated[str, Option(metavar="shap|ig|attention", help="ig and attenti
 @options.shared
 def explain(asked: Asked, method: Method = "shap", format: FormatOption = Format.table) -> None:
     """Show what sets a forecast apart from a normal year's."""
-    from cropcore.explain import methods
+    from cropcore.analysis.explain import methods
 
     methods.check(method.lower(), asked.query.model)
     table, notes = methods.explain(asked.predict(), method.lower())

@@ -9,7 +9,7 @@ from cropcore.cli.output import note
 from cropcore.errors import InputError
 
 if TYPE_CHECKING:
-    from cropcore.data.readers import Reading
+    from cropcore.intake.readers import Reading
 
 LISTED_PER_REASON = 20
 
@@ -24,7 +24,7 @@ def chosen(answers: list[str] | None) -> dict[str, str]:
     return dict(answer.rsplit("=", 1) for answer in answers or [])
 
 
-def describe(reading: "Reading", name: str, list_all: bool = False) -> None:
+def describe(reading: Reading, name: str, list_all: bool = False) -> None:
     note(f"{name} ({reading.layout}): {len(reading.rows):,} read, {len(reading.left_out):,} left out.")
     for assumption in reading.assumptions:
         note(assumption)

@@ -13,7 +13,7 @@ from cropcore.errors import InputError
 if TYPE_CHECKING:
     import pandas as pd
 
-    from cropcore.forecasting.result import Forecast
+    from cropcore.forecast.result import Forecast
 
 # What the table for people shows, and to how many decimals.
 DECIMALS = {"yield_t_ha": 2, "lower_t_ha": 2, "upper_t_ha": 2, "mean5_t_ha": 2, "change_pct": 1, "area_ha": 0}
@@ -27,7 +27,7 @@ def forecast(
     format: FormatOption = Format.table,
 ) -> None:
     """Forecast yields with their bands, one row a district."""
-    from cropcore.forecasting import batch
+    from cropcore.forecast import batch
 
     if scenarios:
         table = _batch(asked, scenarios)
@@ -70,8 +70,8 @@ def backtest(
     print_table(pd.concat(tables, ignore_index=True), format)
 
 
-def _batch(asked: Asked, file: Path) -> "pd.DataFrame":
-    from cropcore.data import readers
+def _batch(asked: Asked, file: Path) -> pd.DataFrame:
+    from cropcore.intake import readers
 
     cases = readers.read_scenarios(readers.file_content(file), file.name)
     table = asked.forecaster.forecast_many(cases, asked.crop, **asked.options)
@@ -80,7 +80,7 @@ def _batch(asked: Asked, file: Path) -> "pd.DataFrame":
     return table
 
 
-def _summary(forecast: "Forecast") -> str:
+def _summary(forecast: Forecast) -> str:
     query, (mean, lower, upper) = forecast.query, forecast.total().per_hectare()
     what = f"{query.crop.phrase.capitalize()} in {query.place}"
     what += f" ({len(forecast.series)} districts by area)" if len(forecast.series) > 1 else ""
@@ -88,7 +88,7 @@ def _summary(forecast: "Forecast") -> str:
     return f"{what}: {mean:.2f} t/ha, with a {query.level:g}% band of {lower:.2f} to {upper:.2f}."
 
 
-def _compact(table: "pd.DataFrame") -> "pd.DataFrame":
+def _compact(table: pd.DataFrame) -> pd.DataFrame:
     from cropcore.catalog.dates import year_label
 
     shown = table[[name for name in (*NAMES, *DECIMALS) if name in table]]

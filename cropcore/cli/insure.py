@@ -35,8 +35,8 @@ def insure(
     format: FormatOption = Format.table,
 ) -> None:
     """One district's chance and expected size of a PMFBY claim."""
+    from cropcore.analysis import insurance
     from cropcore.catalog.units import YIELD_UNITS
-    from cropcore.reports import insurance
 
     if asked.district is None:
         raise InputError("Insurance is worked out for one district; name it with --district.", field="district")
@@ -59,8 +59,8 @@ def insure_backtest(
     format: FormatOption = Format.table,
 ) -> None:
     """Check past claim probabilities and expected claims against the records."""
+    from cropcore.analysis.reliability import Reliability
     from cropcore.catalog import crops
-    from cropcore.reports.reliability import Reliability
 
     if season and not crop:
         raise InputError("--season needs --crop.", field="season")

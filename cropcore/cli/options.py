@@ -20,9 +20,9 @@ from cropcore.errors import InputError
 
 if TYPE_CHECKING:
     from cropcore.features.scenario import ObservedMonth, Scenario
+    from cropcore.forecast.query import Options, Query
+    from cropcore.forecast.result import Forecast
     from cropcore.forecaster import Forecaster
-    from cropcore.forecasting.query import Options, Query
-    from cropcore.forecasting.result import Forecast
 
 State = Annotated[str | None, Option(metavar="NAME", help="A state; without one, all India.")]
 District = Annotated[str | None, Option(metavar="NAME", help="A name, old name or LGD code; without one, the state.")]
@@ -61,7 +61,7 @@ class Asked:
     device: Device = "auto"
 
     @cached_property
-    def forecaster(self) -> "Forecaster":
+    def forecaster(self) -> Forecaster:
         from cropcore.forecaster import Forecaster
 
         return Forecaster.load(self.bundle, self.device.lower())
@@ -76,7 +76,7 @@ class Asked:
         return self.crop
 
     @cached_property
-    def options(self) -> "Options":
+    def options(self) -> Options:
         """For `Forecaster`'s methods, after `crop_name`."""
         options: Options = {
             "state": self.state,
@@ -96,19 +96,19 @@ class Asked:
         return options
 
     @cached_property
-    def query(self) -> "Query":
+    def query(self) -> Query:
         return self.forecaster.query(self.crop_name, **self.options)
 
-    def predict(self) -> "Forecast":
+    def predict(self) -> Forecast:
         """Also says on standard error what the forecast rests on."""
-        from cropcore.forecasting import notes
+        from cropcore.text import notes
 
         forecast = self.forecaster.run(self.query)
         for sentence in (notes.basis(forecast), *notes.cautions(forecast)):
             note(sentence)
         return forecast
 
-    def _scenario(self) -> "Scenario":
+    def _scenario(self) -> Scenario:
         from cropcore.catalog.dates import parse_year
         from cropcore.features.scenario import Scenario
 
@@ -125,10 +125,10 @@ class Asked:
             fertiliser_pct=self.fertiliser,
         )
 
-    def _observed(self, file: Path, unchanged: "Forecast") -> list["ObservedMonth"]:
+    def _observed(self, file: Path, unchanged: Forecast) -> list[ObservedMonth]:
         from cropcore.catalog.dates import month_iso, month_label
-        from cropcore.data import readers
         from cropcore.features.scenario import ObservedMonth
+        from cropcore.intake import readers
 
         query, codes = unchanged.query, unchanged.series.district_code.tolist()
         window, months = (

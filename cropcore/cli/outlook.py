@@ -35,8 +35,9 @@ def outlook(
     format: FormatOption = Format.table,
 ) -> None:
     """A state's or India's area, yield and production by district, with their sum and a watch list."""
-    from cropcore.reports import outlook_files, outlook_text, wording
-    from cropcore.reports.outlook import Outlook
+    from cropcore.analysis.outlook import Outlook
+    from cropcore.reports import outlook_files
+    from cropcore.text import outlook_text, wording
 
     suffix, letterhead = out and outlook_files.suffix_of(out), _letterhead(title, remark, unit)
     result = Outlook.of(asked.predict(), dict(map(_area, areas or [])), price)
@@ -61,7 +62,7 @@ def outlook(
     note(f"Wrote {out}.")
 
 
-def _letterhead(title: str, remark: str, unit: str) -> "Letterhead":
+def _letterhead(title: str, remark: str, unit: str) -> Letterhead:
     from cropcore.catalog.names import either
     from cropcore.catalog.units import YIELD_UNITS
     from cropcore.reports.letterhead import Letterhead

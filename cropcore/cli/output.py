@@ -25,11 +25,9 @@ class Format(StrEnum):
 FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print the table.")]
 
 
-def print_table(
-    frame: "pd.DataFrame", format: Format = Format.table, decimals: Mapping[str, int] | None = None
-) -> None:
+def print_table(frame: pd.DataFrame, format: Format = Format.table, decimals: Mapping[str, int] | None = None) -> None:
     """`decimals`, by column, shortens the table for people; CSV and JSON keep every figure."""
-    from cropcore.data import export
+    from cropcore.reports import export
 
     if format == Format.csv:
         sys.stdout.write(export.to_csv(frame))
@@ -71,7 +69,7 @@ def _log_quarters(label: str) -> Callable[[int, int], None]:
     return log
 
 
-def _print_aligned(frame: "pd.DataFrame", decimals: Mapping[str, int]) -> None:
+def _print_aligned(frame: pd.DataFrame, decimals: Mapping[str, int]) -> None:
     """No cell is ever cut or wrapped, however narrow the terminal."""
     from pandas.api.types import is_float_dtype, is_numeric_dtype
 

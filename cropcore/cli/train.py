@@ -19,9 +19,10 @@ def train(
 ) -> None:
     """Build a bundle from the source files and your additions. Run it again to go on after an interruption."""
     from cropcore.catalog.crops import find as find_crop
-    from cropcore.data import additions, download
+    from cropcore.intake import additions
     from cropcore.models import device as devices
     from cropcore.models import registry
+    from cropcore.sources import download
     from cropcore.training import run
 
     model_names = [registry.find(name).name for name in models or ()]

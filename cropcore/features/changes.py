@@ -8,10 +8,10 @@ import numpy as np
 from cropcore.arrays import Bools, Floats, Ints
 from cropcore.catalog import districts
 from cropcore.catalog.dates import MONTHS, month_label, parse_month_name
-from cropcore.data import climate
-from cropcore.data.climate import Climate
-from cropcore.data.farms import SOIL
 from cropcore.errors import InputError
+from cropcore.evidence import climate
+from cropcore.evidence.climate import Climate
+from cropcore.evidence.farms import SOIL
 from cropcore.features.drivers import Drivers
 from cropcore.features.scenario import REMAINING_RAIN_PCT, ObservedMonth, Scenario
 from cropcore.features.weather import Weather

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from cropcore.arrays import Floats, Ints
-from cropcore.data.climate import Climate
-from cropcore.data.farms import Farms
+from cropcore.evidence.climate import Climate
+from cropcore.evidence.farms import Farms
 from cropcore.features.history import HISTORY
 from cropcore.features.rows import Rows
 from cropcore.features.weather import Weather
@@ -32,7 +32,7 @@ class Drivers(Rows):
     added_fertiliser_kg_ha: Floats
 
     @classmethod
-    def of(cls, series: pd.DataFrame, year: Ints | int, climate: Climate, farms: Farms) -> "Drivers":
+    def of(cls, series: pd.DataFrame, year: Ints | int, climate: Climate, farms: Farms) -> Drivers:
         """For rows of `history.summarise`, in a crop year."""
         crop, district = series.crop_index.to_numpy(), series.district_index.to_numpy()
         return cls(
@@ -51,7 +51,7 @@ class Drivers(Rows):
             added_fertiliser_kg_ha=np.zeros(len(series), np.float32),
         )
 
-    def with_weather(self, weather: Weather) -> "Drivers":
+    def with_weather(self, weather: Weather) -> Drivers:
         return replace(self, weather=weather)
 
 

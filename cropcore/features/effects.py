@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cropcore.arrays import Floats
-from cropcore.data.farms import Farms
+from cropcore.evidence.farms import Farms
 from cropcore.features import response
 from cropcore.features.panel import Panel
 
@@ -27,7 +27,7 @@ class Effects:
     input_gains: Floats
 
     @classmethod
-    def fit(cls, panels: Sequence[Panel], farms: Farms) -> "Effects":
+    def fit(cls, panels: Sequence[Panel], farms: Farms) -> Effects:
         crop = np.concatenate([np.full(panel.yield_t_ha.size, panel.crop.index) for panel in panels])
         weight = np.concatenate([_weights(panel).ravel() for panel in panels])
         swings = np.concatenate([_weather_swings(panel, farms) for panel in panels])

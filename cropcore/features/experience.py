@@ -8,8 +8,8 @@ from cropcore.arrays import Bools, Floats, Ints
 from cropcore.catalog import calendars, districts
 from cropcore.catalog.crops import Crop
 from cropcore.catalog.dates import FIRST_YEAR
-from cropcore.data import climate
-from cropcore.data.climate import Climate
+from cropcore.evidence import climate
+from cropcore.evidence.climate import Climate
 from cropcore.features.stress import SOFTENING_MM
 from cropcore.features.weather import Weather
 

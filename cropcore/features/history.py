@@ -6,7 +6,7 @@ import pandas as pd
 from cropcore.arrays import Floats
 from cropcore.catalog import districts
 from cropcore.catalog.dates import FIRST_YEAR
-from cropcore.data.farms import Farms
+from cropcore.evidence.farms import Farms
 from cropcore.features.effects import Effects
 from cropcore.features.panel import Panel
 

@@ -7,8 +7,8 @@ import numpy as np
 from cropcore.arrays import Floats, Ints
 from cropcore.catalog import districts
 from cropcore.catalog.calendars import STAGES
-from cropcore.data import climate
-from cropcore.data.farms import SOIL
+from cropcore.evidence import climate
+from cropcore.evidence.farms import SOIL
 from cropcore.features import physics, response, stress
 from cropcore.features.drivers import Drivers
 from cropcore.features.history import HISTORY
@@ -49,7 +49,7 @@ class Inputs(Rows):
     naive_ratios: Floats  # [row, (five-year mean, trend)], as shares of the baseline
 
     @classmethod
-    def of(cls, drivers: Drivers) -> "Inputs":
+    def of(cls, drivers: Drivers) -> Inputs:
         weather, fertiliser = drivers.weather, response.log_fertiliser(drivers.fertiliser_kg_ha)
         more_fertiliser = (
             response.log_fertiliser(drivers.fertiliser_kg_ha + drivers.added_fertiliser_kg_ha) - fertiliser
@@ -81,7 +81,7 @@ class Inputs(Rows):
         """One of `STATIC` or `HISTORY`."""
         return self.static[:, STATIC.index(name)] if name in STATIC else self.history[:, HISTORY.index(name)]
 
-    def in_normal_weather(self) -> "Inputs":
+    def in_normal_weather(self) -> Inputs:
         return replace(
             self,
             climate=self.climate * (np.arange(len(CLIMATE)) >= len(DEPARTURES)),
@@ -89,7 +89,7 @@ class Inputs(Rows):
             stress=np.zeros_like(self.stress),
         )
 
-    def history_only(self) -> "Inputs":
+    def history_only(self) -> Inputs:
         """Without anything that a scenario can change."""
         return replace(self.in_normal_weather(), static=self.static * ~np.isin(STATIC, SOIL))
 

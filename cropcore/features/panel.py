@@ -9,7 +9,7 @@ from cropcore.arrays import Floats, Ints
 from cropcore.catalog import districts
 from cropcore.catalog.crops import Crop
 from cropcore.catalog.dates import FIRST_YEAR
-from cropcore.data.climate import Climate
+from cropcore.evidence.climate import Climate
 from cropcore.features import stress
 from cropcore.features.weather import Weather
 
@@ -25,7 +25,7 @@ class Panel:
     stress: Floats
 
     @classmethod
-    def of(cls, crop: Crop, records: pd.DataFrame, climate: Climate) -> "Panel":
+    def of(cls, crop: Crop, records: pd.DataFrame, climate: Climate) -> Panel:
         own = records[(records.crop == crop.name) & (records.season == crop.season) & (records.year >= FIRST_YEAR)]
         years = np.arange(FIRST_YEAR, records.year.max() + 1)
         table = own.pivot(index="district_code", columns="year")
@@ -40,7 +40,7 @@ class Panel:
     def last_year(self) -> int:
         return FIRST_YEAR + self.yield_t_ha.shape[1] - 1
 
-    def through(self, year: int) -> "Panel":
+    def through(self, year: int) -> Panel:
         """Only what was on record by the end of `year`, districts included."""
         years = slice(year - FIRST_YEAR + 1)
         known = np.isfinite(self.yield_t_ha[:, years]).any(axis=1)

@@ -16,8 +16,8 @@ from cropcore.catalog.dates import (
     parse_year,
     year_label,
 )
-from cropcore.data.farms import SOIL
 from cropcore.errors import InputError
+from cropcore.evidence.farms import SOIL
 
 # Each value's name in a sentence, its unit and its range.
 LIMITS = {
@@ -168,7 +168,7 @@ class Scenario:
         return params
 
     @classmethod
-    def from_params(cls, params: Mapping[str, str]) -> "Scenario":
+    def from_params(cls, params: Mapping[str, str]) -> Scenario:
         """The inverse of `to_params`. Other parameters are ignored."""
         values: dict[str, Any] = {}
         for name in filter(params.__contains__, PARAMS):

@@ -8,7 +8,7 @@ import numpy as np
 
 from cropcore.arrays import Floats
 from cropcore.catalog.calendars import CRITICAL, EARLY, RIPENING
-from cropcore.data import climate
+from cropcore.evidence import climate
 from cropcore.features.weather import Weather
 
 _STAGES = {"early": EARLY, "critical": CRITICAL, "ripening": RIPENING}

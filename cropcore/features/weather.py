@@ -8,8 +8,8 @@ import numpy as np
 from cropcore.arrays import Bools, Floats, Ints
 from cropcore.catalog import calendars, districts
 from cropcore.catalog.dates import FIRST_YEAR
-from cropcore.data import climate
-from cropcore.data.climate import Climate
+from cropcore.evidence import climate
+from cropcore.evidence.climate import Climate
 from cropcore.features import physics
 from cropcore.features.rows import Rows
 
@@ -27,7 +27,7 @@ class Weather(Rows):
     top_radiation_mj_m2: Floats
 
     @classmethod
-    def of(cls, source: Climate, crop: Ints, district: Ints, year: Ints | int) -> "Weather":
+    def of(cls, source: Climate, crop: Ints, district: Ints, year: Ints | int) -> Weather:
         """What `source` knows of each crop's window in a district (a position) and crop year."""
         windows, stages = calendars.grid()
         months = windows[crop, district] + 12 * (np.reshape(year, (-1, 1)) - FIRST_YEAR)
@@ -44,7 +44,7 @@ class Weather(Rows):
             top_radiation_mj_m2=top_radiation[district[:, None], months % 12],
         )
 
-    def known_only(self, known: Bools) -> "Weather":
+    def known_only(self, known: Bools) -> Weather:
         """With normal weather wherever `known` is false."""
         return replace(
             self,
@@ -54,7 +54,7 @@ class Weather(Rows):
         )
 
     @cached_property
-    def normal(self) -> "Weather":
+    def normal(self) -> Weather:
         return self.known_only(np.zeros_like(self.observed))
 
     @cached_property

@@ -30,7 +30,7 @@ class Batch(NamedTuple):
     months: Tensor
     stages: Tensor
 
-    def rows(self, index: Tensor | slice) -> "Batch":
+    def rows(self, index: Tensor | slice) -> Batch:
         return Batch(*(part[index] for part in self))
 
     def stage_flags(self) -> Tensor:

@@ -1,1 +1,1 @@
-"""What officials take away: track records, outlooks, insurance and bulletins."""
+"""CSV, workbook and bulletin."""

@@ -5,15 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from cropcore.analysis.outlook import Outlook
 from cropcore.catalog.units import YieldUnit, grouped
-from cropcore.forecasting import notes
 from cropcore.models.registry import MODELS
-from cropcore.reports import bulletin_map, outlook_tables, outlook_text, wording
+from cropcore.reports import bulletin_map, outlook_tables
 from cropcore.reports.bulletin_map import Classes, Frame
 from cropcore.reports.bulletin_paper import MARGIN, ROW, Paper
 from cropcore.reports.letterhead import ACCENT, ACCENT_WASH, INK, MUTED, PAPER, STRIPE, WHAT_IF_WASH, Letterhead
-from cropcore.reports.outlook import Outlook
 from cropcore.reports.outlook_tables import Column, Table
+from cropcore.text import notes, outlook_text, wording
 
 # Fixed, so that one bulletin's map compares with another's.
 CHANGE = Classes(

@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
+from cropcore import home
+from cropcore.analysis.outlook import Outlook
 from cropcore.catalog.dates import year_label
 from cropcore.catalog.names import either
-from cropcore.data import export, home
 from cropcore.errors import InputError
+from cropcore.reports import export
 from cropcore.reports.letterhead import Letterhead
-from cropcore.reports.outlook import Outlook
 
 MEDIA_TYPES = {
     ".pdf": "application/pdf",

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
+from cropcore.analysis import outlook_record
+from cropcore.analysis.outlook import LOSSES_PCT, Outlook, loss_column
 from cropcore.catalog.dates import year_label
 from cropcore.catalog.units import CRORE, YieldUnit, grouped
-from cropcore.reports import outlook_record, outlook_text
-from cropcore.reports.outlook import LOSSES_PCT, Outlook, loss_column
+from cropcore.text import outlook_text
 
 MISSING = "–"
 REMARKS = {"*": "new district, forecast from its neighbours", "†": "area edited", "‡": "last record of another year"}
@@ -54,7 +55,7 @@ class Table:
     rows: pd.DataFrame
     total: pd.Series | None = None
 
-    def without(self, *names: str) -> "Table":
+    def without(self, *names: str) -> Table:
         return replace(self, columns=[column for column in self.columns if column.name not in names])
 
     def cells(self) -> list[list[str]]:

@@ -9,11 +9,11 @@ from typing import Any
 import pandas as pd
 from xlsxwriter import Workbook
 
-from cropcore.forecasting import notes
-from cropcore.reports import outlook_tables, outlook_text
+from cropcore.analysis.outlook import Outlook
+from cropcore.reports import outlook_tables
 from cropcore.reports.letterhead import ACCENT, ACCENT_WASH, INK, LOSS, MUTED, PAPER, RULE, WHAT_IF_WASH, Letterhead
-from cropcore.reports.outlook import Outlook
 from cropcore.reports.outlook_tables import Column, Table
+from cropcore.text import notes, outlook_text
 
 A4 = 9
 LINE_PT = 15

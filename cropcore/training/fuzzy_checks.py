@@ -13,13 +13,13 @@ from cropcore.training.seasons import is_scored
 from cropcore.uncertainty.calibration import FIRST_TEST_YEAR
 
 if TYPE_CHECKING:
-    from cropcore.models.fuzzy import FuzzyGraphModel
+    from cropcore.models.fuzzy.model import FuzzyGraphModel
 
 ALPHAS = (0.1, 0.5)
 
 
 def write(folds: Folds, folder: Path) -> None:
-    from cropcore.fuzzy import paper
+    from cropcore.models.fuzzy import paper
 
     seasons = folds.seasons
     (folder / "cut_coverage.json").write_text(json.dumps(_cut_coverage(folds)))

@@ -8,20 +8,21 @@ from pathlib import Path
 
 import pandas as pd
 
-from cropcore.bundle import MANIFEST
 from cropcore.catalog import crops
-from cropcore.data import climate_files, farms, ministry, records
-from cropcore.data.additions import Additions
-from cropcore.data.sources import listing
 from cropcore.errors import InputError
+from cropcore.evidence import records
+from cropcore.forecast.bundle import MANIFEST
+from cropcore.intake.additions import Additions
 from cropcore.models import registry
+from cropcore.sources import climate_files, farm_files, ministry
+from cropcore.sources.pins import listing
 from cropcore.training import writing
 from cropcore.training.folds import Folds, Progress
 from cropcore.training.seasons import Seasons
 
 DATASETS = tuple(name for name in listing() if name not in ("ndvi", "shapes"))
 # The code that a saved fold depends on.
-FOLD_CODE = ("catalog", "features", "fuzzy", "models", "training/seasons.py", "uncertainty/horizons.py")
+FOLD_CODE = ("catalog", "features", "models", "training/seasons.py", "uncertainty/horizons.py")
 
 
 def check_destination(out: Path) -> None:
@@ -29,7 +30,7 @@ def check_destination(out: Path) -> None:
     found = {path.relative_to(out).as_posix() for path in out.rglob("*") if path.is_file()}
     try:
         listed = {MANIFEST, *json.loads((out / MANIFEST).read_bytes())["files"]}
-    except (OSError, ValueError, KeyError, TypeError):
+    except OSError, ValueError, KeyError, TypeError:
         listed = set()
     if out.is_file() or found - listed:
         raise InputError(f"{out} holds something other than a bundle; choose an empty folder.", field="out")
@@ -62,7 +63,7 @@ def read(sources: Path, crop_names: Sequence[str], added: Additions) -> tuple[Se
     wanted = {crops.find(name).name for name in crop_names or crops.names()}
     table, checks = ministry.read(sources)
     climate, weather_borrowed = climate_files.read(sources)
-    known_farms, farms_borrowed = farms.read(sources)
+    known_farms, farms_borrowed = farm_files.read(sources)
     seasons = Seasons(
         records.overlaid(table, added.yields),
         climate.with_observations(added.weather),

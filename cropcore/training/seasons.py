@@ -11,9 +11,9 @@ from cropcore.arrays import Floats
 from cropcore.catalog import districts
 from cropcore.catalog.crops import Crop
 from cropcore.catalog.dates import FIRST_YEAR
-from cropcore.data.climate import NORMAL_YEARS, Climate
-from cropcore.data.farms import Farms
-from cropcore.data.records import crop_table
+from cropcore.evidence.climate import NORMAL_YEARS, Climate
+from cropcore.evidence.farms import Farms
+from cropcore.evidence.records import crop_table
 from cropcore.features import history
 from cropcore.features.drivers import Drivers
 from cropcore.features.effects import Effects

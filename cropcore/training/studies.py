@@ -15,17 +15,17 @@ import numpy as np
 import pandas as pd
 
 from cropcore.catalog import crops, dates, districts
-from cropcore.data import sources
-from cropcore.data.additions import Additions
-from cropcore.data.climate import Climate
-from cropcore.data.farms import Farms
+from cropcore.evidence.climate import Climate
+from cropcore.evidence.farms import Farms
 from cropcore.features import physics
 from cropcore.features.inputs import Inputs
 from cropcore.features.weather import Weather
+from cropcore.intake.additions import Additions
 from cropcore.models.cat import ClimateAdaptiveTransformer as Cat
 from cropcore.models.contract import Model
 from cropcore.models.neural import NeuralModel
 from cropcore.models.registry import MODELS
+from cropcore.sources import pins
 from cropcore.training import run
 from cropcore.training.seasons import Seasons, is_scored
 from cropcore.uncertainty.calibration import FIRST_TEST_YEAR
@@ -74,7 +74,7 @@ def seeds(device: str) -> Iterator[Trial]:
 def ndvi_correlations(folder: Path, climate: Climate, farms: Farms) -> dict[str, float]:
     """The proxy against MODIS in Madhya Pradesh: month by month, and as departures from each district's usual month."""
     rows = []
-    for name, series in json.loads(sources.paths(folder, "ndvi")[0].read_bytes())["districts"].items():
+    for name, series in json.loads(pins.paths(folder, "ndvi")[0].read_bytes())["districts"].items():
         if code := districts.match(name, "Madhya Pradesh"):
             months = [dates.parse_month(day[:7]) for day in series["dates"]]
             rows.append(

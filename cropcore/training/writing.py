@@ -14,15 +14,16 @@ import numpy as np
 import pandas as pd
 from safetensors.numpy import save_file
 
-from cropcore import bundle
 from cropcore.arrays import Bools
 from cropcore.catalog import districts
 from cropcore.catalog.dates import month_iso
-from cropcore.data import records, sources
-from cropcore.data.records import Checks
+from cropcore.evidence import records
+from cropcore.evidence.records import Checks
 from cropcore.features import borrowing
 from cropcore.features.inputs import Inputs
+from cropcore.forecast import bundle
 from cropcore.models.registry import MODELS, NAIVE
+from cropcore.sources import pins
 from cropcore.training import backtest, fuzzy_checks, metrics
 from cropcore.training.backtest import Backtest, Trials
 from cropcore.training.folds import Folds
@@ -60,7 +61,7 @@ def write(folds: Folds, names: Sequence[str], provenance: Provenance, out: Path)
         commit=_commit(),
         seed=folds.seed,
         catalogue=bundle.catalogue_checksum(),
-        data_checksums={name: sources.checksum(name) for name in provenance.datasets} | {"added": provenance.additions},
+        data_checksums={name: pins.checksum(name) for name in provenance.datasets} | {"added": provenance.additions},
         last_record_year=seasons.last_year,
         last_weather_month=month_iso(seasons.climate.last_month),
         models=list(names),

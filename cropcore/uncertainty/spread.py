@@ -32,7 +32,7 @@ class Spread:
     weights: Floats
 
     @classmethod
-    def fit(cls, inputs: Inputs, error: Floats, weight: Floats, is_reference: Bools) -> "Spread":
+    def fit(cls, inputs: Inputs, error: Floats, weight: Floats, is_reference: Bools) -> Spread:
         """`error` is observed less forecast, as a share of the baseline. Each crop's spread is pinned to one typical
         size on the reference rows. Its real size is the conformal step's to find; if both learned it, a run of hard
         years would widen the bands twice."""

@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 
 from cropcore import Forecaster
-from cropcore.bundle import Bundle
 from cropcore.catalog import crops, districts
 from cropcore.features.weather import Weather
+from cropcore.forecast.bundle import Bundle
 from cropcore.training.seasons import Seasons
 
 PLANTED_LOSS_PER_C = 0.12

@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 
 from cropcore import Forecaster
-from cropcore.bundle import SHIPPED
 from cropcore.errors import BundleError
+from cropcore.forecast.bundle import SHIPPED
 from cropcore.models.registry import MODELS
 
 

@@ -3,10 +3,10 @@ import pandas as pd
 import pytest
 
 from cropcore import InputError, ObservedMonth, Scenario
-from cropcore.data.additions import Additions
 from cropcore.errors import RecordsNeededError
-from cropcore.forecasting import notes
+from cropcore.intake.additions import Additions
 from cropcore.models.registry import MODELS
+from cropcore.text import notes
 
 LUDHIANA = {"crop": "wheat", "district": "Ludhiana", "year": 2026}
 

@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 
 from cropcore.catalog import districts
-from cropcore.data import climate, climate_files, ministry, records
+from cropcore.evidence import climate, records
+from cropcore.sources import climate_files, ministry
 from cropcore.training import studies
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from cropcore import Forecaster, InputError
-from cropcore.data.records import Checks
+from cropcore.evidence.records import Checks
 from cropcore.models.cat import ClimateAdaptiveTransformer
 from cropcore.training import run, writing
 from cropcore.training.folds import Folds

@@ -8,8 +8,8 @@ import pytest
 import xlsxwriter
 
 from cropcore.catalog import districts
-from cropcore.data import web
-from cropcore.data.climate import Climate
+from cropcore.evidence.climate import Climate
+from cropcore.sources import web
 
 
 @pytest.fixture

@@ -11,10 +11,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from cropcore.data import additions, records
-from cropcore.data.additions import Additions
-from cropcore.data.climate import OBSERVATION_COLUMNS
 from cropcore.errors import CropcoreError, InputError
+from cropcore.evidence import records
+from cropcore.evidence.climate import OBSERVATION_COLUMNS
+from cropcore.intake import additions
+from cropcore.intake.additions import Additions
 
 
 def wheat(by_year, area_ha=1000.0):
@@ -110,7 +111,7 @@ def test_a_full_disk_loses_nothing(monkeypatch):
 
 STALLS_WHILE_WRITING = """
 import os, sys
-from cropcore.data import additions
+from cropcore.intake import additions
 
 def stall(descriptor):
     os.ftruncate(descriptor, 40)

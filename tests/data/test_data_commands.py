@@ -8,14 +8,17 @@ from typer.testing import CliRunner
 
 from cropcore.cli import data
 from cropcore.cli.output import print_table
-from cropcore.data import additions, download, export, power, records
-from cropcore.data.climate import OBSERVATION_COLUMNS
 from cropcore.errors import InputError, RecordsNeededError
+from cropcore.evidence import records
+from cropcore.evidence.climate import OBSERVATION_COLUMNS
+from cropcore.intake import additions
+from cropcore.reports import export
+from cropcore.sources import download, power
 
 
 @pytest.fixture
 def run(monkeypatch, plain_climate):
-    monkeypatch.setattr(data, "_shipped_climate", lambda: plain_climate)
+    monkeypatch.setattr(data, "shipped_climate", lambda: plain_climate)
     return lambda *arguments: CliRunner().invoke(data.app, list(map(str, arguments)), catch_exceptions=False)
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from cropcore.data import download, sources, web
-from cropcore.data.sources import SourceFile
 from cropcore.errors import CropcoreError
+from cropcore.sources import download, pins, web
+from cropcore.sources.pins import SourceFile
 
 
 def district_file(name, production):
@@ -31,7 +31,7 @@ def pinned(server, monkeypatch):
         "yields": [pin(path, content, url=f"{server.address}/{path}") for path, content in FILES.items()],
         "shapes": [pin(name, name.encode(), wheel=("maps", "1.0"), member=f"maps/{name}") for name in "xy"],
     }
-    monkeypatch.setattr(sources, "listing", lambda: listing)
+    monkeypatch.setattr(pins, "listing", lambda: listing)
     monkeypatch.setattr(download, "PYPI", server.address)
     monkeypatch.setattr(download, "WORKERS", 1)
     server.answer = served

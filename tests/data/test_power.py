@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from cropcore.data import power, web
+from cropcore.sources import power, web
 
 DECEMBER_2025, LUDHIANA = 311, 36
 

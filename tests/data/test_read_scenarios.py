@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from cropcore.data import readers
 from cropcore.errors import InputError
+from cropcore.intake import readers
 
 TEMPLATES = Path(__file__).parents[2] / "assets" / "templates"
 

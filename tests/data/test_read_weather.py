@@ -3,8 +3,9 @@ from datetime import date
 import numpy as np
 import pytest
 
-from cropcore.data import export, readers
 from cropcore.errors import InputError
+from cropcore.intake import readers
+from cropcore.reports import export
 
 JULY_2025 = 306
 

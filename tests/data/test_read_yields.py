@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from cropcore.data import ministry, records, sources
-from cropcore.data.readers import read_yields
 from cropcore.errors import InputError
+from cropcore.evidence import records
+from cropcore.intake.readers import read_yields
+from cropcore.sources import ministry, pins
 
 LUDHIANA, FARIDABAD, NADIA, AGAR_MALWA = 36, 60, 320, 667
 TEMPLATE = "state,district,crop,season,year,area_ha,yield_t_ha\n"
@@ -215,7 +216,7 @@ def test_a_table_that_cannot_be_read_names_the_cause(table, message):
 
 
 def test_the_ministrys_own_rows_give_the_records_that_it_does(shared):
-    paths = sources.paths(shared / "data", "yields", "west_bengal/")
+    paths = pins.paths(shared / "data", "yields", "west_bengal/")
     source = pd.DataFrame([row for path in paths for row in ministry._rows(path)])
     headings = {"label": "Season", "year": "Crop_Year", "area_ha": "Area"}
     rows = read(source.rename(columns=headings).to_csv(index=False)).rows

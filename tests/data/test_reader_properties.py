@@ -11,8 +11,10 @@ from hypothesis import strategies as st
 
 from cropcore.catalog import crops, districts
 from cropcore.catalog.units import grouped
-from cropcore.data import export, limits, readers, records
 from cropcore.errors import InputError
+from cropcore.evidence import records
+from cropcore.intake import limits, readers
+from cropcore.reports import export
 
 HEADINGS = ["State", "District", "Crop", "Season", "Year", "Area (ha)", "Yield (t/ha)"]
 RECORDS = st.dictionaries(

@@ -5,7 +5,7 @@ from cropcore import Forecaster
 
 @pytest.fixture(scope="session")
 def shipped():
-    from cropcore.bundle import Bundle
+    from cropcore.forecast.bundle import Bundle
 
     return Forecaster(Bundle.open(), "cpu")
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from cropcore import Scenario
+from cropcore.analysis.explain import attention, effects, gradients, networks
 from cropcore.errors import InputError
-from cropcore.explain import attention, effects, gradients, networks
 from cropcore.features.inputs import Inputs
 from cropcore.models.contract import Examples
 from cropcore.models.neural import Recipe

@@ -4,8 +4,8 @@ import pytest
 import torch
 
 from cropcore import Forecaster, Scenario
-from cropcore.bundle import Bundle
-from cropcore.explain import attention, gradients, importance, networks
+from cropcore.analysis.explain import attention, gradients, importance, networks
+from cropcore.forecast.bundle import Bundle
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
 

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from cropcore import Scenario
+from cropcore.analysis.explain import baseline, effects, explanation, importance
+from cropcore.analysis.explain.players import Players
 from cropcore.catalog.dates import MONTHS
-from cropcore.explain import baseline, effects, explanation, importance
-from cropcore.explain.players import Players
 from cropcore.features.inputs import CLIMATE, DEPARTURE_SCALES
 from cropcore.features.scenario import ObservedMonth
 from cropcore.models.registry import MODELS

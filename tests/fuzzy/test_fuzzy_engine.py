@@ -4,10 +4,10 @@ import pytest
 import skfuzzy
 
 from benchmarks.fuzzy import Peer
-from cropcore.fuzzy import graph, output, paper, relative
-from cropcore.fuzzy.graph import Edge
-from cropcore.fuzzy.rules import Rule, RuleBase
-from cropcore.fuzzy.sets import Term, fuzzify, terms_of
+from cropcore.models.fuzzy import graph, output, paper, relative
+from cropcore.models.fuzzy.graph import Edge
+from cropcore.models.fuzzy.rules import Rule, RuleBase
+from cropcore.models.fuzzy.sets import Term, fuzzify, terms_of
 
 VOCABULARIES = pytest.mark.parametrize(
     ("inputs", "outcomes"),

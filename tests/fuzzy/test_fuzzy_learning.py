@@ -4,16 +4,16 @@ import numpy as np
 import pytest
 
 from cropcore.catalog import crops
-from cropcore.data import climate
-from cropcore.data.farms import SOIL
+from cropcore.evidence import climate
+from cropcore.evidence.farms import SOIL
 from cropcore.features.drivers import Drivers
 from cropcore.features.history import HISTORY
 from cropcore.features.inputs import Inputs
 from cropcore.features.weather import Weather
-from cropcore.fuzzy import files, learning, paper, relative
-from cropcore.fuzzy.sets import Term
 from cropcore.models.contract import Examples
-from cropcore.models.fuzzy import FuzzyGraphModel
+from cropcore.models.fuzzy import files, learning, paper, relative
+from cropcore.models.fuzzy.model import FuzzyGraphModel
+from cropcore.models.fuzzy.sets import Term
 
 ROWS = 3000
 WHEAT, SOYBEAN, SUGARCANE = (crops.find(name).index for name in ("wheat", "soybean", "sugarcane"))

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from cropcore import Forecaster, Scenario
+from cropcore.analysis.explain.fuzzy import Reasoning, learned_rules
 from cropcore.catalog import crops
-from cropcore.explain.fuzzy import Reasoning, learned_rules
-from cropcore.fuzzy.sets import Term
+from cropcore.models.fuzzy.sets import Term
 
 HOT_AND_DRY = Scenario(temperature_c=1.5, rain_pct=-40)
 

@@ -5,10 +5,10 @@ import pytest
 
 from cropcore.catalog import crops
 from cropcore.errors import InputError
-from cropcore.fuzzy import editing, paper, relative, words
-from cropcore.fuzzy.graph import Edge
-from cropcore.fuzzy.rules import Rule, RuleBase
-from cropcore.fuzzy.sets import Term
+from cropcore.models.fuzzy import editing, paper, relative, words
+from cropcore.models.fuzzy.graph import Edge
+from cropcore.models.fuzzy.rules import Rule, RuleBase
+from cropcore.models.fuzzy.sets import Term
 
 WHEAT = crops.find("wheat")
 LOW_RAIN, HOT = Term("rain", "low"), Term("temperature", "hot")

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from cropcore import Forecaster
-from cropcore.bundle import Bundle
 from cropcore.cli import main
+from cropcore.forecast.bundle import Bundle
 
 
 @pytest.fixture(scope="session")

@@ -1,7 +1,7 @@
 import pytest
 
 from cropcore import InputError, Scenario
-from cropcore.forecasting import batch
+from cropcore.forecast import batch
 
 
 def test_a_case_overrides_the_defaults_and_is_summarised_as_its_own_forecast_is(forecaster):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from cropcore import ObservedMonth, Scenario
-from cropcore.bundle import SHIPPED
+from cropcore.forecast.bundle import SHIPPED
 from cropcore.models import device
 from cropcore.models.registry import NAIVE
 

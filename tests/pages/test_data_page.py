@@ -4,7 +4,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from cropcore.data import additions, sources
+from cropcore.intake import additions
+from cropcore.sources import pins
 from tests.data.conftest import local_server
 from tests.data.test_power import daily_point
 
@@ -39,7 +40,7 @@ def test_the_download_is_offered_until_it_is_done(open_app, shared, monkeypatch)
 
 
 def test_every_data_set_is_credited_and_every_check_counted(open_app):
-    assert {row["dataset"] for row in sources.credit_table()} >= set(sources.listing())
+    assert {row["dataset"] for row in pins.credit_table()} >= set(pins.listing())
     app = open_app("data", view="sources", model="linear")
     assert "India Meteorological Department" in app.table[0].value.to_csv()
     assert "Yield too high to be credible" in app.words

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from cropcore import Forecaster
+from cropcore.analysis import accuracy
 from cropcore.catalog.dates import year_label
-from cropcore.reports import accuracy
 
 SOYBEAN = {"state": "Maharashtra", "crop": "soybean", "model": "linear"}
 

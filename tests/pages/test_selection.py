@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from components.choices import Choices
 from components.selection import PARAMS, Selection
 from cropcore import Forecaster
-from cropcore.bundle import Bundle
 from cropcore.catalog import crops, districts
+from cropcore.forecast.bundle import Bundle
 
 FORECASTER = Forecaster(Bundle.open(), "cpu")
 CHOICES = Choices(FORECASTER)

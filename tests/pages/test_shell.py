@@ -9,7 +9,7 @@ import requests
 from cropcore import Forecaster, InputError
 from cropcore.catalog import districts
 from cropcore.cli.app import app as serve
-from cropcore.data.additions import Additions
+from cropcore.intake.additions import Additions
 
 
 def link(app):

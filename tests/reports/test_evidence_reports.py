@@ -5,11 +5,11 @@ import pandas as pd
 import pytest
 
 from cropcore import Forecaster
+from cropcore.analysis import accuracy, coverage, monsoons
+from cropcore.analysis.coverage import SHIFT_YEAR, Coverage
 from cropcore.catalog import districts
 from cropcore.catalog.dates import parse_month
-from cropcore.data import climate
-from cropcore.reports import accuracy, coverage, monsoons
-from cropcore.reports.coverage import SHIFT_YEAR, Coverage
+from cropcore.evidence import climate
 from cropcore.uncertainty.aci import Season
 
 

@@ -10,13 +10,14 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from cropcore import Forecaster, Scenario
+from cropcore.analysis import insurance
+from cropcore.analysis.insurance import Cover
+from cropcore.analysis.reliability import Reliability
 from cropcore.catalog import crops, districts
 from cropcore.cli import main
-from cropcore.data import download, records
 from cropcore.errors import InputError, RecordsNeededError
-from cropcore.reports import insurance
-from cropcore.reports.insurance import Cover
-from cropcore.reports.reliability import Reliability
+from cropcore.evidence import records
+from cropcore.sources import download
 from cropcore.uncertainty.calibration import KINDS
 from cropcore.uncertainty.conformal import PROBABILITIES
 

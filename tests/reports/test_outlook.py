@@ -5,10 +5,11 @@ import pandas as pd
 import pytest
 
 from cropcore import Forecaster, Scenario
+from cropcore.analysis import outlook_record
 from cropcore.catalog import districts
-from cropcore.data import download
 from cropcore.errors import InputError
-from cropcore.reports import outlook_record, outlook_text
+from cropcore.sources import download
+from cropcore.text import outlook_text
 
 PUNJAB = {"state": "Punjab", "year": 2026, "model": "linear"}
 

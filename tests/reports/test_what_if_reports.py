@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from cropcore import Forecaster, Scenario
+from cropcore.analysis import presets, season, typed_weather
 from cropcore.catalog.dates import parse_month
 from cropcore.errors import InputError
 from cropcore.features.scenario import ObservedMonth
-from cropcore.reports import presets, season, typed_weather
 
 DRY = Scenario(monsoon_rain_pct=-30)
 LATUR = {"district": "Latur", "year": 2026, "model": "linear"}

@@ -1,0 +1,1 @@
+"""Explanations, accuracy, what-if, outlook and insurance: numbers only."""

@@ -1,0 +1,126 @@
+"""Attention weights, read from the forward pass that makes a forecast. For a state or India they are means by area."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+import torch
+
+from cropcore.analysis.explain import networks
+from cropcore.analysis.explain.players import area_shares
+from cropcore.arrays import Floats
+from cropcore.catalog import calendars, crops
+from cropcore.catalog.dates import MONTH_NAMES
+from cropcore.errors import InputError
+from cropcore.features.inputs import Inputs
+from cropcore.forecast.result import Forecast
+from cropcore.models import cat, crossformer
+from cropcore.models.layers import Trace
+from cropcore.models.neural import INFERENCE_ROWS, NeuralModel
+
+MONTH_LABELS = [name[:3] for name in MONTH_NAMES]
+VARIABLE_LABELS = [name.replace("_", " ") for name in crossformer.VARIABLES]
+FUSION_TOKENS = {"to_vegetation": ("NDVI", "EVI", "leaf area"), "to_static": cat.STATIC_TOKENS}
+
+
+@dataclass(frozen=True, eq=False)
+class Attention:
+    """`maps` is the network's trace without its row axis. It shapes only the correction: the forecast less what the
+    linear skip path alone would say. `positions` names the window's months."""
+
+    maps: dict[str, Floats]
+    positions: list[str]
+    forecast_t_ha: float
+    correction_t_ha: float
+
+    @property
+    def gate(self) -> float:
+        """CAT: the mean share that the fused streams get, against climate alone."""
+        return float(self.maps["gate"].mean())
+
+    def months(self, layer: int, head: int | None = None) -> pd.DataFrame:
+        """CAT: each month (row) shares its attention among the months (columns). Layers and heads count from 1."""
+        heads = self.maps[f"layer_{layer}"]
+        return pd.DataFrame(heads.mean(axis=0) if head is None else heads[head - 1], self.positions, self.positions)
+
+    def fusion(self, stage: str) -> pd.Series:
+        """CAT: the attention to each of a stage's `FUSION_TOKENS`."""
+        return pd.Series(self.maps[stage].mean(axis=(0, 1)), FUSION_TOKENS[stage])
+
+    def windows(self, size: int) -> tuple[pd.DataFrame, pd.Series]:
+        """Crossformer: the attention received by each variable × window, and by each yearly token."""
+        received, yearly = np.split(self.maps[f"window_{size}"].mean(axis=(0, 1)), [-len(crossformer.YEARLY)])
+        spans = [f"{self.positions[first]} to {self.positions[first + size - 1]}" for first in range(0, 12, size)]
+        return (
+            pd.DataFrame(received.reshape(-1, len(spans)), VARIABLE_LABELS, spans),
+            pd.Series(yearly, crossformer.YEARLY),
+        )
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """The `weight` that each `driver` receives, averaged over heads and queries. Each `part` sums to one."""
+        if "pooling" in self.maps:
+            parts = {f"layer {layer}": self.months(layer).mean() for layer in range(1, cat.LAYERS + 1)}
+            parts["pooling"] = pd.Series(self.maps["pooling"], self.positions)
+            parts |= {stage.replace("_", " "): self.fusion(stage) for stage in FUSION_TOKENS}
+            parts["gate"] = pd.Series({"fused streams": self.gate, "climate alone": 1 - self.gate})
+        else:
+            parts = {}
+            for size in crossformer.WINDOW_SIZES:
+                grid, yearly = self.windows(size)
+                cells = grid.stack()
+                parts[f"window {size}"] = pd.concat([cells.set_axis(cells.index.map(", ".join)), yearly])
+        return pd.concat(parts, names=["part", "driver"]).reset_index(name="weight")
+
+
+def read(forecast: Forecast) -> Attention:
+    ratio, skip, maps = _forward(forecast, networks.behind(forecast, "attention maps"))
+    shares, months = area_shares(forecast), forecast.drivers.weather.months % 12
+    # Windows end at harvest, which over India falls in different months.
+    counted_back = [*(f"harvest − {count}" for count in range(11, 0, -1)), "harvest"]
+    return Attention(
+        maps={name: np.tensordot(shares, weights, 1) for name, weights in maps.items()},
+        positions=[MONTH_LABELS[month] for month in months[0]] if (months == months[0]).all() else counted_back,
+        forecast_t_ha=forecast.mean(forecast.yield_t_ha),
+        correction_t_ha=forecast.mean(forecast.yield_t_ha * (1 - skip / ratio)),
+    )
+
+
+def pooling_by_crop(forecast: Forecast) -> pd.DataFrame:
+    """CAT's pooling `weight` by `crop` and `month`, beside the calendar's `stage`, for each crop of the place."""
+    model, query, found = networks.behind(forecast, "attention by crop"), forecast.query, []
+    for crop in crops.table():
+        with suppress(InputError):  # not grown here
+            other = forecast if crop == query.crop else forecast.engine.run(replace(query, crop=crop))
+            by_month = np.argsort(other.drivers.weather.months % 12)
+            weights = area_shares(other) @ np.take_along_axis(_forward(other, model)[2]["pooling"], by_month, axis=1)
+            calendar = other.query.calendar
+            stages = np.take(calendars.STAGES, calendar.stages[np.argsort(calendar.months)])
+            found.append(pd.DataFrame({"crop": crop.phrase, "month": MONTH_LABELS, "weight": weights, "stage": stages}))
+    return pd.concat(found, ignore_index=True)
+
+
+def month_bias(forecast: Forecast) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """CAT's attention bias by crop and calendar month: as learned, and as the crop calendar first set it."""
+    learned = networks.behind(forecast, "attention by crop").network.get_parameter("month_bias").detach().cpu()
+    names = [crop.phrase for crop in crops.table()]
+    return (
+        pd.DataFrame(learned.numpy(), names, MONTH_LABELS, copy=True),
+        pd.DataFrame(cat.prior_bias().numpy(), names, MONTH_LABELS),
+    )
+
+
+@torch.inference_mode()
+def _forward(forecast: Forecast, model: NeuralModel) -> tuple[Floats, Floats, dict[str, Floats]]:
+    """The model's ratio, its skip path's, and the trace, each with one row a district."""
+    inputs, size = Inputs.of(forecast.drivers), INFERENCE_ROWS[model.device]
+    batch, skip = model.batch(inputs), model.skip.predict(inputs)
+    skip_on_device, traces = torch.tensor(skip, device=model.device), []
+    for start in range(0, len(inputs), size):
+        rows = slice(start, start + size)
+        trace: Trace = {}
+        trace["ratio"] = model.ratio(batch.rows(rows), skip_on_device[rows], trace)
+        traces.append(trace)
+    maps = {name: torch.cat([trace[name] for trace in traces]).float().cpu().numpy() for name in traces[0]}
+    return maps.pop("ratio"), skip, maps

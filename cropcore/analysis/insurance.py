@@ -1,0 +1,228 @@
+"""Crop insurance under PMFBY: the threshold yield, and the claim over a forecast's whole distribution."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from cropcore.arrays import Floats
+from cropcore.catalog.dates import year_label
+from cropcore.catalog.units import YieldUnit, grouped
+from cropcore.errors import InputError
+from cropcore.forecast.result import Forecast
+from cropcore.uncertainty.conformal import PROBABILITIES
+
+YEARS, BEST_YEARS = 7, 5
+INDEMNITIES_PCT = (70, 80, 90)
+DEFAULT_INDEMNITY_PCT = 80
+DEFAULT_SUM_INSURED_INR = 60_000
+MAX_SUM_INSURED_INR = 1e12
+MAX_KG_HA = 500_000
+MAX_PASTED_CHARS = 500
+KG_PER_TONNE = 1000
+ONE_IN_TEN = int(np.searchsorted(PROBABILITIES, 0.1))
+RECORDS, ENTERED, NOTIFIED = "records", "entered yields", "notified"
+GUIDE = "Claims are settled by village, so a district's figure is only a guide."
+NUMBER = r"-?(?:\d{1,3}(?:,\d{2,3})*,\d{3}|\d+)(?:\.\d+)?"
+
+
+def best_mean(yields: Floats) -> Floats:
+    """The mean of the best five along the last axis, or of all if they are fewer.
+
+    >>> float(best_mean(np.array([4500, 3750, 2000, 4250, 1800, 4300, 1750])))
+    3760.0
+    """
+    return np.sort(yields, axis=-1)[..., -BEST_YEARS:].mean(axis=-1)
+
+
+def claim_share(threshold: Floats | float, actual: Floats | float) -> Floats:
+    """The claim as a share of the sum insured."""
+    return np.maximum(threshold - actual, 0) / threshold
+
+
+def parse_yields(text: str) -> list[float]:
+    """Seven numbers as people type or paste them, with or without their years.
+
+    >>> parse_yields("2016-17: 4,500; 3,750 2000, 4250, 1800, 4300, 1750")[:3]
+    [4500.0, 3750.0, 2000.0]
+    """
+    if len(text) > MAX_PASTED_CHARS:
+        raise InputError(f"The yields take at most {MAX_PASTED_CHARS} characters.", field="yields")
+    text = re.sub(r"(?i)\b20\d\d[-–/](?:20)?\d\d\b:?|kg/ha", " ", text)
+    words = [word.strip(",") for word in re.split(r"[\s;|]+", text) if word.strip(",")]
+    # A comma groups digits if the numbers are told apart without it.
+    if len(words) == 1 or not all(re.fullmatch(NUMBER, word) for word in words) or _count(words) == YEARS:
+        words = [part for word in words for part in word.split(",") if part]
+    if wrong := [word for word in words if not re.fullmatch(NUMBER, word)]:
+        raise InputError(f"'{wrong[0][:20]}' is not a yield; give {YEARS} numbers in kg/ha.", field="yields")
+    return [float(word.replace(",", "")) for word in words]
+
+
+def _count(words: list[str]) -> int:
+    return sum(word.count(",") + 1 for word in words)
+
+
+def check_indemnity(indemnity_pct: float) -> None:
+    if indemnity_pct not in INDEMNITIES_PCT:
+        raise InputError(f"The indemnity level is 70, 80 or 90 percent, not {indemnity_pct:g}.", field="indemnity")
+
+
+@dataclass(frozen=True, eq=False)
+class Threshold:
+    """`yields_t_ha` is labelled by crop year, or by position where the years are unknown; empty if it was notified."""
+
+    t_ha: float
+    indemnity_pct: float
+    source: str
+    yields_t_ha: pd.Series
+
+    @classmethod
+    def of(cls, yields_t_ha: pd.Series, indemnity_pct: float, source: str) -> Threshold:
+        return cls(float(best_mean(yields_t_ha.to_numpy())) * indemnity_pct / 100, indemnity_pct, source, yields_t_ha)
+
+    @property
+    def average_t_ha(self) -> float:
+        return self.t_ha * 100 / self.indemnity_pct
+
+    @property
+    def dropped(self) -> list[str]:
+        """The worst years, in their order."""
+        is_dropped = self.yields_t_ha.rank(method="first", ascending=False) > BEST_YEARS
+        return self.yields_t_ha.index[is_dropped].tolist()
+
+    def describe(self, unit: YieldUnit) -> str:
+        if self.source == NOTIFIED:
+            return f"The threshold is {unit.text(self.t_ha)}, as notified."
+        mean = "the mean of the best five years" if self.dropped else "the mean of the years on record"
+        text = f"The threshold of {unit.text(self.t_ha)} is {self.indemnity_pct:g}% of {unit.text(self.average_t_ha)}"
+        dropped = " and ".join(f"{year} ({unit.number(self.yields_t_ha[year])})" for year in self.dropped)
+        return f"{text}, {mean}." + (f" Dropped: {dropped}." if dropped else "")
+
+
+@dataclass(frozen=True, eq=False)
+class Cover:
+    """One district's insurance for one season. Claims are in rupees on `sum_insured_inr`."""
+
+    forecast: Forecast
+    threshold: Threshold
+    sum_insured_inr: float
+
+    @classmethod
+    def of(
+        cls,
+        forecast: Forecast,
+        indemnity_pct: float = DEFAULT_INDEMNITY_PCT,
+        sum_insured_inr: float = DEFAULT_SUM_INSURED_INR,
+        yields_kg_ha: Sequence[float] | None = None,
+        threshold_kg_ha: float | None = None,
+    ) -> Cover:
+        """The threshold is as notified, or from seven yields, or else from the records before the season."""
+        if forecast.query.district is None:
+            raise InputError("Insurance is worked out for one district; name it.", field="district")
+        check_indemnity(indemnity_pct)
+        if not 0 < sum_insured_inr <= MAX_SUM_INSURED_INR:
+            raise InputError("The sum insured must be above zero and at most ₹1 lakh crore.", field="sum_insured")
+        if yields_kg_ha is not None and threshold_kg_ha is not None:
+            raise InputError("Give either seven yields or a notified threshold, not both.", field="threshold")
+        if threshold_kg_ha is not None:
+            notified_t_ha = _in_t_ha([threshold_kg_ha], forecast, "threshold")[0]
+            threshold = Threshold(float(notified_t_ha), indemnity_pct, NOTIFIED, pd.Series(dtype=float))
+        elif yields_kg_ha is not None:
+            if len(yields_kg_ha) != YEARS:
+                raise InputError(f"The threshold takes {YEARS} yields, not {len(yields_kg_ha)}.", field="yields")
+            labels = [f"Year {n}" for n in range(1, YEARS + 1)]
+            threshold = Threshold.of(
+                pd.Series(_in_t_ha(yields_kg_ha, forecast, "yields"), labels), indemnity_pct, ENTERED
+            )
+        else:
+            threshold = Threshold.of(_last_seven(forecast), indemnity_pct, RECORDS)
+        return cls(forecast, threshold, sum_insured_inr)
+
+    def claim_inr(self, yield_t_ha: Floats | float) -> Floats:
+        return self.sum_insured_inr * claim_share(self.threshold.t_ha, yield_t_ha)
+
+    @property
+    def claim_probability(self) -> float:
+        return float(self.forecast.chance_below(self.threshold.t_ha)[0])
+
+    @property
+    def expected_claim_inr(self) -> float:
+        """Over every outcome. The claim at the forecast itself is usually zero."""
+        return float(self.claim_inr(self.forecast.distribution_t_ha[0]).mean())
+
+    @property
+    def one_in_ten_claim_inr(self) -> float:
+        """The claim that one season in ten would exceed."""
+        return float(self.claim_inr(self.forecast.distribution_t_ha[0, ONE_IN_TEN]))
+
+    @cached_property
+    def recorded_t_ha(self) -> float:
+        """The season's own record; NaN while there is none."""
+        if self.forecast.engine.ledger.records is None:
+            return math.nan
+        return float(_recorded(self.forecast).get(self.forecast.query.year, math.nan))
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """One row. docs/outlook-and-insurance.md describes the columns."""
+        threshold = self.threshold
+        return self.forecast.table.loc[:, :"upper_t_ha"].assign(
+            threshold_source=threshold.source,
+            dropped_years=" and ".join(threshold.dropped),
+            average_t_ha=threshold.average_t_ha,
+            indemnity_pct=int(threshold.indemnity_pct),
+            threshold_t_ha=threshold.t_ha,
+            sum_insured_inr=float(self.sum_insured_inr),
+            claim_probability=self.claim_probability,
+            expected_claim_inr=self.expected_claim_inr,
+            one_in_ten_claim_inr=self.one_in_ten_claim_inr,
+        )
+
+    def cautions(self) -> list[str]:
+        query, threshold, found = self.forecast.query, self.threshold, []
+        years, latest = threshold.yields_t_ha.index.tolist(), [year_label(query.year - n) for n in range(YEARS, 0, -1)]
+        if threshold.source == RECORDS and len(years) < YEARS:
+            used = f"the best {BEST_YEARS}" if len(years) > BEST_YEARS else "what there is"
+            found.append(f"The records have only {len(years)} of the {YEARS} years, so the threshold uses {used}.")
+        if threshold.source == RECORDS and not set(years) <= set(latest):
+            found.append(
+                f"These years ({years[0]} to {years[-1]}) are not the latest seven ({latest[0]} to {latest[-1]}), so "
+                "the notified threshold may differ. Enter it, or the latest yields, if you have them."
+            )
+        if threshold.source != RECORDS and query.crop.share_of_priced_produce < 1:
+            found.append(f"The forecast is of {query.crop.product}, so the figures that you enter must be too.")
+        if (ratio := self.forecast.yield_t_ha[0] / threshold.average_t_ha) < 0.5:
+            found.append("The forecast is under half of the average yield, where mid-season relief starts.")
+        if threshold.source != RECORDS and not 0.5 <= ratio <= 2:
+            found.append("The figures entered are far from this district's forecast; check that they are in kg/ha.")
+        return found
+
+
+def _in_t_ha(kg_ha: Sequence[float], forecast: Forecast, field: str) -> Floats:
+    values = np.asarray(kg_ha, dtype=float)
+    if not ((values >= 0) & (values <= MAX_KG_HA)).all():
+        raise InputError(f"The {field} must be from 0 to {grouped(MAX_KG_HA)} kg/ha.", field=field)
+    if values.max() < KG_PER_TONNE * forecast.query.crop.floor_t_ha:
+        problem = f"{values.max():g} kg/ha is too little for {forecast.query.crop.phrase}"
+        raise InputError(f"{problem}; give the {field} in kg/ha, not in tonnes or quintals.", field=field)
+    return values / KG_PER_TONNE
+
+
+def _recorded(forecast: Forecast) -> pd.Series:
+    """The district's yields by year."""
+    rows = forecast.engine.ledger.require_records("A threshold without seven yields or a notified figure")
+    crop, rows = forecast.query.crop, rows[rows.district_code == forecast.series.district_code.iloc[0]]
+    return rows[(rows.crop == crop.name) & (rows.season == crop.season)].set_index("year").yield_t_ha.sort_index()
+
+
+def _last_seven(forecast: Forecast) -> pd.Series:
+    query = forecast.query
+    earlier = _recorded(forecast).loc[: query.year - 1]
+    if earlier.empty:
+        problem = f"{query.place} has no records of its own before {year_label(query.year)}"
+        raise InputError(f"{problem}; give seven yields or the notified threshold.", field="yields")
+    return earlier.tail(YEARS).rename(index=year_label)

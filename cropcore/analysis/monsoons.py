@@ -1,0 +1,35 @@
+"""Which years had a deficient monsoon, derived from the weather data. This is no declaration of drought."""
+
+import numpy as np
+import pandas as pd
+
+from cropcore.catalog import districts
+from cropcore.catalog.dates import FIRST_YEAR, MONTHS
+from cropcore.evidence import climate
+from cropcore.evidence.climate import Climate
+from cropcore.features.changes import MONSOON
+
+# As IMD classes them: a shortfall over all India counts sooner than one in a part of it.
+DEFICIENT_PCT, DEFICIENT_IN_INDIA_PCT = -20, -10
+
+
+def departures_pct(source: Climate, state: str | None) -> pd.Series:
+    """June to September's rain by crop year, with each district counting equally. Like IMD's, the departures are from
+    a long-period mean, here that of all years on record: the models' normals are of one rather dry decade."""
+    places = np.flatnonzero((districts.table().state == state).to_numpy() | (state is None))
+    months = np.array([MONTHS.index(month) for month in MONSOON])
+    years = np.arange((source.last_month - months[-1]) // 12 + 1)
+    normal_mm = source.normals[places][:, months, climate.RAIN_MM]
+    percents = np.nan_to_num(source.departures[places[:, None, None], 12 * years[:, None] + months, climate.RAIN])
+    rain_mm = np.einsum("dym,dm->y", 1 + percents / 100, normal_mm)
+    return pd.Series(100 * (rain_mm / rain_mm.mean() - 1), FIRST_YEAR + years)
+
+
+def threshold_pct(state: str | None) -> int:
+    return DEFICIENT_PCT if state else DEFICIENT_IN_INDIA_PCT
+
+
+def deficient(source: Climate, state: str | None) -> pd.Series:
+    """The `departures_pct` of the deficient years."""
+    departures = departures_pct(source, state)
+    return departures[departures.round() <= threshold_pct(state)]

@@ -1,0 +1,153 @@
+"""A state's or India's advance estimate: area, yield, production and value, by district and summed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cropcore.arrays import Bools, Floats
+from cropcore.catalog import districts, prices
+from cropcore.catalog.prices import Price
+from cropcore.catalog.units import grouped
+from cropcore.errors import InputError
+from cropcore.features.scenario import UNCHANGED
+from cropcore.forecast.result import Forecast
+
+LOSSES_PCT = (10, 33, 50)
+# A little more than Kachchh, the largest district.
+MAX_AREA_HA = 5_000_000
+MAX_INR_PER_QUINTAL = 1_000_000
+Areas = Mapping[Any, float]
+
+
+def loss_column(loss_pct: int) -> str:
+    return f"loss_over_{loss_pct}_probability"
+
+
+@dataclass(frozen=True, eq=False)
+class Outlook:
+    """`edited_ha` holds the user's sown areas by district code; the other districts keep their last recorded one."""
+
+    forecast: Forecast
+    edited_ha: Mapping[int, float]
+    price: Price
+
+    @classmethod
+    def of(cls, forecast: Forecast, areas_ha: Areas | None = None, inr_per_quintal: float | None = None) -> Outlook:
+        """`areas_ha` is by district name or code. The price is the support price unless one is given."""
+        query = forecast.query
+        if inr_per_quintal is not None and inr_per_quintal > MAX_INR_PER_QUINTAL:
+            raise InputError(f"The price must be at most ₹{grouped(MAX_INR_PER_QUINTAL)} a quintal.", field="price")
+        edited_ha = dict(_checked_area(forecast, name, area_ha) for name, area_ha in (areas_ha or {}).items())
+        return cls(forecast, edited_ha, prices.find(query.crop, query.year, inr_per_quintal))
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """One row a district. docs/outlook-and-insurance.md describes the columns."""
+        forecast, history = self.forecast, self.forecast.history
+        rows = forecast.table.drop(columns=["below_normal_probability", "beyond_experience"])
+        edited_ha, mean5_t_ha = rows.district_code.map(self.edited_ha).astype(float), rows.mean5_t_ha.to_numpy()
+        area_ha, last_area_ha = edited_ha.fillna(self._recorded_ha), self._recorded_ha.where(history.last_t_ha.notna())
+        return rows.assign(
+            area_ha=area_ha,
+            area_edited=edited_ha.notna(),
+            production_t=area_ha * rows.yield_t_ha,
+            lower_t=area_ha * rows.lower_t_ha,
+            upper_t=area_ha * rows.upper_t_ha,
+            value_inr=area_ha * rows.yield_t_ha * self.price.inr_per_tonne,
+            last_year=history.last_year.where(history.last_t_ha.notna()).astype("Int64"),
+            last_area_ha=last_area_ha,
+            last_t_ha=history.last_t_ha,
+            last_production_t=last_area_ha * history.last_t_ha,
+            mean5_production_t=area_ha * rows.mean5_t_ha,
+            change_from_last_pct=_change_pct(rows.yield_t_ha, history.last_t_ha),
+            change_from_mean5_pct=_change_pct(rows.yield_t_ha, rows.mean5_t_ha),
+            **{loss_column(pct): forecast.chance_below(mean5_t_ha * (1 - pct / 100)) for pct in LOSSES_PCT},
+            scenario=forecast.query.scenario.describe(),
+        )
+
+    @cached_property
+    def total(self) -> pd.Series:
+        """The sum of districts under the names of `table`, with the calibrated band of a total."""
+        return pd.Series(self._summed(np.ones(len(self.table), bool)))
+
+    @cached_property
+    def states(self) -> pd.DataFrame:
+        """Each state's sum of districts, largest harvest first."""
+        state = self.table.state.to_numpy()
+        rows = pd.DataFrame([{"state": name, **self._summed(state == name)} for name in np.unique(state)])
+        return rows.sort_values("production_t", ascending=False, ignore_index=True)
+
+    @cached_property
+    def scenario_change_t(self) -> float:
+        """What the scenario adds to the total."""
+        unchanged = self.forecast.engine.run(replace(self.forecast.query, scenario=UNCHANGED))
+        return float(self.table.area_ha.to_numpy() @ (self.forecast.yield_t_ha - unchanged.yield_t_ha))
+
+    @property
+    def has_history(self) -> bool:
+        """A past season has no last record or five-year mean until the records are downloaded."""
+        return bool(self.table.mean5_t_ha.notna().any())
+
+    def watch_list(self, loss_pct: int = LOSSES_PCT[0]) -> pd.DataFrame:
+        """Districts by their chance of yielding over `loss_pct` less than their five-year mean, likeliest first."""
+        if loss_pct not in LOSSES_PCT:
+            raise InputError(f"The watch list is for a loss of 10, 33 or 50 percent, not {loss_pct}.", field="loss")
+        order = [*dict.fromkeys(map(loss_column, (loss_pct, *LOSSES_PCT))), "area_ha"]
+        sown = self.table[~(self.table.area_edited & (self.table.area_ha == 0))]
+        return sown.dropna(subset="mean5_t_ha").sort_values(order, ascending=False, ignore_index=True)
+
+    @cached_property
+    def _recorded_ha(self) -> pd.Series:
+        """A past season's series carry today's areas, so those of the time come from the records."""
+        forecast, crop = self.forecast, self.forecast.query.crop
+        if not forecast.is_backtest or (records := forecast.engine.ledger.records) is None:
+            return forecast.series.area_ha
+        own = records[(records.crop == crop.name) & (records.season == crop.season)]
+        last = forecast.series[["district_code"]].assign(year=forecast.history.last_year)
+        return last.merge(own, how="left").area_ha.fillna(0)
+
+    @cached_property
+    def _figures(self) -> dict[str, Floats]:
+        names = ("area_ha", "mean5_production_t", "last_area_ha", "last_production_t")
+        return {name: self.table[name].to_numpy(float) for name in names}
+
+    def _summed(self, is_counted: Bools) -> dict[str, float]:
+        def summed(name: str) -> float:
+            values = self._figures[name][is_counted]
+            return float(np.nansum(values)) if np.isfinite(values).any() else np.nan
+
+        total = self.forecast.total(self._figures["area_ha"] * is_counted)
+        yield_t_ha, lower_t_ha, upper_t_ha = total.per_hectare()
+        sums = {name: summed(name) for name in self._figures}
+        last_t_ha = sums["last_production_t"] / (sums["last_area_ha"] or np.nan)
+        mean5_t_ha = sums["mean5_production_t"] / (total.area_ha or np.nan)
+        return sums | {
+            "yield_t_ha": yield_t_ha,
+            "lower_t_ha": lower_t_ha,
+            "upper_t_ha": upper_t_ha,
+            "production_t": total.production_t,
+            "lower_t": total.lower_t,
+            "upper_t": total.upper_t,
+            "value_inr": total.production_t * self.price.inr_per_tonne,
+            "last_t_ha": last_t_ha,
+            "mean5_t_ha": mean5_t_ha,
+            "change_from_last_pct": _change_pct(yield_t_ha, last_t_ha),
+            "change_from_mean5_pct": _change_pct(yield_t_ha, mean5_t_ha),
+        }
+
+
+def _change_pct(value: Any, reference: Any) -> Any:
+    return 100 * (value / reference - 1)
+
+
+def _checked_area(forecast: Forecast, name: str | int, area_ha: float) -> tuple[int, float]:
+    query, district = forecast.query, districts.find(name, forecast.query.state)
+    if district.code not in forecast.series.district_code.to_numpy():
+        raise InputError(f"{district.name} is not in this outlook of {query.crop.phrase}.", field="area")
+    if not 0 <= area_ha <= MAX_AREA_HA:
+        raise InputError(f"The area of {district.name} must be from 0 to {grouped(MAX_AREA_HA)} ha.", field="area")
+    return district.code, float(area_ha)

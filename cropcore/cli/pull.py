@@ -1,0 +1,20 @@
+"""`cropcore data pull`."""
+
+from typing import Annotated
+
+import typer
+
+from cropcore.cli.options import Mirror
+from cropcore.cli.output import note, progress
+
+
+def pull(
+    mirror: Mirror = None,
+    everything: Annotated[bool, typer.Option("--all", help="Also get the weather and farm data for training.")] = False,
+) -> None:
+    """Download the ministry's yield records. Run it again to go on after an interruption."""
+    from cropcore.sources import download, pins
+
+    with progress("Downloading") as report:
+        folder = download.pull(list(pins.listing()) if everything else ["yields"], mirror, report)
+    note(f"The yield records are ready, from the files in {folder}.")

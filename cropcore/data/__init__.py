@@ -1,1 +1,0 @@
-"""From files to tidy tables: downloads, readers, records and weather."""

@@ -1,0 +1,1 @@
+"""Users' files: reading, checking and storing them."""

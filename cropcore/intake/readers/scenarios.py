@@ -1,0 +1,114 @@
+"""A table of scenarios to forecast in one batch, a row each. Names and ranges are checked by whoever runs them."""
+
+import re
+from collections.abc import Callable
+
+import pandas as pd
+
+from cropcore.catalog.dates import MONTHS, parse_month_name
+from cropcore.catalog.names import key, unknown
+from cropcore.errors import InputError
+from cropcore.intake.readers import cells, headings, sheets
+from cropcore.intake.readers.reading import Ledger
+from cropcore.intake.readers.sheets import Sheet
+
+CHANGE = "(change|departure|anomaly)?"
+HEADINGS = {
+    "name": "(scenario)?name|scenario|label",
+    **{role: headings.ROLES[role] for role in ("crop", "state")},
+    "district": f"{headings.ROLES['district']}|{headings.ROLES['district_code']}",
+    **{role: headings.ROLES[role] for role in ("season", "year")},
+    "model": "model",
+    "temperature_c": f"temp(erature)?{CHANGE}(deg)?c?",
+    "rain_pct": f"rain(fall)?{CHANGE}(pct|percent)?",
+    "months": "months?",
+    "weather_like": "weatherlike",
+    "irrigation_points": f"irrigation{CHANGE}(points)?",
+    "fertiliser_pct": f"fertili[sz]er{CHANGE}(pct|percent)?",
+}
+COLUMNS = ["line", *HEADINGS]
+NUMBERS = ("temperature_c", "rain_pct", "irrigation_points", "fertiliser_pct")
+IGNORED = r"|notes?|comments?|remarks?|s[lr]?no|id|no|index|unnamed\d+"
+
+
+def read_scenarios(content: bytes, name: str) -> pd.DataFrame:
+    """`COLUMNS`, missing where a cell or column is. `months` holds tuples such as ("feb", "mar").
+
+    A batch runs whole or not at all, so the first cell that cannot be read is an error that names its line.
+    """
+    for sheet in sheets.read(content, name):
+        for position, row in headings.top_rows(sheet):
+            if sum(map(bool, map(_column_of, row))) >= min(2, len(row)):
+                return _scenarios(sheet, row, sheet.cells.iloc[position + 1 :])
+    raise InputError(f"{name} has no row of headings for scenarios ({', '.join(HEADINGS)}).", field="file")
+
+
+def _column_of(heading: str) -> str | None:
+    return next((column for column, pattern in HEADINGS.items() if re.fullmatch(pattern, key(heading))), None)
+
+
+def _scenarios(sheet: Sheet, titles: list[str], body: pd.DataFrame) -> pd.DataFrame:
+    texts = _texts(titles, body)
+    texts = texts[cells.joined([texts[column] for column in texts]).str.contains(r"[0-9A-Za-z]")]
+    if texts.empty:
+        raise InputError("The table has headings but no scenario.", field="file")
+    figures = {column: cells.without_unit(texts[column], column) for column in NUMBERS}
+    if (mark := cells.decimal_mark(pd.concat(figures.values()), sheet, Ledger())) is None:
+        raise InputError(
+            "A comma in a number could be a decimal mark or not; write decimals with a point.", field="file"
+        )
+    rows = texts.mask(texts == "").assign(line=texts.index)
+    for column, text in figures.items():
+        rows[column] = cells.numbers(text, mark)
+        _refuse(rows[column].isna() & ~cells.is_missing(text), text, column, "is not a number")
+        if column != "temperature_c" and cells.may_be_fractions(rows[column], sheet):
+            problem = "may be a cell formatted as a percentage; write 30 for 30%, as a plain number"
+            _refuse(rows[column].abs().between(0, 1, inclusive="right"), text, column, problem)
+    rows["months"] = _parsed(texts.months, _months, "object", "is not a list of months such as feb, mar")
+    for column in ("year", "weather_like"):
+        rows[column] = _parsed(texts[column], cells.crop_year, "Int64", "is not a crop year such as 2026-27")
+    return rows[COLUMNS].reset_index(drop=True)
+
+
+def _texts(titles: list[str], body: pd.DataFrame) -> pd.DataFrame:
+    """A misspelt heading is refused: ignoring it would run the scenario without that change."""
+    texts = {}
+    for position, title in enumerate(titles):
+        if (column := _column_of(title)) in texts:
+            raise InputError(f"Two columns give the {column}; remove one.", field="file")
+        if column:
+            texts[column] = body[position]
+        elif not re.fullmatch(IGNORED, key(title)):
+            raise unknown("column", title, {key(column): column for column in HEADINGS}, " in a table of scenarios")
+        elif not title and texts:
+            _refuse(body[position] != "", body[position], "file", "stands under no heading")
+    return pd.DataFrame({column: texts.get(column, "") for column in HEADINGS}, index=body.index)
+
+
+def _parsed(text: pd.Series, parse: Callable[[str], object], dtype: str, problem: str) -> pd.Series:
+    values = text.map(pd.Series({cell: parse(cell) for cell in text.unique()}, dtype=dtype))
+    _refuse(values.isna() & ~cells.is_missing(text), text, str(text.name), problem)
+    return values
+
+
+def _months(cell: str) -> tuple[str, ...] | None:
+    """
+    >>> _months("Nov-Jan; March")
+    ('nov', 'dec', 'jan', 'mar')
+    """
+    months: list[int] = []
+    for part in re.findall(
+        r"[^\s,;|/+&]+", re.sub(r"(?i)\s*(?:[-–]|\bto\b)\s*", "-", cell[:200].replace(" and ", " "))
+    ):
+        try:
+            ends = [parse_month_name(name) for name in part.split("-")]
+        except InputError:
+            return None
+        months += [(ends[0] + step) % 12 for step in range((ends[-1] - ends[0]) % 12 + 1)]
+    return tuple(MONTHS[month] for month in dict.fromkeys(months)) or None
+
+
+def _refuse(failing: pd.Series, text: pd.Series, field: str, problem: str) -> None:
+    if failing.any():
+        line = failing.idxmax()
+        raise InputError(f"Line {line}: '{text[line][:40]}' {problem}.", field=field)

@@ -1,0 +1,74 @@
+"""Fetching from the web, with timeouts and back-off, several addresses at a time."""
+
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from typing import TYPE_CHECKING, TypeVar
+from urllib.parse import urlsplit
+
+from cropcore.errors import CropcoreError
+
+if TYPE_CHECKING:
+    import requests
+
+Progress = Callable[[int, int], object]
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+TIMEOUT_S = (5.0, 90.0)  # to connect, and between two pieces of a reply
+RETRIES = 3
+BACKOFF_S = 1.0
+LONGEST_PAUSE_S = 60
+PASSING_FAULTS = (429, 500, 502, 503, 504)
+
+
+class FetchError(CropcoreError):
+    """A server that cannot be reached, refuses, or breaks off."""
+
+
+def session() -> requests.Session:
+    """It tries again after a passing fault, waiting twice as long each time or as long as the server asks."""
+    import requests
+    from urllib3 import Retry
+
+    retry = Retry(
+        total=RETRIES,
+        connect=1,
+        read=1,
+        backoff_factor=BACKOFF_S,
+        status_forcelist=PASSING_FAULTS,
+        raise_on_status=False,
+        retry_after_max=LONGEST_PAUSE_S,
+    )
+    client = requests.Session()
+    for scheme in ("http://", "https://"):
+        client.mount(scheme, requests.adapters.HTTPAdapter(max_retries=retry))
+    return client
+
+
+def get(client: requests.Session, address: str, query: Mapping[str, str] | None = None) -> requests.Response:
+    """The whole reply, whatever its status."""
+    import requests
+
+    host = urlsplit(address).netloc
+    try:
+        return client.get(address, params=query, timeout=TIMEOUT_S)
+    except (requests.exceptions.ChunkedEncodingError, requests.exceptions.ContentDecodingError) as error:
+        raise FetchError(f"The download from {host} was cut short; try again to go on from there.") from error
+    except requests.RequestException as error:
+        raise FetchError(f"{host} does not answer; check the internet connection and try again.") from error
+
+
+def each[Job, Result](
+    work: Callable[[Job], Result], jobs: Sequence[Job], workers: int, progress: Progress | None
+) -> list[Result]:
+    """The results in order. The first failure cancels the jobs still waiting. `progress` runs in this thread."""
+    pool = ThreadPoolExecutor(workers)
+    try:
+        futures = [pool.submit(work, job) for job in jobs]
+        for done, future in enumerate(as_completed(futures), 1):
+            future.result()
+            if progress:
+                progress(done, len(jobs))
+        return [future.result() for future in futures]
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,66 @@
+"""Looking a sentence up in the gettext catalogues, and filling its gaps.
+
+The key `outlook.headline` is the entry `headline` of `locale/LANGUAGE/outlook.po`. A gap is written as in `str.format`,
+and may name one of `FORMATS`, as in `{year:crop_year}`. The fact called `count` chooses the plural form.
+"""
+
+import gettext
+from collections.abc import Callable, Iterable
+from contextvars import ContextVar
+from functools import cache
+from io import BytesIO
+from pathlib import Path
+from string import Formatter
+from typing import Any
+
+lazy from babel import lists
+lazy from babel.messages import mofile, pofile
+
+lazy from cropcore.catalog import dates, units
+
+LOCALE = Path(__file__).with_name("locale")
+language = ContextVar("language", default="en")
+
+
+def say(key: str, /, **facts: Any) -> str:
+    """
+    >>> say("errors.unknown_choice", name="sqare", choices=["round", "flat", "square"])
+    "There is nothing called 'sqare'; choose round, flat or square."
+    """
+    domain, _, name = key.partition(".")
+    if " " in key:
+        return key
+    entries = _entries(language.get(), domain)
+    sentence = entries.gettext(name)
+    if "count" in facts and (plural := entries.ngettext(name, name, facts["count"])) != name:
+        sentence = plural
+    return _Gaps().format(sentence, **facts)
+
+
+def _listed(style: Any) -> Callable[[Iterable[Any]], str]:
+    return lambda items: lists.format_list(list(map(str, items)), style, f"{language.get()}_IN")
+
+
+FORMATS: frozendict[str, Callable[[Any], str]] = frozendict(
+    {
+        "or": _listed("or"),
+        "and": _listed("standard"),
+        "sentence": lambda words: str(words)[:1].upper() + str(words)[1:],
+        "crop_year": lambda year: dates.year_label(year),
+        "month": lambda number: dates.month_label(number),
+        "grouped": lambda value: units.grouped(value),
+    }
+)
+
+
+class _Gaps(Formatter):
+    def format_field(self, value: Any, format_spec: str) -> str:
+        return FORMATS[format_spec](value) if format_spec in FORMATS else format(value, format_spec)
+
+
+@cache
+def _entries(code: str, domain: str) -> gettext.GNUTranslations:
+    compiled = BytesIO()
+    with (LOCALE / code / f"{domain}.po").open("rb") as file:
+        mofile.write_mo(compiled, pofile.read_po(file, code))
+    return gettext.GNUTranslations(BytesIO(compiled.getvalue()))

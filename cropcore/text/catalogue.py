@@ -17,6 +17,7 @@ lazy from babel import lists
 lazy from babel.messages import mofile, pofile
 
 lazy from cropcore.catalog import dates, units
+lazy from cropcore.text import wording
 
 LOCALE = Path(__file__).with_name("locale")
 language = ContextVar("language", default="en")
@@ -47,8 +48,20 @@ FORMATS: frozendict[str, Callable[[Any], str]] = frozendict(
         "and": _listed("standard"),
         "sentence": lambda words: str(words)[:1].upper() + str(words)[1:],
         "crop_year": lambda year: dates.year_label(year),
-        "month": lambda number: dates.month_label(number),
+        "month": lambda number: wording.month(number),
+        "month_name": lambda number: wording.month_name(number),
+        "short_month": lambda number: wording.short_month(number),
+        "date": lambda day: wording.dated(day),
+        "crop": lambda crop: crop.phrase,
+        "Crop": lambda crop: crop.phrase.capitalize(),
         "grouped": lambda value: units.grouped(value),
+        "percent": lambda value: wording.percent(value),
+        "signed_percent": lambda value: wording.percent(value, signed=True),
+        "chance": lambda probability: wording.chance(probability),
+        "tonnes": lambda amount_t: wording.tonnes(amount_t),
+        "signed_tonnes": lambda amount_t: wording.tonnes(amount_t, signed=True),
+        "crore": lambda inr: wording.crore(inr),
+        "signed_crore": lambda inr: wording.crore(inr, signed=True),
     }
 )
 

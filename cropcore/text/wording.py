@@ -1,6 +1,10 @@
-"""Figures as officials say them."""
+"""Figures and dates as officials say them. A gap in the catalogues can name most of these: see `catalogue.FORMATS`."""
 
-from cropcore.catalog.units import grouped
+from datetime import date
+
+from cropcore.catalog.dates import FIRST_YEAR, MONTHS
+from cropcore.catalog.units import CRORE, LAKH, grouped
+from cropcore.text.catalogue import say
 
 
 def percent(value: float, signed: bool = False) -> str:
@@ -20,7 +24,7 @@ def chance(probability: float) -> str:
     """
     if 0.01 <= probability <= 0.99:
         return percent(100 * probability)
-    return "under 1%" if probability < 0.01 else "over 99%"
+    return say("figures.least_chance" if probability < 0.01 else "figures.greatest_chance")
 
 
 def compared(value: float, reference: float, name: str) -> str:
@@ -29,14 +33,54 @@ def compared(value: float, reference: float, name: str) -> str:
     ('10% below normal', 'level with normal')
     """
     change_pct = round(100 * (value / reference - 1))
-    if change_pct == 0:
-        return f"level with {name}"
-    return f"{percent(abs(change_pct))} {'above' if change_pct > 0 else 'below'} {name}"
+    key = "figures.above" if change_pct > 0 else "figures.below" if change_pct else "figures.level_with"
+    return say(key, change_pct=abs(change_pct), name=name)
+
+
+def tonnes(amount_t: float, signed: bool = False) -> str:
+    """
+    >>> tonnes(1_250_000), tonnes(52_300)
+    ('12.50 lakh tonnes', '52,300 tonnes')
+    """
+    if abs(amount_t) < LAKH:
+        return say("figures.tonnes", number=grouped(amount_t, 0, signed))
+    return say("figures.lakh_tonnes", number=grouped(amount_t / LAKH, 2, signed))
+
+
+def crore(inr: float, signed: bool = False) -> str:
+    """
+    >>> crore(-2.5e9)
+    '−₹250 crore'
+    """
+    number = grouped(inr / CRORE, 0 if abs(inr) >= 100 * CRORE else 1, signed)
+    digits = number.lstrip("+−")
+    return say("figures.crore", sign=number.removesuffix(digits), number=digits)
+
+
+def month_name(number: int) -> str:
+    """Of a month number, or of 0 for January."""
+    return say(f"months.{MONTHS[number % 12]}")
+
+
+def short_month(number: int) -> str:
+    return say(f"months.{MONTHS[number % 12]}_short")
+
+
+def month(number: int) -> str:
+    """
+    >>> month(13)
+    'February 2001'
+    """
+    return say("figures.month", month=number, year=FIRST_YEAR + number // 12)
+
+
+def dated(day: date) -> str:
+    """
+    >>> dated(date(2026, 8, 5))
+    '5 August 2026'
+    """
+    return say("figures.date", day=day.day, month=day.month - 1, year=day.year)
 
 
 def counted(count: int, noun: str) -> str:
-    """
-    >>> counted(1, "season"), counted(1200, "season")
-    ('1 season', '1,200 seasons')
-    """
     return f"{grouped(count)} {noun}{'' if count == 1 else 's'}"

@@ -69,7 +69,7 @@ def additions_so_far() -> None:
     widgets.section("Your additions", "Every page uses them. Save them to bring them back on another visit.")
     for number, item in enumerate(own.items, 1):
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            places = wording.counted(item.rows.district_code.nunique(), "district")
+            places = wording.counted(item.districts, "district")
             about = f"{wording.counted(len(item.rows), 'row')} of {item.kind}, {places}"
             st.markdown(f"**{widgets.escape(item.name)}** · {about}", width="stretch")
             rows = partial(export.readable, item.rows)

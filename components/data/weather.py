@@ -70,7 +70,7 @@ def _charts(codes: list[int]) -> None:
     months = range(now - MONTHS_SHOWN, now)
     weather = holdings.recent_weather(forecaster.engine.ledger, codes, months)
     added = forecaster.additions.weather
-    is_added = np.isin(months, added.month[added.district_code.isin(codes)])
+    is_added = np.isin(months, added.month[added.district_code.isin(codes)].dropna())
     x = np.array([month_iso(month) for month in months])
     for column, (name, (title, number)) in zip(st.columns(2, gap="large"), CHARTS.items(), strict=True):
         hover = {"hovertemplate": f"%{{x|%B %Y}}: %{{y:{number}}}<extra></extra>", "showlegend": True}

@@ -9,6 +9,8 @@ from cropcore.cli import files
 from cropcore.cli.files import LISTED_PER_REASON, Answers
 from cropcore.cli.output import Format, FormatOption, note, print_table
 from cropcore.errors import RecordsNeededError
+from cropcore.text.catalogue import say
+lazy from cropcore.intake import additions
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,7 +37,7 @@ def read(file: File, answers: Answers = None, list_all: ListAll = False, format:
 @app.command()
 def add(file: File, answers: Answers = None, list_all: ListAll = False, format: FormatOption = Format.table) -> None:
     """Use a file in all later forecasts, and show the values that it replaces."""
-    from cropcore.intake import additions, readers
+    from cropcore.intake import readers
 
     if file.suffix.lower() != ".zip":
         store(file.name, _read(file, answers, list_all).rows, format)
@@ -48,8 +50,6 @@ def add(file: File, answers: Answers = None, list_all: ListAll = False, format: 
 @app.command("list")
 def list_additions(format: FormatOption = Format.table) -> None:
     """List what has been added, oldest first."""
-    from cropcore.intake import additions
-
     print_table(additions.load().summary(), format)
 
 
@@ -58,10 +58,15 @@ def undo(
     number: Annotated[int | None, typer.Argument(help="As `list` shows it; by default the latest.")] = None,
 ) -> None:
     """Remove an addition, which brings back the values that it replaced."""
-    from cropcore.intake import additions
-
     old, _ = additions.update(lambda stored: stored.undo(number))
     note(f"Removed {old.items[(number or 0) - 1].name}.")
+
+
+@app.command()
+def restore() -> None:
+    """Go back to the last good copy of your additions, if their file is damaged."""
+    restored, kept = additions.restore()
+    note(say("additions.restored", count=len(restored.items), kept=kept) if kept else say("additions.intact"))
 
 
 def shipped_climate() -> Climate:
@@ -80,7 +85,6 @@ def _read(file: Path, answers: list[str] | None, list_all: bool) -> Reading:
 
 def store(name: str, rows: pd.DataFrame, format: Format | None = None) -> None:
     """With a `format`, also prints the values that were replaced."""
-    from cropcore.intake import additions
     from cropcore.reports import export
     from cropcore.sources import download
 

@@ -31,7 +31,7 @@ class Ledger:
     @cached_property
     def climate(self) -> Climate:
         return (
-            self.bundle.climate.with_observations(self.additions.weather)
+            self.bundle.climate.with_observations(self.additions.weather.dropna(subset="month"))
             if self.additions.items
             else self.bundle.climate
         )

@@ -1,11 +1,11 @@
-"""A user's own yields and weather, in the order added. A visitor's live in memory; the command line's are stored."""
+"""A user's own yields, sown areas, estimates and weather, in the order added, and the file that stores them."""
 
 import hashlib
 import io
 import json
 import zipfile
-import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
@@ -15,24 +15,19 @@ import numpy as np
 import pandas as pd
 
 from cropcore import home
-from cropcore.catalog import districts
-from cropcore.catalog.dates import FIRST_YEAR, crop_year_of, month_number
-from cropcore.errors import InputError
-from cropcore.evidence import records
-from cropcore.evidence.climate import OBSERVATION_COLUMNS
-from cropcore.intake import limits
+from cropcore.catalog.dates import FIRST_YEAR
+from cropcore.errors import CropcoreError, InputError
+from cropcore.intake import kinds, limits
 
-FORMAT_VERSION = 1
-COLUMNS = {"yields": records.COLUMNS, "weather": OBSERVATION_COLUMNS}
-KEYS = {"yields": records.KEY, "weather": ["district_code", "month"]}
-TYPES = {"district_code": "int64", "year": "int64", "month": "int64", "crop": "str", "season": "str"}
+# Format 1 is format 2 with only yields and whole months of weather.
+FORMAT_VERSION = 2
 # Yields are published to two decimals, so a smaller difference is only rounding.
 SAME_YIELD_T_HA = 0.005
 
 
 @dataclass(frozen=True)
 class Addition:
-    """The rows of one file. `kind` is "yields" or "weather"."""
+    """The rows of one file. `kind` is the name of one of `kinds`."""
 
     name: str
     kind: str
@@ -42,26 +37,42 @@ class Addition:
 
     @classmethod
     def of(cls, name: str, rows: pd.DataFrame, added: date) -> Addition:
-        kind = _kind(rows)
-        rows = _typed(rows, kind).sort_values(KEYS[kind], ignore_index=True)
+        kind = kinds.of(rows)
+        rows = kind.typed(rows)
         content = pd.util.hash_pandas_object(rows, index=False).to_numpy().tobytes()
-        return cls(name, kind, added, hashlib.sha256(content).hexdigest(), rows)
+        return cls(name, kind.name, added, hashlib.sha256(content).hexdigest(), rows)
+
+    @property
+    def districts(self) -> int:
+        return self.rows.district_code.nunique() if "district_code" in self.rows else 0
 
 
 @dataclass(frozen=True)
 class Additions:
+    """Each table has the columns of its kind in `kinds`, newer values replacing older."""
+
     items: tuple[Addition, ...] = ()
 
     @cached_property
     def yields(self) -> pd.DataFrame:
-        """`records.COLUMNS` from 2000 on, newer values replacing older. `area_ha` is NaN where no file gave it."""
-        rows = self._newest("yields")
+        """From 2000 on. `area_ha` is NaN where no file gave it."""
+        rows = self._newest(kinds.YIELDS)
         return rows[rows.year >= FIRST_YEAR].reset_index(drop=True)
 
     @cached_property
+    def areas(self) -> pd.DataFrame:
+        """Areas sown, from reports that give no yield."""
+        return self._newest(kinds.AREAS)
+
+    @cached_property
+    def estimates(self) -> pd.DataFrame:
+        """Of states and of India. `season` is missing for a whole year, and either figure may be."""
+        return self._newest(kinds.ESTIMATES)
+
+    @cached_property
     def weather(self) -> pd.DataFrame:
-        """`climate.OBSERVATION_COLUMNS`, newer values replacing older."""
-        return self._newest("weather")
+        """A whole month has its `month` number. Any other period has its first and last days as `start` and `end`."""
+        return self._newest(kinds.WEATHER)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -70,52 +81,50 @@ class Additions:
         return hashes and hashlib.sha256(hashes.encode()).hexdigest()[:16]
 
     def add(self, name: str, rows: pd.DataFrame) -> Additions:
-        """With a table of yields or of weather. Returns `self` if that very table is here already."""
+        """With a table of any kind. Returns `self` if that very table is here and all its values still apply."""
         if rows.empty:
-            raise InputError(f"'{name}' has no row that can be added.", field="file")
+            raise InputError("additions.no_rows", field="file", name=name)
         return self.extend(Additions((Addition.of(name, rows, date.today()),)))
 
     def extend(self, other: Additions) -> Additions:
-        known = {item.content_hash for item in self.items}
-        new = tuple(item for item in other.items if item.content_hash not in known)
-        return Additions(self.items + new) if new else self
+        """With `other` on top. Returns `self` if that would bring no new table and change no value."""
+        ours, theirs = ([item.content_hash for item in each.items] for each in (self, other))
+        # A later export of these same additions repeats them first.
+        both = Additions(self.items + other.items[len(ours) if theirs[: len(ours)] == ours else 0 :])
+        touched = (kinds.of(item.rows) for item in other.items)
+        is_held = set(theirs) <= set(ours) and all(both._newest(kind).equals(self._newest(kind)) for kind in touched)
+        return self if is_held else both
 
     def undo(self, number: int | None = None) -> Additions:
         """Without the addition of this number in `summary()`, by default the latest."""
         if not self.items:
-            raise InputError("Nothing has been added, so there is nothing to undo.", field="number")
+            raise InputError("additions.nothing_to_undo", field="number")
         number = len(self.items) if number is None else number
         if not 1 <= number <= len(self.items):
-            raise InputError(f"There is no addition {number}; choose from 1 to {len(self.items)}.", field="number")
+            raise InputError("additions.no_such_number", field="number", number=number, last=len(self.items))
         return Additions(self.items[: number - 1] + self.items[number:])
 
     def replaced_by(self, rows: pd.DataFrame, ministry: pd.DataFrame | None = None) -> pd.DataFrame:
         """The values that adding `rows` would change: their key, `measure`, `old`, `new` and the old `source`."""
-        kind = _kind(rows)
-        layers = [("ministry", ministry)] if kind == "yields" and ministry is not None else []
-        layers += [(item.name, item.rows) for item in self.items if item.kind == kind]
-        older = pd.concat([_measures(table, kind).assign(source=name) for name, table in layers or [("", rows[:0])]])
-        key = [*KEYS[kind], "measure"]
-        both = older.drop_duplicates(key, keep="last").merge(_measures(rows, kind), on=key)
-        both = both.rename(columns={"value_x": "old", "value_y": "new"})[[*key, "old", "new", "source"]]
-        tolerance = SAME_YIELD_T_HA if kind == "yields" else 0
+        kind = kinds.of(rows)
+
+        def measures(table: pd.DataFrame, name: str) -> pd.DataFrame:
+            return kind.typed(table).melt(kind.key, kind.measures, "measure", name).dropna(subset=name)
+
+        layers = [("ministry", ministry)] if kind is kinds.YIELDS and ministry is not None else [("", rows[:0])]
+        layers += [(item.name, item.rows) for item in self.items if item.kind == kind.name]
+        older = pd.concat([measures(table, "old").assign(source=name) for name, table in layers])
+        key = [*kind.key, "measure"]
+        both = older.drop_duplicates(key, keep="last").merge(measures(rows, "new"))[[*key, "old", "new", "source"]]
+        tolerance = SAME_YIELD_T_HA * (both.measure == "yield_t_ha")
         return both[~np.isclose(both.old, both.new, atol=tolerance)].sort_values(key, ignore_index=True)
 
     def summary(self) -> pd.DataFrame:
-        return pd.DataFrame(
-            [
-                (
-                    number,
-                    item.name,
-                    item.kind,
-                    item.added.isoformat(),
-                    len(item.rows),
-                    item.rows.district_code.nunique(),
-                )
-                for number, item in enumerate(self.items, 1)
-            ],
-            columns=["number", "name", "kind", "added", "rows", "districts"],
-        )
+        listed = [
+            (number, item.name, item.kind, item.added.isoformat(), len(item.rows), item.districts)
+            for number, item in enumerate(self.items, 1)
+        ]
+        return pd.DataFrame(listed, columns=["number", "name", "kind", "added", "rows", "districts"])
 
     def to_bytes(self) -> bytes:
         """A zip archive of a manifest and one CSV for each addition."""
@@ -129,77 +138,87 @@ class Additions:
         return content.getvalue()
 
     @classmethod
-    def from_bytes(cls, content: bytes, name: str = "The file") -> Additions:
+    def from_bytes(cls, content: bytes, name: str = "additions.zip") -> Additions:
         """What `to_bytes` wrote. It may come from a visitor, so every row is checked."""
         try:
             with zipfile.ZipFile(io.BytesIO(content)) as archive:
                 limits.check_archive(archive, name)
                 manifest = json.loads(archive.read("manifest.json"))
                 if manifest["format_version"] > FORMAT_VERSION:
-                    raise InputError(f"{name} was saved by a later cropcore; upgrade to read it.", field="file")
+                    raise InputError("additions.too_new", field="file", name=name)
                 by_file = {entry["file"]: entry for entry in manifest["additions"]}
                 return cls(tuple(_unpack(archive, entry) for entry in by_file.values()))
         except InputError:
             raise
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, KeyError, TypeError, ValueError) as error:
-            raise InputError(f"{name} is damaged, or is not a saved set of additions.", field="file") from error
+        except (*limits.BROKEN_ARCHIVE, KeyError, TypeError, ValueError, OverflowError) as error:
+            raise InputError("additions.damaged", field="file", name=name) from error
 
-    def _newest(self, kind: str) -> pd.DataFrame:
-        tables = [item.rows for item in self.items if item.kind == kind]
+    def _newest(self, kind: kinds.Kind) -> pd.DataFrame:
+        tables = [item.rows for item in self.items if item.kind == kind.name]
         if not tables:
-            return _typed(pd.DataFrame(columns=COLUMNS[kind]), kind)
-        return pd.concat(tables).groupby(KEYS[kind], as_index=False).last()
+            return kind.typed(pd.DataFrame())
+        return kind.typed(pd.concat(tables).groupby(kind.key, as_index=False, dropna=False).last())
 
 
 def path() -> Path:
     return home.folder() / "additions.zip"
 
 
-def load() -> Additions:
-    """The stored additions, which are empty at first."""
-    return Additions.from_bytes(path().read_bytes(), str(path())) if path().exists() else Additions()
+def last_good_copy(file: Path) -> Path:
+    return file.with_suffix(".last-good.zip")
 
 
-def update(change: Callable[[Additions], Additions]) -> tuple[Additions, Additions]:
+def load(file: Path | None = None) -> Additions:
+    """The additions stored in `file`, by default `path()`. They are empty at first."""
+    file = file or path()
+    try:
+        return Additions.from_bytes(file.read_bytes(), str(file)) if file.exists() else Additions()
+    except InputError as error:
+        if error.message.key != "additions.damaged":
+            raise
+        raise InputError("additions.store_damaged", field="file", name=file) from error
+
+
+def update(change: Callable[[Additions], Additions], file: Path | None = None) -> tuple[Additions, Additions]:
     """Stores a change under a lock, so that two commands at once both count. Returns the old and the new."""
-    with home.locked(path()):
-        old = load()
+    file = file or path()
+    with home.locked(file):
+        old = load(file)
         new = change(old)
         if new != old:
-            home.write_atomically(path(), new.to_bytes())
+            content = new.to_bytes()
+            # Limits are checked on opening, so store nothing that would then be refused.
+            limits.check_archive(zipfile.ZipFile(io.BytesIO(content)), str(file))
+            home.write_atomically(file, content)
+            with suppress(CropcoreError):  # The change is stored; an older copy is better than a false alarm.
+                home.write_atomically(last_good_copy(file), content)
     return old, new
 
 
-def _kind(rows: pd.DataFrame) -> str:
-    return "yields" if "yield_t_ha" in rows else "weather"
+def restore(file: Path | None = None) -> tuple[Additions, Path | None]:
+    """Puts the last good copy, or nothing, in place of a damaged file. Also returns where that file is now kept."""
+    file = file or path()
+    with home.locked(file):
+        if (intact := _if_intact(file)) is not None:
+            return intact, None
+        copy, kept = _if_intact(last_good_copy(file)) or Additions(), file.with_suffix(".damaged.zip")
+        home.write_atomically(kept, file.read_bytes())
+        home.write_atomically(file, copy.to_bytes())
+    return copy, kept
 
 
-def _typed(rows: pd.DataFrame, kind: str) -> pd.DataFrame:
-    return rows[COLUMNS[kind]].astype({column: TYPES.get(column, "float64") for column in COLUMNS[kind]})
-
-
-def _measures(rows: pd.DataFrame, kind: str) -> pd.DataFrame:
-    measures = ["yield_t_ha"] if kind == "yields" else COLUMNS[kind][2:]
-    return _typed(rows, kind).melt(KEYS[kind], measures, var_name="measure").dropna(subset="value")
+def _if_intact(file: Path) -> Additions | None:
+    try:
+        return load(file)
+    except InputError as error:
+        if error.message.key != "additions.store_damaged":
+            raise
+        return None
 
 
 def _unpack(archive: zipfile.ZipFile, entry: dict[str, str]) -> Addition:
     rows = pd.read_csv(archive.open(entry["file"]), engine="pyarrow")
     item = Addition.of(str(entry["name"]), rows, date.fromisoformat(entry["added"]))
-    if not _is_usable(item.rows, item.kind):
+    if not kinds.are_sound(item.rows):
         raise ValueError(entry["file"])
     return item
-
-
-def _is_usable(rows: pd.DataFrame, kind: str) -> bool:
-    today = date.today()
-    if kind == "weather":
-        usable = rows.month.between(0, month_number(today.year, today.month))
-        for column, (low, high) in limits.WEATHER.items():
-            usable &= rows[column].between(low, high) | rows[column].isna()
-    else:
-        crop = rows.merge(records.crop_table(), how="left")
-        usable = crop.yield_t_ha.between(crop.floor_t_ha, crop.ceiling_t_ha)
-        usable &= rows.year.between(limits.FIRST_YIELD_YEAR, crop_year_of(today))
-        usable &= rows.area_ha.between(0, limits.MAX_AREA_HA) | rows.area_ha.isna()
-    return bool((usable & rows.district_code.isin(districts.table().index)).all())

@@ -1,6 +1,8 @@
 """How large a user's file may be, and which values in it can be true."""
 
+import lzma
 import zipfile
+import zlib
 
 from cropcore.catalog import variables
 from cropcore.errors import InputError
@@ -11,7 +13,11 @@ MAX_CELLS = 20_000_000
 MAX_UNPACKED_MEGABYTES = 400
 MEGABYTE = 2**20
 
-FIRST_YIELD_YEAR = 1950
+BROKEN_ARCHIVE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, OSError)
+
+FIRST_YIELD_YEAR, LAST_YEAR = 1950, 2100
+MAX_YIELD_T_HA = 1000
+MAX_NATIONAL_AREA_HA = 200_000_000  # all that India sows in a year
 MAX_AREA_HA = 5_000_000  # more than all of Kachchh, the largest district
 WEATHER = {each.name: (each.low, each.high) for each in (variables.TEMPERATURE, variables.RAIN, variables.NDVI)}
 

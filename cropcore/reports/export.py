@@ -15,11 +15,13 @@ NEEDS_QUOTES = r'[",;\t\r\n]'
 
 def readable(rows: pd.DataFrame) -> pd.DataFrame:
     """Records or weather observations with districts and months by name, in a form that the readers take back."""
-    rows = districts.with_names(rows)
+    if "district_code" in rows:
+        rows = districts.with_names(rows)
     if "month" not in rows:
         return rows
     departures = {"temperature_c": "temperature_departure_c", "rain_pct": "rain_departure_pct"}
-    return rows.assign(month=rows.month.map(month_iso)).rename(columns=departures)
+    days = {column: rows[column].dt.strftime("%Y-%m-%d") for column in ("start", "end") if column in rows}
+    return rows.assign(month=rows.month.dropna().map(month_iso).astype("str"), **days).rename(columns=departures)
 
 
 def to_csv(frame: pd.DataFrame) -> str:

@@ -1,5 +1,6 @@
 import errno
 import io
+import json
 import os
 import subprocess
 import sys
@@ -13,9 +14,10 @@ import pytest
 
 from cropcore.errors import CropcoreError, InputError
 from cropcore.evidence import records
-from cropcore.evidence.climate import OBSERVATION_COLUMNS
-from cropcore.intake import additions
+from cropcore.intake import additions, kinds
 from cropcore.intake.additions import Additions
+
+WEATHER_COLUMNS = ["district_code", "month", "start", "end", "temperature_c", "rain_pct", "ndvi"]
 
 
 def wheat(by_year, area_ha=1000.0):
@@ -25,12 +27,12 @@ def wheat(by_year, area_ha=1000.0):
 
 
 def weather(temperature_c, rain_pct):
-    return pd.DataFrame([(36, 312, temperature_c, rain_pct, np.nan)], columns=OBSERVATION_COLUMNS)
+    return pd.DataFrame([{"district_code": 36, "month": 312, "temperature_c": temperature_c, "rain_pct": rain_pct}])
 
 
 def test_nothing_is_stored_at_first(home):
     stored = additions.load()
-    assert (stored.fingerprint, list(stored.yields), list(stored.weather)) == ("", records.COLUMNS, OBSERVATION_COLUMNS)
+    assert (stored.fingerprint, list(stored.yields), list(stored.weather)) == ("", records.COLUMNS, WEATHER_COLUMNS)
     assert not home.exists()
 
 
@@ -72,7 +74,7 @@ def test_an_export_reads_back_exactly():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        (b'"format_version": 1', b'"format_version": 2', "later cropcore"),
+        (b'"format_version": 2', b'"format_version": 3', "later cropcore"),
         (b"36,wheat", b"99999,wheat", "damaged"),
         (b",2023,", b",9999,", "damaged"),
         (b",5.0", b",inf", "damaged"),
@@ -86,6 +88,67 @@ def test_an_altered_export_is_refused(old, new, message):
             archive.writestr(name, original.read(name).replace(old, new))
     with pytest.raises(InputError, match=message):
         Additions.from_bytes(altered.getvalue())
+
+
+def test_a_file_added_again_after_another_applies_again():
+    a, b = wheat({2023: 5.0, 2024: 5.1}), wheat({2024: 4.0})
+    again = Additions().add("a", a).add("b", b).add("a", a)
+    assert again.yields.yield_t_ha.tolist() == [5.0, 5.1]
+    assert again.undo().yields.yield_t_ha.tolist() == [5.0, 4.0]
+    assert again.add("a", a) is again
+    assert again.extend(Additions.from_bytes(again.to_bytes())) is again
+    assert again.undo().extend(again) == again
+
+
+def test_every_kind_is_kept_apart_and_reads_back():
+    estimates = [
+        ("India", "wheat", None, 2025, None, 3.5, "advance"),
+        ("Punjab", "rice", "kharif", 2025, 3e6, 4, "final"),
+    ]
+    periods = [(36, None, "2026-06-01", "2026-09-30", None, -10, None), (36, 317, None, None, 1, None, None)]
+    saved = (
+        Additions()
+        .add("sown", wheat({2026: 0}).drop(columns="yield_t_ha"))
+        .add("states", pd.DataFrame(estimates, columns=kinds.ESTIMATES.columns))
+        .add("rain", pd.DataFrame(periods, columns=WEATHER_COLUMNS))
+    )
+    opened = Additions.from_bytes(saved.to_bytes())
+    assert opened == saved
+    assert opened.yields.empty
+    assert opened.areas.to_numpy().tolist() == [[36, "wheat", "rabi", 2026, 1000]]
+    assert opened.estimates.season.isna().tolist() == [True, False]
+    assert opened.weather.end.tolist() == [pd.NaT, pd.Timestamp("2026-09-30")]
+    assert opened.replaced_by(opened.weather.assign(rain_pct=-30))[["old", "new"]].to_numpy().tolist() == [[-10, -30]]
+
+
+def test_format_1_opens_whole_whatever_the_clock_says():
+    content = io.BytesIO()
+    listed = [{"name": name, "added": "2026-12-01", "file": name} for name in ("1-yields.csv", "2-weather.csv")]
+    with zipfile.ZipFile(content, "w") as archive:
+        archive.writestr("manifest.json", json.dumps({"format_version": 1, "additions": listed}))
+        archive.writestr("1-yields.csv", "district_code,crop,season,year,area_ha,yield_t_ha\n36,wheat,rabi,2060,,5.1\n")
+        archive.writestr("2-weather.csv", "district_code,month,temperature_c,rain_pct,ndvi\n36,720,1.5,,0.6\n")
+    opened = Additions.from_bytes(content.getvalue())
+    assert opened.yields[["year", "yield_t_ha"]].to_numpy().tolist() == [[2060, 5.1]]
+    assert opened.weather[["month", "temperature_c", "ndvi"]].to_numpy().tolist() == [[720, 1.5, 0.6]]
+
+
+def test_a_damaged_store_names_its_remedy_which_loses_nothing():
+    add_year(2023)
+    _, stored = add_year(2024)
+    assert additions.restore() == (stored, None)
+    additions.path().write_bytes(damaged := additions.path().read_bytes()[:99])
+    with pytest.raises(InputError, match="cropcore data restore"):
+        additions.load()
+    restored, kept = additions.restore()
+    assert (restored, additions.load(), kept.read_bytes()) == (stored, stored, damaged)
+
+
+def test_a_damaged_store_with_no_copy_is_set_aside(home):
+    home.mkdir()
+    additions.path().write_bytes(b"torn")
+    assert additions.restore()[1].read_bytes() == b"torn"
+    assert additions.load() == Additions()
 
 
 def add_year(year):

@@ -6,6 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+lazy import filelock
+lazy import platformdirs
+
 from cropcore.errors import CropcoreError
 
 LOCK_TIMEOUT_S = 120
@@ -15,8 +18,6 @@ def folder() -> Path:
     """`CROPCORE_HOME`, or the platform's data folder. It need not exist yet."""
     if chosen := os.environ.get("CROPCORE_HOME"):
         return Path(chosen).expanduser()
-    import platformdirs
-
     return platformdirs.user_data_path("cropcore", appauthor=False)
 
 
@@ -35,7 +36,7 @@ def write_atomically(path: Path, content: bytes, *, durable: bool = True) -> Non
                 os.fsync(file.fileno())
         draft.replace(path)
     except OSError as error:
-        raise CropcoreError(f"{path} could not be saved ({error.strerror or error}); nothing was lost.") from error
+        raise CropcoreError("home.not_saved", path=path, reason=error.strerror or error) from error
     finally:
         with suppress(OSError):
             draft.unlink()
@@ -44,13 +45,11 @@ def write_atomically(path: Path, content: bytes, *, durable: bool = True) -> Non
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
     """Keeps other processes and threads from changing a file or folder, and clears the drafts of any that died."""
-    import filelock
-
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
         lock = filelock.FileLock(path.with_name(f".{path.name}.lock")).acquire(timeout=LOCK_TIMEOUT_S)
     except filelock.Timeout as error:
-        raise CropcoreError(f"Another cropcore is still writing {path}; try again when it has finished.") from error
+        raise CropcoreError("home.locked", path=path) from error
     with lock:
         for draft in [*path.parent.glob(f".{path.name}.*.part"), *path.rglob(".*.part")]:
             draft.unlink()

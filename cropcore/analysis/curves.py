@@ -11,6 +11,7 @@ from cropcore.features import changes, experience
 from cropcore.features.drivers import Drivers
 from cropcore.features.scenario import UNCHANGED, Scenario
 from cropcore.forecast.result import Forecast
+from cropcore.messages import Message
 from cropcore.models.registry import MODELS
 
 POINTS = 15
@@ -25,11 +26,14 @@ class Lever:
 
     field: str
     moves: str
-    label: str
     unit: str
     low: float
     high: float
     step: float
+
+    @property
+    def label(self) -> Message:
+        return Message(f"levers.{self.field}")
 
     def moved(self, scenario: Scenario, value: Any) -> Scenario:
         return replace(scenario, **{self.field: value})
@@ -43,11 +47,11 @@ class Lever:
 LEVERS = {
     lever.field: lever
     for lever in (
-        Lever("temperature_c", "temperature", "Temperature", "°C", -3, 6, 0.5),
-        Lever("rain_pct", "rain", "Rain", "%", -80, 100, 5),
-        Lever("monsoon_rain_pct", "rain", "Monsoon rain", "%", -80, 100, 1),
-        Lever("irrigation_points", "irrigation", "Irrigated share", "points", -100, 100, 5),
-        Lever("fertiliser_pct", "fertiliser", "Fertiliser", "%", -50, 100, 5),
+        Lever("temperature_c", "temperature", "°C", -3, 6, 0.5),
+        Lever("rain_pct", "rain", "%", -80, 100, 5),
+        Lever("monsoon_rain_pct", "rain", "%", -80, 100, 1),
+        Lever("irrigation_points", "irrigation", "points", -100, 100, 5),
+        Lever("fertiliser_pct", "fertiliser", "%", -50, 100, 5),
     )
 }
 

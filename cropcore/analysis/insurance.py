@@ -11,9 +11,9 @@ import pandas as pd
 
 from cropcore.arrays import Floats
 from cropcore.catalog.dates import year_label
-from cropcore.catalog.units import YieldUnit, grouped
 from cropcore.errors import InputError
 from cropcore.forecast.result import Forecast
+from cropcore.messages import Message
 from cropcore.uncertainty.conformal import PROBABILITIES
 
 YEARS, BEST_YEARS = 7, 5
@@ -26,7 +26,6 @@ MAX_PASTED_CHARS = 500
 KG_PER_TONNE = 1000
 ONE_IN_TEN = int(np.searchsorted(PROBABILITIES, 0.1))
 RECORDS, ENTERED, NOTIFIED = "records", "entered yields", "notified"
-GUIDE = "Claims are settled by village, so a district's figure is only a guide."
 NUMBER = r"-?(?:\d{1,3}(?:,\d{2,3})*,\d{3}|\d+)(?:\.\d+)?"
 
 
@@ -51,14 +50,14 @@ def parse_yields(text: str) -> list[float]:
     [4500.0, 3750.0, 2000.0]
     """
     if len(text) > MAX_PASTED_CHARS:
-        raise InputError(f"The yields take at most {MAX_PASTED_CHARS} characters.", field="yields")
+        raise InputError("insurance.too_long", field="yields", limit=MAX_PASTED_CHARS)
     text = re.sub(r"(?i)\b20\d\d[-–/](?:20)?\d\d\b:?|kg/ha", " ", text)
     words = [word.strip(",") for word in re.split(r"[\s;|]+", text) if word.strip(",")]
     # A comma groups digits if the numbers are told apart without it.
     if len(words) == 1 or not all(re.fullmatch(NUMBER, word) for word in words) or _count(words) == YEARS:
         words = [part for word in words for part in word.split(",") if part]
     if wrong := [word for word in words if not re.fullmatch(NUMBER, word)]:
-        raise InputError(f"'{wrong[0][:20]}' is not a yield; give {YEARS} numbers in kg/ha.", field="yields")
+        raise InputError("insurance.not_a_yield", field="yields", text=wrong[0][:20], years=YEARS)
     return [float(word.replace(",", "")) for word in words]
 
 
@@ -68,7 +67,7 @@ def _count(words: list[str]) -> int:
 
 def check_indemnity(indemnity_pct: float) -> None:
     if indemnity_pct not in INDEMNITIES_PCT:
-        raise InputError(f"The indemnity level is 70, 80 or 90 percent, not {indemnity_pct:g}.", field="indemnity")
+        raise InputError("insurance.unknown_indemnity", field="indemnity", levels=INDEMNITIES_PCT, pct=indemnity_pct)
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,14 +93,6 @@ class Threshold:
         is_dropped = self.yields_t_ha.rank(method="first", ascending=False) > BEST_YEARS
         return self.yields_t_ha.index[is_dropped].tolist()
 
-    def describe(self, unit: YieldUnit) -> str:
-        if self.source == NOTIFIED:
-            return f"The threshold is {unit.text(self.t_ha)}, as notified."
-        mean = "the mean of the best five years" if self.dropped else "the mean of the years on record"
-        text = f"The threshold of {unit.text(self.t_ha)} is {self.indemnity_pct:g}% of {unit.text(self.average_t_ha)}"
-        dropped = " and ".join(f"{year} ({unit.number(self.yields_t_ha[year])})" for year in self.dropped)
-        return f"{text}, {mean}." + (f" Dropped: {dropped}." if dropped else "")
-
 
 @dataclass(frozen=True, eq=False)
 class Cover:
@@ -122,18 +113,18 @@ class Cover:
     ) -> Cover:
         """The threshold is as notified, or from seven yields, or else from the records before the season."""
         if forecast.query.district is None:
-            raise InputError("Insurance is worked out for one district; name it.", field="district")
+            raise InputError("insurance.needs_district", field="district")
         check_indemnity(indemnity_pct)
         if not 0 < sum_insured_inr <= MAX_SUM_INSURED_INR:
-            raise InputError("The sum insured must be above zero and at most ₹1 lakh crore.", field="sum_insured")
+            raise InputError("insurance.sum_out_of_range", field="sum_insured")
         if yields_kg_ha is not None and threshold_kg_ha is not None:
-            raise InputError("Give either seven yields or a notified threshold, not both.", field="threshold")
+            raise InputError("insurance.yields_or_threshold", field="threshold")
         if threshold_kg_ha is not None:
             notified_t_ha = _in_t_ha([threshold_kg_ha], forecast, "threshold")[0]
             threshold = Threshold(float(notified_t_ha), indemnity_pct, NOTIFIED, pd.Series(dtype=float))
         elif yields_kg_ha is not None:
             if len(yields_kg_ha) != YEARS:
-                raise InputError(f"The threshold takes {YEARS} yields, not {len(yields_kg_ha)}.", field="yields")
+                raise InputError("insurance.wrong_count", field="yields", years=YEARS, found=len(yields_kg_ha))
             labels = [f"Year {n}" for n in range(1, YEARS + 1)]
             threshold = Threshold.of(
                 pd.Series(_in_t_ha(yields_kg_ha, forecast, "yields"), labels), indemnity_pct, ENTERED
@@ -186,35 +177,33 @@ class Cover:
         query, threshold, found = self.forecast.query, self.threshold, []
         years, latest = threshold.yields_t_ha.index.tolist(), [year_label(query.year - n) for n in range(YEARS, 0, -1)]
         if threshold.source == RECORDS and len(years) < YEARS:
-            used = f"the best {BEST_YEARS}" if len(years) > BEST_YEARS else "what there is"
-            found.append(f"The records have only {len(years)} of the {YEARS} years, so the threshold uses {used}.")
+            key = "insurance.few_years" if len(years) > BEST_YEARS else "insurance.very_few_years"
+            found.append(Message(key, found=len(years), years=YEARS, best=BEST_YEARS))
         if threshold.source == RECORDS and not set(years) <= set(latest):
             found.append(
-                f"These years ({years[0]} to {years[-1]}) are not the latest seven ({latest[0]} to {latest[-1]}), so "
-                "the notified threshold may differ. Enter it, or the latest yields, if you have them."
+                Message("insurance.old_years", first=years[0], last=years[-1], start=latest[0], end=latest[-1])
             )
         if threshold.source != RECORDS and query.crop.share_of_priced_produce < 1:
-            found.append(f"The forecast is of {query.crop.product}, so the figures that you enter must be too.")
+            found.append(Message("insurance.same_product", product=query.crop.product))
         if (ratio := self.forecast.yield_t_ha[0] / threshold.average_t_ha) < 0.5:
-            found.append("The forecast is under half of the average yield, where mid-season relief starts.")
+            found.append(Message("insurance.mid_season_relief"))
         if threshold.source != RECORDS and not 0.5 <= ratio <= 2:
-            found.append("The figures entered are far from this district's forecast; check that they are in kg/ha.")
-        return found
+            found.append(Message("insurance.far_from_forecast"))
+        return list(map(str, found))
 
 
 def _in_t_ha(kg_ha: Sequence[float], forecast: Forecast, field: str) -> Floats:
-    values = np.asarray(kg_ha, dtype=float)
+    values, crop, subject = np.asarray(kg_ha, dtype=float), forecast.query.crop, Message(f"insurance.{field}")
     if not ((values >= 0) & (values <= MAX_KG_HA)).all():
-        raise InputError(f"The {field} must be from 0 to {grouped(MAX_KG_HA)} kg/ha.", field=field)
-    if values.max() < KG_PER_TONNE * forecast.query.crop.floor_t_ha:
-        problem = f"{values.max():g} kg/ha is too little for {forecast.query.crop.phrase}"
-        raise InputError(f"{problem}; give the {field} in kg/ha, not in tonnes or quintals.", field=field)
+        raise InputError("insurance.out_of_range", field=field, subject=subject, limit=MAX_KG_HA)
+    if values.max() < KG_PER_TONNE * crop.floor_t_ha:
+        raise InputError("insurance.too_little", field=field, subject=subject, kg_ha=values.max(), crop=crop)
     return values / KG_PER_TONNE
 
 
 def _recorded(forecast: Forecast) -> pd.Series:
     """The district's yields by year."""
-    rows = forecast.engine.ledger.require_records("A threshold without seven yields or a notified figure")
+    rows = forecast.engine.ledger.require_records("insurance.threshold_from_records")
     crop, rows = forecast.query.crop, rows[rows.district_code == forecast.series.district_code.iloc[0]]
     return rows[(rows.crop == crop.name) & (rows.season == crop.season)].set_index("year").yield_t_ha.sort_index()
 
@@ -223,6 +212,5 @@ def _last_seven(forecast: Forecast) -> pd.Series:
     query = forecast.query
     earlier = _recorded(forecast).loc[: query.year - 1]
     if earlier.empty:
-        problem = f"{query.place} has no records of its own before {year_label(query.year)}"
-        raise InputError(f"{problem}; give seven yields or the notified threshold.", field="yields")
+        raise InputError("insurance.no_earlier_records", field="yields", place=query.place, year=query.year)
     return earlier.tail(YEARS).rename(index=year_label)

@@ -11,7 +11,6 @@ import pandas as pd
 from cropcore.arrays import Bools, Floats
 from cropcore.catalog import districts, prices
 from cropcore.catalog.prices import Price
-from cropcore.catalog.units import grouped
 from cropcore.errors import InputError
 from cropcore.features.scenario import UNCHANGED
 from cropcore.forecast.result import Forecast
@@ -20,7 +19,7 @@ LOSSES_PCT = (10, 33, 50)
 # A little more than Kachchh, the largest district.
 MAX_AREA_HA = 5_000_000
 MAX_INR_PER_QUINTAL = 1_000_000
-Areas = Mapping[Any, float]
+type Areas = Mapping[Any, float]
 
 
 def loss_column(loss_pct: int) -> str:
@@ -40,7 +39,7 @@ class Outlook:
         """`areas_ha` is by district name or code. The price is the support price unless one is given."""
         query = forecast.query
         if inr_per_quintal is not None and inr_per_quintal > MAX_INR_PER_QUINTAL:
-            raise InputError(f"The price must be at most ₹{grouped(MAX_INR_PER_QUINTAL)} a quintal.", field="price")
+            raise InputError("outlook.price_too_high", field="price", limit=MAX_INR_PER_QUINTAL)
         edited_ha = dict(_checked_area(forecast, name, area_ha) for name, area_ha in (areas_ha or {}).items())
         return cls(forecast, edited_ha, prices.find(query.crop, query.year, inr_per_quintal))
 
@@ -95,7 +94,7 @@ class Outlook:
     def watch_list(self, loss_pct: int = LOSSES_PCT[0]) -> pd.DataFrame:
         """Districts by their chance of yielding over `loss_pct` less than their five-year mean, likeliest first."""
         if loss_pct not in LOSSES_PCT:
-            raise InputError(f"The watch list is for a loss of 10, 33 or 50 percent, not {loss_pct}.", field="loss")
+            raise InputError("outlook.unknown_loss", field="loss", losses=LOSSES_PCT, loss=loss_pct)
         order = [*dict.fromkeys(map(loss_column, (loss_pct, *LOSSES_PCT))), "area_ha"]
         sown = self.table[~(self.table.area_edited & (self.table.area_ha == 0))]
         return sown.dropna(subset="mean5_t_ha").sort_values(order, ascending=False, ignore_index=True)
@@ -147,7 +146,7 @@ def _change_pct(value: Any, reference: Any) -> Any:
 def _checked_area(forecast: Forecast, name: str | int, area_ha: float) -> tuple[int, float]:
     query, district = forecast.query, districts.find(name, forecast.query.state)
     if district.code not in forecast.series.district_code.to_numpy():
-        raise InputError(f"{district.name} is not in this outlook of {query.crop.phrase}.", field="area")
+        raise InputError("outlook.district_absent", field="area", district=district.name, crop=query.crop)
     if not 0 <= area_ha <= MAX_AREA_HA:
-        raise InputError(f"The area of {district.name} must be from 0 to {grouped(MAX_AREA_HA)} ha.", field="area")
+        raise InputError("outlook.area_out_of_range", field="area", district=district.name, limit=MAX_AREA_HA)
     return district.code, float(area_ha)

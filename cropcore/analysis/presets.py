@@ -7,6 +7,7 @@ from cropcore.catalog.calendars import Calendar
 from cropcore.catalog.dates import FIRST_YEAR
 from cropcore.evidence.climate import Climate
 from cropcore.features.scenario import Scenario
+from cropcore.messages import Message
 
 WEATHER_FIELDS = ("temperature_c", "rain_pct", "months", "monsoon_rain_pct", "weather_like")
 WARMING_LEVELS_C = (1.5, 2, 3, 4)
@@ -16,7 +17,7 @@ MONSOON_PCT_PER_C = 5.3
 
 @dataclass(frozen=True)
 class Preset:
-    label: str
+    label: Message
     weather: Scenario
 
     def applied_to(self, scenario: Scenario) -> Scenario:
@@ -33,7 +34,7 @@ def warming(level_c: float) -> Preset:
     '+2 °C, monsoon rain +11%'
     """
     weather = Scenario(temperature_c=level_c, monsoon_rain_pct=round(MONSOON_PCT_PER_C * level_c))
-    return Preset(f"+{level_c:g} °C warming", weather)
+    return Preset(Message("levers.warming", level_c=level_c), weather)
 
 
 def weather_years(climate: Climate, calendar: Calendar) -> list[int]:
@@ -42,11 +43,11 @@ def weather_years(climate: Climate, calendar: Calendar) -> list[int]:
     return [year for year in years if calendar.window(year)[-1] <= climate.last_month]
 
 
-NO_WEATHER = Preset("No change", Scenario())
+NO_WEATHER = Preset(Message("levers.no_change"), Scenario())
 EVENTS = (
-    Preset("Weak monsoon", Scenario(monsoon_rain_pct=-30)),
-    Preset("Late monsoon", Scenario(rain_pct=-50, months=["jun", "jul"])),
-    Preset("March heat", Scenario(temperature_c=3, months=["mar"])),
+    Preset(Message("levers.weak_monsoon"), Scenario(monsoon_rain_pct=-30)),
+    Preset(Message("levers.late_monsoon"), Scenario(rain_pct=-50, months=["jun", "jul"])),
+    Preset(Message("levers.march_heat"), Scenario(temperature_c=3, months=["mar"])),
 )
 WARMING = tuple(map(warming, WARMING_LEVELS_C))
 # Three plans to start a comparison from: what each adds to the farm inputs.

@@ -17,7 +17,6 @@ from cropcore.catalog.dates import year_label
 from cropcore.errors import InputError
 from cropcore.forecast import backtests
 from cropcore.forecast.engine import Engine
-from cropcore.text import wording
 from cropcore.uncertainty import conformal
 from cropcore.uncertainty.calibration import FIRST_TEST_YEAR, SIGNED
 
@@ -40,7 +39,7 @@ class Reliability:
         insurance.check_indemnity(indemnity_pct)
         cases = pd.concat([_cases(engine, model, crop, indemnity_pct, state) for crop in crops], ignore_index=True)
         if cases.empty:
-            raise InputError("No backtested season of that crop and place has seven earlier records.", field="crop")
+            raise InputError("insurance.no_cases", field="crop")
         return cls(cases)
 
     def by(self, grouping: str) -> pd.DataFrame:
@@ -57,14 +56,6 @@ class Reliability:
     @property
     def overall(self) -> dict[str, float]:
         return _scores(self.cases)
-
-    def verdict(self) -> str:
-        scores = self.overall
-        return (
-            f"In {wording.counted(len(self.cases), 'past district season')}, claims were expected in "
-            f"{scores['claim_probability']:.1%} and came in {scores['claim_rate']:.1%}. They were expected to cost "
-            f"{scores['expected_claim_pct']:.2f}% of the sum insured, and cost {scores['actual_claim_pct']:.2f}%."
-        )
 
 
 def _scores(cases: pd.DataFrame) -> dict[str, float]:
@@ -85,7 +76,7 @@ def _scores(cases: pd.DataFrame) -> dict[str, float]:
 
 
 def _cases(engine: Engine, model: str, crop: Crop, indemnity_pct: float, state: str | None) -> pd.DataFrame:
-    records = engine.ledger.require_records("A backtest of claims")
+    records = engine.ledger.require_records("insurance.backtest_of_claims")
     own = records[(records.crop == crop.name) & (records.season == crop.season)].sort_values("year")
     yields = own.groupby("district_code").yield_t_ha
     earlier = {f"before_{lag}": yields.shift(lag) for lag in range(1, insurance.YEARS + 1)}

@@ -16,6 +16,7 @@ from cropcore.errors import CropcoreError, InputError, RecordsNeededError
 from cropcore.features.scenario import OBSERVED_LIMITS, PARAMS
 from cropcore.forecast.batch import CaseError
 from cropcore.forecaster import Forecaster
+from cropcore.text.catalogue import say
 
 MAX_BODY_BYTES = 2 * 2**20
 MAX_MESSAGE_CHARS = 400
@@ -46,22 +47,23 @@ async def _refused(_: Request, error: Any) -> JSONResponse:
     if isinstance(error, RecordsNeededError):
         return _problem(409, str(error), "year")
     # The message names a folder of the server, which is no business of a client's.
-    return _problem(503, "The server's models or data cannot be loaded; `cropcore forecast` there will say why.")
+    return _problem(503, say("api.unavailable"))
 
 
 async def _malformed(_: Request, error: Any) -> JSONResponse:
     first = error.errors()[0]
     if first["type"] == "json_invalid":
-        return _problem(400, "The body is not valid JSON.", "body")
+        return _problem(400, say("api.not_json"), "body")
     # Pydantic adds the names of the types that it tried, such as `dict[str,float]`.
     path = [str(part) for part in first["loc"][1:] if "[" not in str(part) and part not in ("int", "constrained-str")]
     if isinstance(cause := first.get("ctx", {}).get("error"), InputError):
         path += [cause.field] * (cause.field in OBSERVED_LIMITS or cause.field not in path)
         return _problem(422, str(cause), ".".join(path), cause.choices)
     if not path:
-        return _problem(422, "The body must be a JSON object, sent as application/json.", "body")
+        return _problem(422, say("api.not_an_object"), "body")
     is_unknown = first["type"] in ("extra_forbidden", "unexpected_keyword_argument")
-    return _problem(422, f"{path[-1]}: {'There is no such field' if is_unknown else first['msg']}.", ".".join(path))
+    key = "api.unknown_field" if is_unknown else "api.invalid_field"
+    return _problem(422, say(key, field=path[-1], reason=first["msg"]), ".".join(path))
 
 
 async def _unserved(_: Request, error: Any) -> JSONResponse:

@@ -81,7 +81,7 @@ def catalogue_districts(
         series = series[(series.crop == grown.name) & (series.season == grown.season)]
         rows = rows[rows.district_code.isin(series.district_code)]
     elif season:
-        raise InputError("A season needs a crop.", field="season")
+        raise InputError("api.season_needs_crop", field="season")
     return _reply(forecaster, rows)
 
 

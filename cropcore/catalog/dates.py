@@ -36,7 +36,7 @@ def parse_year(year: int | str, field: str = "year") -> int:
         start, end = int(parts[1]), parts[2]
         if end is None or f"{start + 1:04d}".endswith(end):
             return start
-    raise InputError(f"'{year}' is not a crop year; write it like 2026-27.", field=field)
+    raise InputError("dates.not_a_year", text=year, field=field)
 
 
 def parse_month_name(name: str, field: str = "months") -> int:
@@ -49,7 +49,7 @@ def parse_month_name(name: str, field: str = "months") -> int:
     for index, full in enumerate(MONTH_NAMES):
         if len(text) >= 3 and full.lower().startswith(text):
             return index
-    raise InputError(f"'{name}' is not a month; write it like feb or March.", field=field, choices=MONTHS)
+    raise InputError("dates.not_a_month_name", text=name, field=field, choices=MONTHS)
 
 
 def month_number(year: int, month: int) -> int:
@@ -64,7 +64,7 @@ def parse_month(text: str, field: str = "as_of") -> int:
     """
     if parts := re.fullmatch(r"\s*(\d{4})-(0?[1-9]|1[0-2])\s*", str(text)):
         return month_number(int(parts[1]), int(parts[2]))
-    raise InputError(f"'{text}' is not a month; write it like 2026-08.", field=field)
+    raise InputError("errors.not_a_month", text=text, field=field)
 
 
 def month_iso(number: int) -> str:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+lazy from babel.numbers import format_decimal
+
 LAKH = 1e5
 CRORE = 1e7
 QUINTALS_PER_TONNE = 10
@@ -21,15 +23,15 @@ class YieldUnit:
         return f"{self.number(yield_t_ha, signed)} {self.label}"
 
 
-YIELD_UNITS = {
-    unit.label: unit
+YIELD_UNITS = frozendict(
+    (unit.label, unit)
     for unit in (
         YieldUnit("t/ha", 1, 2),
         YieldUnit("kg/ha", 1000, 0),
         YieldUnit("quintal/ha", QUINTALS_PER_TONNE, 1),
         YieldUnit("quintal/acre", QUINTALS_PER_TONNE * HECTARES_PER_ACRE, 1),
     )
-}
+)
 
 
 def grouped(value: float, decimals: int = 0, signed: bool = False) -> str:
@@ -37,8 +39,6 @@ def grouped(value: float, decimals: int = 0, signed: bool = False) -> str:
     >>> grouped(1234567.8), grouped(0.126, 2, signed=True)
     ('12,34,568', '+0.13')
     """
-    from babel.numbers import format_decimal
-
     value = round(float(value), decimals) + 0.0  # adding zero turns -0.0 into 0.0
     text = format_decimal(value, "#,##,##0" + ("." + "0" * decimals if decimals else ""), locale="en_IN")
     return f"+{text}" if signed and value > 0 else text.replace("-", "−")

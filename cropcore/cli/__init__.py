@@ -1,4 +1,4 @@
-"""The command line. Commands import what they compute with when they run, so that `--help` is instant."""
+"""The command line. Commands import what they compute with lazily, so that `--help` is instant."""
 
 import io
 import os
@@ -12,6 +12,7 @@ from cropcore import __version__
 from cropcore.cli import app, data, explain, forecast, insure, outlook, pull, train, weather
 from cropcore.cli.output import note
 from cropcore.errors import CropcoreError
+from cropcore.messages import Message
 
 program = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None)
 program.command()(app.app)
@@ -52,11 +53,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(error.format_message(), file=sys.stderr)
         return error.exit_code
     except CropcoreError as error:
-        note(str(error))
+        note(error.message)
     except BrokenPipeError:
         _drop_output()
     except OSError as error:
-        note(f"Cannot {f'use {error.filename}' if error.filename else 'go on'}: {error.strerror or error}.")
+        key = "commands.cannot_use" if error.filename else "commands.cannot_go_on"
+        note(Message(key, path=error.filename, reason=error.strerror or error))
         _drop_output()
     return 1
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+lazy from streamlit.web import cli
 
 from cropcore.errors import InputError
 
@@ -17,8 +18,6 @@ def app(
 ) -> None:
     """Serve the dashboard, and the API under /api."""
     _check_free(host, port)
-    from streamlit.web import cli
-
     # A wheel carries the dashboard inside the package; a checkout keeps it beside the package.
     folder = PACKAGE / "dashboard" if (PACKAGE / "dashboard").is_dir() else PACKAGE.parent
     arguments = ["run", str(folder / "app.py"), f"--server.port={port}", f"--server.address={host}"]
@@ -29,6 +28,4 @@ def _check_free(host: str, port: int) -> None:
     try:
         socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
     except OSError as error:
-        raise InputError(
-            f"Cannot serve on port {port} of {host}; choose another --port or --host.", field="port"
-        ) from error
+        raise InputError("commands.port_taken", field="port", port=port, host=host) from error

@@ -1,19 +1,21 @@
 """`cropcore forecast` and `cropcore backtest`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
+lazy import pandas as pd
 
 from cropcore.cli import options
 from cropcore.cli.options import Asked
 from cropcore.cli.output import Format, FormatOption, note, print_table
 from cropcore.errors import InputError
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from cropcore.forecast.result import Forecast
+from cropcore.messages import Message
+lazy from cropcore.catalog.dates import year_label
+lazy from cropcore.forecast import batch
+lazy from cropcore.forecast.result import Forecast
+lazy from cropcore.intake import readers
+lazy from cropcore.models.registry import NAIVE
 
 # What the table for people shows, and to how many decimals.
 DECIMALS = {"yield_t_ha": 2, "lower_t_ha": 2, "upper_t_ha": 2, "mean5_t_ha": 2, "change_pct": 1, "area_ha": 0}
@@ -27,8 +29,6 @@ def forecast(
     format: FormatOption = Format.table,
 ) -> None:
     """Forecast yields with their bands, one row a district."""
-    from cropcore.forecast import batch
-
     if scenarios:
         table = _batch(asked, scenarios)
     else:
@@ -52,27 +52,21 @@ def backtest(
     format: FormatOption = Format.csv,
 ) -> None:
     """Print the bundle's out-of-time forecasts for past years."""
-    import pandas as pd
-
-    from cropcore.models.registry import NAIVE
-
     if season and not crop:
-        raise InputError("--season needs --crop.", field="season")
+        raise InputError("commands.season_needs_crop", field="season")
     asked = Asked(crop, state, district, season, level=level, band=band, bundle=bundle, device=device)
     forecaster = asked.forecaster
     names = list(dict.fromkeys(map(forecaster.bundle.check_model, models or forecaster.models)))
     if not models and forecaster.records is None:
         names = [name for name in names if name not in NAIVE]
-        note(f"Skipping {' and '.join(NAIVE)}, which are worked out from the records: run `cropcore data pull` first.")
+        note(Message("commands.skipping_naive", models=NAIVE))
     tables = [forecaster.backtest(crop, **(asked.options | {"model": name})) for name in names]
     if not any(map(len, tables)):
-        raise InputError("The bundle has no backtest for that crop and place.", field="crop")
+        raise InputError("commands.no_backtest", field="crop")
     print_table(pd.concat(tables, ignore_index=True), format)
 
 
 def _batch(asked: Asked, file: Path) -> pd.DataFrame:
-    from cropcore.intake import readers
-
     cases = readers.read_scenarios(readers.file_content(file), file.name)
     table = asked.forecaster.forecast_many(cases, asked.crop, **asked.options)
     for name, cautions in table[table.cautions != ""][["scenario", "cautions"]].drop_duplicates().to_numpy():
@@ -80,16 +74,16 @@ def _batch(asked: Asked, file: Path) -> pd.DataFrame:
     return table
 
 
-def _summary(forecast: Forecast) -> str:
+def _summary(forecast: Forecast) -> Message:
     query, (mean, lower, upper) = forecast.query, forecast.total().per_hectare()
-    what = f"{query.crop.phrase.capitalize()} in {query.place}"
-    what += f" ({len(forecast.series)} districts by area)" if len(forecast.series) > 1 else ""
-    what += f", with {query.scenario.describe()}" if query.scenario else ""
-    return f"{what}: {mean:.2f} t/ha, with a {query.level:g}% band of {lower:.2f} to {upper:.2f}."
+    count = len(forecast.series)
+    place = Message("commands.place_by_area", place=query.place, count=count) if count > 1 else query.place
+    facts = {"crop": query.crop, "place": place, "level": query.level, "mean": mean, "lower": lower, "upper": upper}
+    if query.scenario:
+        return Message("commands.what_if", scenario=query.scenario.describe(), **facts)
+    return Message("commands.forecast", **facts)
 
 
 def _compact(table: pd.DataFrame) -> pd.DataFrame:
-    from cropcore.catalog.dates import year_label
-
     shown = table[[name for name in (*NAMES, *DECIMALS) if name in table]]
     return shown.assign(year=shown.year.map(year_label))

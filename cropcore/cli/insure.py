@@ -9,6 +9,12 @@ from cropcore.cli import options
 from cropcore.cli.options import Asked
 from cropcore.cli.output import Format, FormatOption, note, print_table
 from cropcore.errors import InputError
+from cropcore.messages import Message
+lazy from cropcore.analysis import insurance
+lazy from cropcore.analysis.reliability import Reliability
+lazy from cropcore.catalog import crops
+lazy from cropcore.catalog.units import YIELD_UNITS
+lazy from cropcore.text import insurance as insurance_text
 
 # What the table for people shows, and to how many decimals.
 DECIMALS = {
@@ -35,15 +41,13 @@ def insure(
     format: FormatOption = Format.table,
 ) -> None:
     """One district's chance and expected size of a PMFBY claim."""
-    from cropcore.analysis import insurance
-    from cropcore.catalog.units import YIELD_UNITS
-
     if asked.district is None:
-        raise InputError("Insurance is worked out for one district; name it with --district.", field="district")
+        raise InputError("commands.needs_district", field="district")
     yields_kg_ha = None if yields is None else insurance.parse_yields(yields)
     cover = insurance.Cover.of(asked.forecaster.run(asked.query), indemnity, sum_insured, yields_kg_ha, threshold)
     asked.predict()  # its notes wait until nothing more can be refused
-    for sentence in (cover.threshold.describe(YIELD_UNITS["kg/ha"]), *cover.cautions(), insurance.GUIDE):
+    note(insurance_text.threshold(cover.threshold, YIELD_UNITS["kg/ha"]))
+    for sentence in (*cover.cautions(), Message("insurance.guide")):
         note(sentence)
     print_table(cover.table[["district", *DECIMALS]] if format == Format.table else cover.table, format, DECIMALS)
 
@@ -59,13 +63,10 @@ def insure_backtest(
     format: FormatOption = Format.table,
 ) -> None:
     """Check past claim probabilities and expected claims against the records."""
-    from cropcore.analysis.reliability import Reliability
-    from cropcore.catalog import crops
-
     if season and not crop:
-        raise InputError("--season needs --crop.", field="season")
+        raise InputError("commands.season_needs_crop", field="season")
     asked = Asked(crop or crops.names()[0], state, None, season, model=model, bundle=bundle, device="cpu")
     query, tested = asked.query, [asked.query.crop] if crop else crops.table()
     result = Reliability.of(asked.forecaster.engine, query.model, tested, indemnity, query.state)
-    note(result.verdict())
+    note(insurance_text.verdict(result))
     print_table(result.by(by.value), format)

@@ -10,19 +10,22 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Option
 
 from cropcore.cli import files
 from cropcore.cli.output import note
 from cropcore.errors import InputError
-
-if TYPE_CHECKING:
-    from cropcore.features.scenario import ObservedMonth, Scenario
-    from cropcore.forecast.query import Options, Query
-    from cropcore.forecast.result import Forecast
-    from cropcore.forecaster import Forecaster
+from cropcore.messages import Message
+lazy from cropcore.catalog import crops
+lazy from cropcore.catalog.dates import month_iso, parse_year
+lazy from cropcore.features.scenario import ObservedMonth, Scenario
+lazy from cropcore.forecast.query import Options, Query
+lazy from cropcore.forecast.result import Forecast
+lazy from cropcore.forecaster import Forecaster
+lazy from cropcore.intake import readers
+lazy from cropcore.text import notes
 
 State = Annotated[str | None, Option(metavar="NAME", help="A state; without one, all India.")]
 District = Annotated[str | None, Option(metavar="NAME", help="A name, old name or LGD code; without one, the state.")]
@@ -62,17 +65,12 @@ class Asked:
 
     @cached_property
     def forecaster(self) -> Forecaster:
-        from cropcore.forecaster import Forecaster
-
         return Forecaster.load(self.bundle, self.device.lower())
 
     @property
     def crop_name(self) -> str:
-        from cropcore.catalog import crops
-        from cropcore.catalog.names import either
-
         if self.crop is None:
-            raise InputError(f"Name the crop with --crop: {either(crops.names())}.", field="crop")
+            raise InputError("commands.needs_crop", field="crop", crops=crops.names())
         return self.crop
 
     @cached_property
@@ -101,19 +99,14 @@ class Asked:
 
     def predict(self) -> Forecast:
         """Also says on standard error what the forecast rests on."""
-        from cropcore.text import notes
-
         forecast = self.forecaster.run(self.query)
         for sentence in (notes.basis(forecast), *notes.cautions(forecast)):
             note(sentence)
         return forecast
 
     def _scenario(self) -> Scenario:
-        from cropcore.catalog.dates import parse_year
-        from cropcore.features.scenario import Scenario
-
         if self.months and not (self.temperature or self.rain):
-            note("--months has no effect of its own: it limits a change in temperature or rain.")
+            note(Message("commands.months_alone"))
         return Scenario(
             temperature_c=self.temperature,
             rain_pct=self.rain,
@@ -126,10 +119,6 @@ class Asked:
         )
 
     def _observed(self, file: Path, unchanged: Forecast) -> list[ObservedMonth]:
-        from cropcore.catalog.dates import month_iso, month_label
-        from cropcore.features.scenario import ObservedMonth
-        from cropcore.intake import readers
-
         query, codes = unchanged.query, unchanged.series.district_code.tolist()
         window, months = (
             query.calendar.window(query.year).tolist(),
@@ -146,9 +135,10 @@ class Asked:
         files.describe(reading, file.name)
         rows = reading.rows[reading.rows.district_code.isin(codes) & reading.rows.month.isin(months)]
         if rows.empty:
-            span = f"{month_label(window[0])} to {month_label(window[-1])}"
-            problem = "needs an --answer" if reading.questions else f"has no weather for {query.place} from {span}"
-            raise InputError(f"{file.name} {problem}.", field="weather_file")
+            key = "commands.needs_answer" if reading.questions else "commands.no_weather"
+            raise InputError(
+                key, field="weather_file", file=file.name, place=query.place, first=window[0], last=window[-1]
+            )
         rows = rows.assign(month=rows.month.map(month_iso)).astype(object).where(rows.notna(), None)
         return [ObservedMonth(**row) for row in rows.to_dict("records")]
 

@@ -1,7 +1,7 @@
 """`cropcore outlook`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
@@ -9,9 +9,14 @@ from cropcore.cli import options
 from cropcore.cli.options import Asked
 from cropcore.cli.output import Format, FormatOption, note, print_table
 from cropcore.errors import InputError
-
-if TYPE_CHECKING:
-    from cropcore.reports.letterhead import Letterhead
+from cropcore.messages import Message
+lazy from cropcore.analysis.outlook import Outlook
+lazy from cropcore.catalog.units import YIELD_UNITS
+lazy from cropcore.reports import outlook_files
+lazy from cropcore.reports.bulletin_paper import missing_letters
+lazy from cropcore.reports.letterhead import Letterhead
+lazy from cropcore.text import outlook as outlook_text
+lazy from cropcore.text import wording
 
 # What the table for people shows, and to how many decimals.
 DECIMALS = {
@@ -35,10 +40,6 @@ def outlook(
     format: FormatOption = Format.table,
 ) -> None:
     """A state's or India's area, yield and production by district, with their sum and a watch list."""
-    from cropcore.analysis.outlook import Outlook
-    from cropcore.reports import outlook_files
-    from cropcore.text import outlook_text, wording
-
     suffix, letterhead = out and outlook_files.suffix_of(out), _letterhead(title, remark, unit)
     result = Outlook.of(asked.predict(), dict(map(_area, areas or [])), price)
     for sentence in (*outlook_text.cautions(result), outlook_text.headline(result), outlook_text.detail(result)):
@@ -47,28 +48,21 @@ def outlook(
         note(f"{figure.label}: {figure.value} {figure.unit} ({figure.note}).")
     if len(watched := result.watch_list().head(WATCHED)):
         chances = (f"{row.district} {wording.chance(row.loss_over_10_probability)}" for row in watched.itertuples())
-        note(f"Likeliest to lose over 10% of the five-year mean: {', '.join(chances)}.")
+        note(Message("commands.likeliest_losses", districts=", ".join(chances)))
 
     if out is None:
         table = result.table
         print_table(table[["state", "district", *DECIMALS]] if format == Format.table else table, format, DECIMALS)
         return
-    if suffix == ".pdf":
-        from cropcore.reports.bulletin_paper import missing_letters
-
-        if warning := missing_letters(letterhead):
-            note(warning)
+    if suffix == ".pdf" and (warning := missing_letters(letterhead)):
+        note(warning)
     outlook_files.save(result, out, letterhead)
-    note(f"Wrote {out}.")
+    note(Message("commands.wrote", path=out))
 
 
 def _letterhead(title: str, remark: str, unit: str) -> Letterhead:
-    from cropcore.catalog.names import either
-    from cropcore.catalog.units import YIELD_UNITS
-    from cropcore.reports.letterhead import Letterhead
-
     if unit.lower() not in YIELD_UNITS:
-        raise InputError(f"The unit is {either(list(YIELD_UNITS))}, not '{unit}'.", field="unit")
+        raise InputError("commands.unknown_unit", field="unit", units=list(YIELD_UNITS), unit=unit)
     return Letterhead(title, remark, YIELD_UNITS[unit.lower()])
 
 
@@ -77,4 +71,4 @@ def _area(text: str) -> tuple[str, float]:
     try:
         return name, float(hectares.replace(",", ""))
     except ValueError:
-        raise InputError(f"Write an area like Ludhiana=250000, not '{text[:80]}'.", field="area") from None
+        raise InputError("commands.malformed_area", field="area", text=text[:80]) from None

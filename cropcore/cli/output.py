@@ -5,12 +5,17 @@ import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
+lazy import pandas as pd
+lazy from pandas.api.types import is_float_dtype, is_numeric_dtype
+lazy from rich.console import Console
+lazy from rich.markup import escape
+lazy from rich.progress import MofNCompleteColumn, Progress
 
-if TYPE_CHECKING:
-    import pandas as pd
+from cropcore.messages import Message
+lazy from cropcore.reports import export
 
 TABLE_DECIMALS = 4
 CONTROL_CHARACTERS = r"[\x00-\x1f\x7f-\x9f]"
@@ -27,8 +32,6 @@ FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, 
 
 def print_table(frame: pd.DataFrame, format: Format = Format.table, decimals: Mapping[str, int] | None = None) -> None:
     """`decimals`, by column, shortens the table for people; CSV and JSON keep every figure."""
-    from cropcore.reports import export
-
     if format == Format.csv:
         sys.stdout.write(export.to_csv(frame))
     elif format == Format.json:
@@ -37,42 +40,36 @@ def print_table(frame: pd.DataFrame, format: Format = Format.table, decimals: Ma
         _print_aligned(frame, decimals or {})
 
 
-def note(text: str) -> None:
+def note(text: str | Message) -> None:
     """One line on standard error."""
-    print(re.sub(CONTROL_CHARACTERS, " ", text), file=sys.stderr)
+    print(re.sub(CONTROL_CHARACTERS, " ", str(text)), file=sys.stderr)
 
 
 @contextmanager
-def progress(label: str) -> Iterator[Callable[[int, int], None]]:
+def progress(label: str | Message) -> Iterator[Callable[[int, int], None]]:
     """Yields a (done, total) callback. It draws a bar on a terminal, and writes a line for each quarter in a log."""
     if not sys.stderr.isatty():
         yield _log_quarters(label)
         return
-    from rich.console import Console
-    from rich.markup import escape
-    from rich.progress import MofNCompleteColumn, Progress
-
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(escape(label), total=None)
+        task = bar.add_task(escape(str(label)), total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
-def _log_quarters(label: str) -> Callable[[int, int], None]:
+def _log_quarters(label: str | Message) -> Callable[[int, int], None]:
     logged = set()
 
     def log(done: int, total: int) -> None:
         if (quarter := 4 * done // max(total, 1)) not in logged:
             logged.add(quarter)
-            note(f"{label}: {done} of {total}")
+            note(Message("commands.progress", label=label, done=done, total=total))
 
     return log
 
 
 def _print_aligned(frame: pd.DataFrame, decimals: Mapping[str, int]) -> None:
     """No cell is ever cut or wrapped, however narrow the terminal."""
-    from pandas.api.types import is_float_dtype, is_numeric_dtype
-
     columns = []
     for name, column in frame.items():
         number = f"{{:z.{decimals.get(name, TABLE_DECIMALS)}f}}".format

@@ -1,27 +1,26 @@
 """An outlook as a dated PDF: a first page that stands alone, then the tables, track record and notes."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from cropcore.analysis.outlook import Outlook
-from cropcore.catalog.units import YieldUnit, grouped
+from cropcore.catalog.units import YieldUnit
 from cropcore.models.registry import MODELS
 from cropcore.reports import bulletin_map, outlook_tables
 from cropcore.reports.bulletin_map import Classes, Frame
 from cropcore.reports.bulletin_paper import MARGIN, ROW, Paper
 from cropcore.reports.letterhead import ACCENT, ACCENT_WASH, INK, MUTED, PAPER, STRIPE, WHAT_IF_WASH, Letterhead
 from cropcore.reports.outlook_tables import Column, Table
-from cropcore.text import notes, outlook_text, wording
+from cropcore.text import notes, wording
+from cropcore.text import outlook as outlook_text
+from cropcore.text.catalogue import say
 
 # Fixed, so that one bulletin's map compares with another's.
-CHANGE = Classes(
-    "Forecast yield against the five-year mean",
-    (-20, -10, -3, 3, 10, 20),
-    ("#A6451A", "#DB8A43", "#F3CD9A", "#F4F1E1", "#A9D8CC", "#4BA898", "#0B6B62"),
-    lambda value: wording.percent(value, signed=True),
-)
+CHANGE_BREAKS_PCT = (-20, -10, -3, 3, 10, 20)
+CHANGE_COLOURS = ("#A6451A", "#DB8A43", "#F3CD9A", "#F4F1E1", "#A9D8CC", "#4BA898", "#0B6B62")
 GREENS = ("#F1F5C4", "#9BD194", "#62B789", "#2F9A7F", "#0A5857")
 MAP_WIDTH, MAP_HEIGHTS, BASIS_HEIGHT = 108, (80, 155), 30
 RECORD_AND_NOTES_HEIGHT = 70  # without the table's rows
@@ -30,8 +29,9 @@ WORKBOOK_ONLY = ("last_area_ha", "lower_t", "upper_t", "mean5_production_t", "la
 
 def render(outlook: Outlook, letterhead: Letterhead) -> bytes:
     query, title = outlook.forecast.query, outlook_text.title(outlook)
-    model = f"{MODELS[query.model].label} model, version {outlook.forecast.engine.bundle.manifest.version}"
-    paper = Paper(f"{title}{' (what-if)' if query.scenario else ''} · {letterhead.dated} · cropcore, {model}")
+    model, version = MODELS[query.model].label, outlook.forecast.engine.bundle.manifest.version
+    footer = "reports.what_if_footer" if query.scenario else "reports.footer"
+    paper = Paper(say(footer, title=title, day=letterhead.day, model=model, version=version))
     paper.set_title(letterhead.title or title)
     paper.set_creator("cropcore")
     paper.set_lang("en-IN")
@@ -57,16 +57,18 @@ def render(outlook: Outlook, letterhead: Letterhead) -> bytes:
 
 def _numbered(table: Table) -> Table:
     rows = table.rows.assign(number=(table.rows.index + 1).astype(str))
-    return replace(table, rows=rows, columns=[Column("number", "No."), *table.columns]).without("state", *WORKBOOK_ONLY)
+    return replace(table, rows=rows, columns=[Column("number", say("reports.number")), *table.columns]).without(
+        "state", *WORKBOOK_ONLY
+    )
 
 
 def _opening(paper: Paper, outlook: Outlook, letterhead: Letterhead) -> None:
     state, title = outlook.forecast.query.state, outlook_text.title(outlook)
     paper.box(0, 0, paper.w, 15, ACCENT)
     paper.style(10, PAPER, bold=True)
-    paper.put(MARGIN, 9.5, "CROP OUTLOOK BULLETIN")
+    paper.put(MARGIN, 9.5, say("reports.banner"))
     paper.style(10, PAPER)
-    paper.put(paper.w - MARGIN, 9.5, letterhead.dated, 1)
+    paper.put(paper.w - MARGIN, 9.5, wording.dated(letterhead.day), 1)
     paper.set_y(21)
     if state:
         bulletin_map.locator(paper, Frame(paper.w - MARGIN - 26, 19, 26, 29), state)
@@ -105,18 +107,20 @@ def _map_and_watch_list(paper: Paper, outlook: Outlook, unit: YieldUnit, rows: p
         paper.add_page()
     state, top, by_code = outlook.forecast.query.state, paper.y, rows.set_index("district_code")
     width = MAP_WIDTH if outlook.has_history else paper.epw
-    paper.section("District by district", room=0)
+    paper.section(say("reports.by_district"), room=0)
     height = float(np.clip(paper.page_break_trigger - BASIS_HEIGHT - paper.y, *MAP_HEIGHTS))
     frame = Frame(MARGIN, paper.y, width, height)
     if outlook.has_history:
-        bulletin_map.draw(paper, frame, state, by_code.change_from_mean5_pct, CHANGE, rows)
+        label = partial(wording.percent, signed=True)
+        classes = Classes(say("reports.change_legend"), CHANGE_BREAKS_PCT, CHANGE_COLOURS, label)
+        bulletin_map.draw(paper, frame, state, by_code.change_from_mean5_pct, classes, rows)
         paper.set_left_margin(MARGIN + width + 5)
         paper.set_y(top)
         _watch_list(paper, outlook, unit, frame.y + height)
         paper.set_left_margin(MARGIN)
     else:
         breaks = by_code.yield_t_ha.quantile(np.arange(1, len(GREENS)) / len(GREENS)).tolist()
-        classes = Classes(f"Forecast yield ({unit.label})", breaks, GREENS, unit.number)
+        classes = Classes(say("reports.yield_legend", unit=unit.label), breaks, GREENS, unit.number)
         bulletin_map.draw(paper, frame, state, by_code.yield_t_ha, classes, rows)
     paper.rule(frame.y + height + 3)
     paper.set_y(frame.y + height + 5.5)
@@ -130,7 +134,7 @@ def _watch_list(paper: Paper, outlook: Outlook, unit: YieldUnit, bottom: float) 
         shown = shown.assign(district=[_cut(f"{row.district}, {row.state}") for row in shown.itertuples()])
     paper.grid(replace(table, rows=shown).without("state"))
     if len(shown) < len(table.rows):
-        paper.paragraph(f"The first {len(shown)} of {grouped(len(table.rows))}; the workbook lists all.", 7, MUTED)
+        paper.paragraph(say("reports.first_rows", shown=len(shown), count=len(table.rows)), 7, MUTED)
 
 
 def _cut(text: str, limit: int = 32) -> str:
@@ -155,8 +159,8 @@ def _record_and_notes(paper: Paper, outlook: Outlook, unit: YieldUnit) -> None:
     """Kept on one page, so that the notes never stand alone."""
     record = outlook_tables.track_record(outlook, unit)
     _table(paper, record, ROW * len(record.rows) + RECORD_AND_NOTES_HEIGHT)
-    paper.section("Notes")
-    sources = outlook_text.provenance(outlook)["Sources"]
-    for text in (*outlook_text.method(outlook), f"{sources} Boundaries are simplified and for illustration."):
+    paper.section(say("reports.notes"))
+    *_, sources = outlook_text.provenance(outlook).values()
+    for text in (*outlook_text.method(outlook), f"{sources} {say('reports.boundaries')}"):
         paper.paragraph(text, 7)
     paper.ln(3)

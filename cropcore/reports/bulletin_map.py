@@ -12,12 +12,13 @@ from cropcore.arrays import Floats
 from cropcore.catalog import shapes
 from cropcore.reports.bulletin_paper import Paper
 from cropcore.reports.letterhead import ACCENT, INK, MUTED, PAPER
+from cropcore.text.catalogue import say
 
 NO_DATA, DISTRICT_BORDER, STATE_BORDER = "#D5D9DB", "#8B9795", "#3B4A49"
 LEGEND_HEIGHT = 13
 MAX_NAMED = 24
 DARK = 0.45
-Projection = Callable[[Floats], Floats]
+type Projection = Callable[[Floats], Floats]
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,9 @@ def draw(
             _rings(paper, map(project, own), colours[code], DISTRICT_BORDER, 0.1 if state else 0.04)
         _rings(paper, map(project, shapes.state_rings(state)), None, STATE_BORDER, 0.25 if state else 0.14)
     is_numbered = state and _labels(paper, rows[rows.district_code.isin(list(rings))], project, state, colours)
-    _legend(paper, frame, classes, "; numbers are those of the district table" if is_numbered else "")
+    _legend(
+        paper, frame, classes, say("reports.numbered_legend", title=classes.title) if is_numbered else classes.title
+    )
 
 
 def locator(paper: Paper, frame: Frame, state: str) -> None:
@@ -111,11 +114,11 @@ def _centre(rings: list[Floats]) -> Floats:
     return crossed(ring) @ (ring[:-1] + ring[1:]) / (3 * crossed(ring).sum())
 
 
-def _legend(paper: Paper, frame: Frame, classes: Classes, remark: str) -> None:
+def _legend(paper: Paper, frame: Frame, classes: Classes, title: str) -> None:
     step, top = 10, frame.y + frame.height - 6
     left = frame.x + (frame.width - step * (len(classes.colours) + 1.5)) / 2
     paper.style(7, MUTED)
-    paper.put(frame.x + frame.width / 2, top - 1.5, classes.title + remark, 0.5)
+    paper.put(frame.x + frame.width / 2, top - 1.5, title, 0.5)
     paper.style(6.5, MUTED)
     for position, colour in enumerate(classes.colours):
         paper.box(left + position * step, top, step, 2.4, colour)
@@ -123,4 +126,4 @@ def _legend(paper: Paper, frame: Frame, classes: Classes, remark: str) -> None:
         paper.put(left + position * step, top + 5.2, classes.label(value), 0.5)
     blank = left + (len(classes.colours) + 0.5) * step
     paper.box(blank, top, step, 2.4, NO_DATA)
-    paper.put(blank + step / 2, top + 5.2, "No data", 0.5)
+    paper.put(blank + step / 2, top + 5.2, say("reports.no_data"), 0.5)

@@ -11,6 +11,7 @@ from fpdf import FPDF
 
 from cropcore.reports.letterhead import ACCENT, ACCENT_WASH, INK, LOSS, MUTED, PAPER, RULE, STRIPE, Letterhead
 from cropcore.reports.outlook_tables import Column, Table
+from cropcore.text.catalogue import say
 
 FONTS = {
     style: Path(__file__).with_name("fonts") / f"IBMPlexSansDevanagari-{weight}.ttf"
@@ -33,9 +34,7 @@ def drawable(text: str) -> str:
 def missing_letters(letterhead: Letterhead) -> str:
     """A warning, or nothing if the user's text can all be drawn."""
     text = letterhead.title + letterhead.note
-    if drawable(text) == text:
-        return ""
-    return "The bulletin has Latin and Devanagari letters only, so others appear as '?'. The workbook keeps them all."
+    return "" if drawable(text) == text else say("reports.missing_letters")
 
 
 @cache
@@ -61,7 +60,7 @@ class Paper(FPDF):
         self.rule(y - 4)
         self.style(7, MUTED)
         self.put(MARGIN, y, self.footer_text)
-        self.put(self.w - MARGIN, y, f"Page {self.page_no()}", 1)
+        self.put(self.w - MARGIN, y, say("reports.page", page=self.page_no()), 1)
 
     def style(self, size: float, colour: str = INK, bold: bool = False) -> None:
         self.set_font("plex", "B" if bold else "", size)
@@ -118,7 +117,8 @@ class Paper(FPDF):
                 self.add_page()
                 self._headings(table.columns, edges, size)
             if band and (is_new or is_turned):
-                self._row([Column("", "")], [band if is_new else f"{band}, continued"], edges, size, ACCENT_WASH, True)
+                heading = band if is_new else say("reports.continued", state=band)
+                self._row([Column("", "")], [heading], edges, size, ACCENT_WASH, True)
             wash = ACCENT_WASH if is_total else STRIPE if position % 2 else None
             self._row(table.columns, row, edges, size, wash, is_total)
         self.rule(self.y, ACCENT)

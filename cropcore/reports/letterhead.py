@@ -5,7 +5,6 @@ import unicodedata
 from dataclasses import dataclass, field
 from datetime import date
 
-from cropcore.catalog.dates import MONTH_NAMES
 from cropcore.catalog.units import YIELD_UNITS, YieldUnit
 from cropcore.errors import InputError
 
@@ -29,10 +28,6 @@ class Letterhead:
     def __post_init__(self) -> None:
         for name, limit in MAX_CHARS.items():
             if len(text := getattr(self, name)) > limit:
-                raise InputError(f"The {name} has {len(text):,} characters; the limit is {limit:,}.", field=name)
+                raise InputError(f"reports.{name}_too_long", field=name, length=len(text), limit=limit)
             words = re.sub(UNPRINTABLE, " ", unicodedata.normalize("NFC", text)).split()
             object.__setattr__(self, name, " ".join(words))
-
-    @property
-    def dated(self) -> str:
-        return f"{self.day.day} {MONTH_NAMES[self.day.month - 1]} {self.day.year}"

@@ -5,10 +5,10 @@ from pathlib import Path
 from cropcore import home
 from cropcore.analysis.outlook import Outlook
 from cropcore.catalog.dates import year_label
-from cropcore.catalog.names import either
 from cropcore.errors import InputError
 from cropcore.reports import export
 from cropcore.reports.letterhead import Letterhead
+lazy from cropcore.reports import bulletin, workbook
 
 MEDIA_TYPES = {
     ".pdf": "application/pdf",
@@ -19,7 +19,7 @@ MEDIA_TYPES = {
 
 def suffix_of(path: Path) -> str:
     if path.suffix.lower() not in MEDIA_TYPES:
-        raise InputError(f"The file's name must end in {either(list(MEDIA_TYPES))}.", field="out")
+        raise InputError("reports.unknown_suffix", field="out", suffixes=list(MEDIA_TYPES))
     return path.suffix.lower()
 
 
@@ -31,12 +31,8 @@ def file_name(outlook: Outlook, suffix: str) -> str:
 
 def content(outlook: Outlook, suffix: str, letterhead: Letterhead) -> bytes:
     if suffix == ".pdf":
-        from cropcore.reports import bulletin
-
         return bulletin.render(outlook, letterhead)
     if suffix == ".xlsx":
-        from cropcore.reports import workbook
-
         return workbook.render(outlook, letterhead)
     return export.to_csv(outlook.table).encode()
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from cropcore.analysis import outlook_record
 from cropcore.analysis.outlook import LOSSES_PCT, Outlook, loss_column
 from cropcore.catalog.dates import year_label
 from cropcore.catalog.units import CRORE, YieldUnit, grouped
-from cropcore.text import outlook_text
+from cropcore.text import outlook as outlook_text
+from cropcore.text.catalogue import say
 
 MISSING = "–"
-REMARKS = {"*": "new district, forecast from its neighbours", "†": "area edited", "‡": "last record of another year"}
+REMARKS = frozendict({"*": "reports.new_district", "†": "reports.area_edited", "‡": "reports.other_year"})
 
 
 @dataclass(frozen=True)
@@ -70,81 +70,80 @@ def districts(outlook: Outlook, unit: YieldUnit) -> Table:
     years = rows.last_year.map(lambda year: year_label(int(year)), na_action="ignore").astype(object).fillna("")
     applies = zip(rows.borrowed, rows.area_edited, ~years.isin(["", outlook_text.last_record(outlook)]), strict=True)
     marks = ["".join(mark for mark, does in zip(REMARKS, row, strict=True) if does) for row in applies]
-    rows = rows.assign(last_year=years, marks=marks, remarks=["; ".join(REMARKS[m] for m in row) for row in marks])
-    remarks = [Column("last_year", "Last record"), Column("remarks", "Remarks")]
+    rows = rows.assign(last_year=years, marks=marks, remarks=["; ".join(say(REMARKS[m]) for m in row) for row in marks])
+    remarks = [Column("last_year", say("reports.last_record")), Column("remarks", say("reports.remarks"))]
     columns = [*_places(outlook), *_figures(outlook, unit), *remarks]
-    return Table("Districts", _about(outlook), columns, rows, _total(outlook, "district"))
+    return Table(say("reports.districts"), _about(outlook), columns, rows, _total(outlook, "district"))
 
 
 def states(outlook: Outlook, unit: YieldUnit) -> Table:
-    columns = [Column("state", "State"), *_figures(outlook, unit)]
-    return Table("States", _about(outlook), columns, outlook.states, _total(outlook, "state"))
+    columns = [Column("state", say("reports.state")), *_figures(outlook, unit)]
+    return Table(say("reports.states"), _about(outlook), columns, outlook.states, _total(outlook, "state"))
 
 
 def watch_list(outlook: Outlook, unit: YieldUnit, loss_pct: int = LOSSES_PCT[0]) -> Table:
-    yields = _yields(unit, {"yield_t_ha": "Forecast", "mean5_t_ha": "5-year mean"})
-    chances = [Column(loss_column(pct), f"over {pct}%", "Chance of a loss (%)", 0, 100) for pct in LOSSES_PCT]
-    columns = [*_places(outlook), Column("area_ha", "Area (ha)", "", 0), *yields, *chances]
-    about = f"Ranked by the chance of a yield over {loss_pct}% below the five-year mean."
-    return Table("Watch list", about, columns, outlook.watch_list(loss_pct))
+    yields = _yields(unit, {"yield_t_ha": say("reports.forecast"), "mean5_t_ha": say("reports.mean5")})
+    group = say("reports.loss_chance")
+    chances = [Column(loss_column(pct), say("reports.loss_over", loss_pct=pct), group, 0, 100) for pct in LOSSES_PCT]
+    columns = [*_places(outlook), Column("area_ha", say("reports.area"), "", 0), *yields, *chances]
+    about = say("reports.watch_list_about", loss_pct=loss_pct)
+    return Table(say("reports.watch_list"), about, columns, outlook.watch_list(loss_pct))
 
 
 def track_record(outlook: Outlook, unit: YieldUnit) -> Table:
-    forecast, misses = outlook.forecast, f"Average miss ({unit.label})"
+    forecast, misses = outlook.forecast, say("reports.average_miss", unit=unit.label)
     columns = [
-        Column("test", "Where and when"),
-        Column("cases", "Forecasts", "", 0),
-        Column("mae_t_ha", "This model", misses, unit.decimals, unit.per_t_ha),
-        Column("mean5_mae_t_ha", "5-year mean", misses, unit.decimals, unit.per_t_ha),
-        Column("coverage_pct", "Inside the 90% range (%)", "", 0),
+        Column("test", say("reports.test")),
+        Column("cases", say("reports.cases"), "", 0),
+        Column("mae_t_ha", say("reports.this_model"), misses, unit.decimals, unit.per_t_ha),
+        Column("mean5_mae_t_ha", say("reports.mean5"), misses, unit.decimals, unit.per_t_ha),
+        Column("coverage_pct", say("reports.inside_range"), "", 0),
     ]
-    about = (
-        f"District forecasts of {forecast.query.crop.phrase}, each made by a model that had seen only earlier years. "
-        + outlook_record.totals_line(forecast)
-    )
-    return Table("Track record", about, columns, outlook_record.scores(forecast))
+    about = f"{say('reports.track_record_about', crop=forecast.query.crop)} {outlook_text.totals_line(forecast)}"
+    return Table(say("reports.track_record"), about, columns, outlook_text.track_record(forecast))
 
 
 def marked_names(table: Table) -> tuple[pd.Series, str]:
     """For a table of `districts` that has no room for remarks: the names with their marks, and the marks' key."""
     marks = "".join(table.rows.marks)
-    key = " ".join(f"{mark} {remark.capitalize()}." for mark, remark in REMARKS.items() if mark in marks)
+    key = " ".join(f"{mark} {say(remark).capitalize()}." for mark, remark in REMARKS.items() if mark in marks)
     return (table.rows.district + " " + table.rows.marks).str.strip(), key
 
 
 def _places(outlook: Outlook) -> list[Column]:
-    return [Column("district", "District"), *([] if outlook.forecast.query.state else [Column("state", "State")])]
+    return [
+        Column("district", say("reports.district")),
+        *([] if outlook.forecast.query.state else [Column("state", say("reports.state"))]),
+    ]
 
 
 def _figures(outlook: Outlook, unit: YieldUnit) -> list[Column]:
-    headings = ("Forecast", "Low", "High", "Last record", "5-year mean")
+    headings = [say(key) for key in ("reports.forecast", "reports.low", "reports.high", "reports.last_record")]
     yields = ("yield_t_ha", "lower_t_ha", "upper_t_ha", "last_t_ha", "mean5_t_ha")
     tonnes = ("production_t", "lower_t", "upper_t", "last_production_t", "mean5_production_t")
-    tonnes_headings = (*headings[:-1], "At 5-year mean yield")
+    area, change, production = map(say, ("reports.area", "reports.yield_change", "reports.production"))
+    value_decimals = 0 if outlook.total.value_inr > 1e5 * CRORE else 1
     return [
-        Column("area_ha", "Sown", "Area (ha)", 0),
-        Column("last_area_ha", "Last record", "Area (ha)", 0),
-        *_yields(unit, dict(zip(yields, headings, strict=True))),
-        Column("change_from_last_pct", "vs last", "Yield change (%)", 1),
-        Column("change_from_mean5_pct", "vs mean", "Yield change (%)", 1),
-        *(
-            Column(name, heading, "Production (tonnes)", 0)
-            for name, heading in zip(tonnes, tonnes_headings, strict=True)
-        ),
-        Column("value_inr", "₹ crore", "Value", 0 if outlook.total.value_inr > 1e5 * CRORE else 1, 1 / CRORE),
+        Column("area_ha", say("reports.sown"), area, 0),
+        Column("last_area_ha", say("reports.last_record"), area, 0),
+        *_yields(unit, dict(zip(yields, [*headings, say("reports.mean5")], strict=True))),
+        Column("change_from_last_pct", say("reports.against_last"), change, 1),
+        Column("change_from_mean5_pct", say("reports.against_mean"), change, 1),
+        *(Column(*named, production, 0) for named in zip(tonnes, [*headings, say("reports.at_mean5")], strict=True)),
+        Column("value_inr", say("reports.crore"), say("reports.value"), value_decimals, 1 / CRORE),
     ]
 
 
 def _yields(unit: YieldUnit, headings: dict[str, str]) -> list[Column]:
-    group = f"Yield ({unit.label})"
+    group = say("reports.yield", unit=unit.label)
     return [Column(name, heading, group, unit.decimals, unit.per_t_ha) for name, heading in headings.items()]
 
 
 def _about(outlook: Outlook) -> str:
-    last, where = outlook_text.last_record(outlook), " in most districts" * (outlook.table.last_year.nunique() > 1)
-    about = f"Low and high bound the {outlook.forecast.query.level:g}% range."
-    return f"{about} The last record is of {last}{where}." if last else about
+    last, about = outlook_text.last_record(outlook), say("reports.bounds", level=outlook.forecast.query.level)
+    key = "reports.last_record_mostly_of" if outlook.table.last_year.nunique() > 1 else "reports.last_record_of"
+    return f"{about} {say(key, year=last)}" if last else about
 
 
 def _total(outlook: Outlook, label_column: str) -> pd.Series:
-    return pd.Series({label_column: outlook_text.SUM, **outlook.total})
+    return pd.Series({label_column: say("outlook.sum"), **outlook.total})

@@ -13,12 +13,14 @@ from cropcore.analysis.outlook import Outlook
 from cropcore.reports import outlook_tables
 from cropcore.reports.letterhead import ACCENT, ACCENT_WASH, INK, LOSS, MUTED, PAPER, RULE, WHAT_IF_WASH, Letterhead
 from cropcore.reports.outlook_tables import Column, Table
-from cropcore.text import notes, outlook_text
+from cropcore.text import notes
+from cropcore.text import outlook as outlook_text
+from cropcore.text.catalogue import say
 
 A4 = 9
 LINE_PT = 15
 SUMMARY_WIDTHS = (64, 14, 14, 14, 20)
-Style = Mapping[str, Any]
+type Style = Mapping[str, Any]
 TITLE = {"bold": True, "font_size": 16, "font_color": ACCENT}
 SECTION = {"bold": True, "font_size": 12, "font_color": ACCENT}
 QUIET = {"font_color": MUTED}
@@ -34,7 +36,7 @@ def render(outlook: Outlook, letterhead: Letterhead) -> bytes:
     tables += [outlook_tables.watch_list(outlook, unit)] if outlook.has_history else []
     with Workbook(file, {"in_memory": True}) as book:
         book.set_properties({"title": letterhead.title or title, "author": "cropcore"})
-        _summary(_Sheet(book, "Summary", letterhead), outlook, letterhead)
+        _summary(_Sheet(book, say("reports.summary"), letterhead), outlook, letterhead)
         for table in tables:
             _whole_sheet(_Sheet(book, table.title, letterhead), table, f"{title}: {table.title.lower()}", outlook)
     return file.getvalue()
@@ -58,7 +60,8 @@ class _Sheet:
         self.cells.set_paper(A4)
         self.cells.fit_to_pages(1, 0)
         self.cells.set_margins(0.5, 0.5, 0.6, 0.7)
-        self.cells.set_footer(f"&L&8cropcore outlook, {letterhead.dated}&R&8Page &P of &N")
+        left, right = say("reports.sheet_footer", day=letterhead.day), say("reports.page_of", page="&P", pages="&N")
+        self.cells.set_footer(f"&L&8{left}&R&8{right}")
 
     def format(self, style: Style, **more: Any) -> Any:
         key = tuple({"font_color": INK, "valign": "vcenter", **style, **more}.items())
@@ -123,7 +126,7 @@ def _summary(sheet: _Sheet, outlook: Outlook, letterhead: Letterhead) -> None:
     sheet.cells.ignore_errors({"number_stored_as_text": "B1:B20"})
     title = outlook_text.title(outlook)
     sheet.paragraph(letterhead.title or title, TITLE)
-    sheet.line(f"Crop outlook of {letterhead.dated}" + (f" · {title}" if letterhead.title else ""))
+    sheet.line(say("reports.outlook_of", day=letterhead.day) + (f" · {title}" if letterhead.title else ""))
     sheet.paragraph(outlook_text.what_if(outlook), {"bold": True, "bg_color": WHAT_IF_WASH})
     sheet.row += 1
     sheet.paragraph(outlook_text.headline(outlook), {"bold": True, "font_size": 12})
@@ -141,7 +144,7 @@ def _summary(sheet: _Sheet, outlook: Outlook, letterhead: Letterhead) -> None:
     sheet.paragraph(record.about, QUIET)
     sheet.headings(record)
     sheet.rows(record, record.rows, {**BODY, "text_wrap": True})
-    sheet.section("Notes")
+    sheet.section(say("reports.notes"))
     for heading, text in outlook_text.provenance(outlook).items():
         sheet.paragraph(f"{heading}: {text}")
     for text in (*notes.cautions(outlook.forecast), *outlook_text.cautions(outlook), *outlook_text.method(outlook)):

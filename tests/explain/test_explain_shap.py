@@ -50,7 +50,7 @@ def test_a_past_drought_is_put_down_to_monsoon_rain(shipped, place):
     assert found.by_variable()["rain"] < -0.05
     # The drought was Maharashtra's. Over all India, that year's hot October counts for as much.
     assert not place or found.by_variable().idxmin() == "rain"
-    assert "hindsight" in explanation.hindsight(forecast)
+    assert "hindsight" in str(explanation.hindsight(forecast))
 
 
 @pytest.mark.parametrize("place", [{"district": "Ludhiana"}, {}])
@@ -132,7 +132,7 @@ def test_the_largest_drivers_and_the_rest_keep_the_sum(shipped):
 
 def test_a_season_without_weather_gives_way_to_the_latest_observed(shipped):
     forecast = shipped.predict(**LUDHIANA, year=shipped.years[-1])
-    assert "known yet" in explanation.why_empty(forecast)
+    assert "known yet" in str(explanation.why_empty(forecast))
     latest = explanation.latest_observed(forecast)
     assert explanation.why_empty(latest) is None
     assert shipped.climate.last_month - 12 < latest.drivers.weather.months.max() <= shipped.climate.last_month

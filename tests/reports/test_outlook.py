@@ -5,11 +5,10 @@ import pandas as pd
 import pytest
 
 from cropcore import Forecaster, Scenario
-from cropcore.analysis import outlook_record
 from cropcore.catalog import districts
 from cropcore.errors import InputError
 from cropcore.sources import download
-from cropcore.text import outlook_text
+from cropcore.text import outlook as outlook_text
 
 PUNJAB = {"state": "Punjab", "year": 2026, "model": "linear"}
 
@@ -95,7 +94,7 @@ def test_a_past_season_is_compared_only_once_there_are_records(monkeypatch):
 
 
 def test_the_track_record_is_the_bundles(forecaster):
-    shown = outlook_record.scores(forecaster.predict("wheat", **PUNJAB)).set_index("test")
+    shown = outlook_text.track_record(forecaster.predict("wheat", **PUNJAB)).set_index("test")
     own, mean5 = (
         forecaster.metrics(model).query("crop == 'wheat' and state == 'Punjab' and year == 2021").iloc[0]
         for model in ("linear", "mean5")

@@ -27,7 +27,7 @@ def earlier_yields(forecast: Forecast) -> pd.DataFrame:
     Each year is the mean by area of the forecast's districts that have a record in it.
     """
     engine = forecast.engine
-    engine.ledger.require_records("Showing earlier yields")
+    engine.ledger.require_records("explanation.earlier_yields")
     panel = engine.ledger.panel(forecast.query.crop).through(forecast.query.year - 1)
     restated_t_ha = engine.bundle.effects.normal_weather_yields(panel, engine.bundle.farms)
     is_counted = np.isin(panel.district, forecast.drivers.district)[:, None] & np.isfinite(panel.yield_t_ha)

@@ -10,6 +10,7 @@ from cropcore.arrays import Floats
 from cropcore.errors import InputError
 from cropcore.forecast.query import offered_years
 from cropcore.forecast.result import Forecast
+from cropcore.messages import Message
 from cropcore.models.registry import MODELS
 
 COLUMNS = ["driver", "effect_t_ha", "group", "variable", "month", "departure", "unit"]
@@ -53,25 +54,26 @@ class Explanation:
         felt = self.table[self.table.effect_t_ha != 0]
         if len(felt) <= count + 1:
             return felt
-        rest = {"driver": [f"{len(felt) - count} other drivers"], "effect_t_ha": felt.effect_t_ha[count:].sum()}
+        others = Message("explanation.other_drivers", count=len(felt) - count)
+        rest = {"driver": [str(others)], "effect_t_ha": felt.effect_t_ha[count:].sum()}
         return pd.concat([felt[:count], pd.DataFrame(rest)], ignore_index=True)
 
 
-def why_empty(forecast: Forecast) -> str | None:
-    """A sentence, if the forecast is that of a normal year and so leaves nothing to share out."""
+def why_empty(forecast: Forecast) -> Message | None:
+    """The reason, if the forecast is that of a normal year and so leaves nothing to share out."""
     entry = MODELS[forecast.query.model]
     if entry.is_naive:
-        return f"The {entry.label.lower()} uses past yields alone, so no weather or input moves it."
+        return Message("explanation.naive_model", model=str(entry.label).lower())
     if len(Players.of(forecast)):
         return None
     if forecast.drivers.weather.observed.any():
-        return "All the weather known so far is normal, so the forecast is that of a normal year."
-    return "None of this season's weather is known yet, so the forecast is that of a normal year."
+        return Message("explanation.normal_so_far")
+    return Message("explanation.nothing_known")
 
 
-def hindsight(forecast: Forecast) -> str | None:
+def hindsight(forecast: Forecast) -> Message | None:
     if forecast.is_backtest and not MODELS[forecast.query.model].is_naive:
-        return "Explaining a past season is hindsight: the effects come from a model that has seen its result."
+        return Message("explanation.hindsight")
     return None
 
 

@@ -36,12 +36,11 @@ class Firing(NamedTuple):
 def learned_rules(bundle: Bundle, crop: Crop, in_paper_units: bool = False) -> RuleBase:
     model = cast(FuzzyGraphModel, bundle.model(bundle.check_model(MODEL), "cpu"))
     if crop.index not in model.rule_bases:
-        raise InputError(f"This bundle has no fuzzy rules for {crop.phrase}.", field="crop")
+        raise InputError("explanation.no_rules", field="crop", crop=crop)
     if not in_paper_units:
         return model.rule_bases[crop.index]
     if crop.index not in _paper_rules(bundle):
-        limit = paper.OUTPUT.limits[1]
-        raise InputError(f"The paper's yield terms end at {limit:g} t/ha, too low for {crop.phrase}.", field="crop")
+        raise InputError("explanation.beyond_paper", field="crop", crop=crop, limit=paper.OUTPUT.limits[1])
     return _paper_rules(bundle)[crop.index]
 
 

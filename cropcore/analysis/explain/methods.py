@@ -1,26 +1,27 @@
-"""Each way to explain a forecast, by name, as a table and the sentences that go with it."""
+"""Each way to explain a forecast, by name, as a table and the notes that go with it."""
 
 from typing import NamedTuple
 
 import pandas as pd
 
 from cropcore.analysis.explain import effects, explanation, networks
-from cropcore.catalog.names import either
 from cropcore.errors import InputError
 from cropcore.forecast.result import Forecast
+from cropcore.messages import Message
+lazy from cropcore.analysis.explain import attention, gradients
 
 METHODS = ("shap", "ig", "attention")
 
 
 class Answer(NamedTuple):
     table: pd.DataFrame
-    notes: list[str]
+    notes: list[Message]
 
 
 def check(method: str, model: str) -> None:
     """Refuses before anything slow is loaded."""
     if method not in METHODS:
-        raise InputError(f"The method is {either(METHODS)}, not '{method}'.", field="method", choices=METHODS)
+        raise InputError("explanation.unknown_method", method=method, field="method", choices=METHODS)
     if method != "shap":
         networks.check(model, "integrated gradients" if method == "ig" else "attention maps")
 
@@ -32,24 +33,16 @@ def explain(forecast: Forecast, method: str = "shap") -> Answer:
 
 
 def _effects(forecast: Forecast, method: str) -> Answer:
-    found = effects.shap(forecast) if method == "shap" else _integrated_gradients(forecast)
+    found = effects.shap(forecast) if method == "shap" else gradients.integrate(forecast)
     if reason := explanation.why_empty(forecast):
         return Answer(found.table, [reason])
-    notes = [f"A normal year would give {found.normal_t_ha:.4f} t/ha; this forecast is {found.forecast_t_ha:.4f} t/ha."]
+    notes = [Message("explanation.against_normal", normal_t_ha=found.normal_t_ha, forecast_t_ha=found.forecast_t_ha)]
     if method == "ig":
-        notes.append(f"The completeness error is {found.completeness_error_t_ha:.1e} t/ha.")
+        notes.append(Message("explanation.completeness", error_t_ha=found.completeness_error_t_ha))
     return Answer(found.table, notes)
 
 
-def _integrated_gradients(forecast: Forecast) -> explanation.Explanation:
-    from cropcore.analysis.explain import gradients
-
-    return gradients.integrate(forecast)
-
-
 def _attention(forecast: Forecast) -> Answer:
-    from cropcore.analysis.explain import attention
-
     read = attention.read(forecast)
-    size = f"{read.correction_t_ha:+.4f} of this forecast's {read.forecast_t_ha:.4f} t/ha"
-    return Answer(read.table, [f"Attention shapes only the network's correction to a linear model, which is {size}."])
+    note = Message("explanation.correction", correction_t_ha=read.correction_t_ha, forecast_t_ha=read.forecast_t_ha)
+    return Answer(read.table, [note])

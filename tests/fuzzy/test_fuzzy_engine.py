@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 import skfuzzy
 
-from benchmarks.fuzzy import Peer
+from benchmarks.fuzzy import simulate
 from cropcore.models.fuzzy import graph, output, paper, relative
 from cropcore.models.fuzzy.graph import Edge
 from cropcore.models.fuzzy.rules import Rule, RuleBase
@@ -37,7 +37,8 @@ def random_base(rng, inputs, outcomes):
 def test_inference_agrees_with_scikit_fuzzy(inputs, outcomes, seed):
     rng = np.random.default_rng(seed)
     base, values = random_base(rng, inputs, outcomes), random_values(rng, inputs, 60)
-    expected = Peer(base, universe_points=1001).infer(values)
+    named = {variable.name: row for variable, row in zip(inputs, values, strict=True)}
+    expected = simulate(base.to_control_system(points=1001), named)
     assert np.ptp(expected) > 0.2
     np.testing.assert_allclose(base.infer(values), expected, atol=1e-4)
 

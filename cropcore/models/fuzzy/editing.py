@@ -3,13 +3,12 @@
 import json
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Any
 
 import pandas as pd
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from cropcore.catalog.crops import Crop
-from cropcore.catalog.names import either
 from cropcore.errors import InputError
 from cropcore.models.fuzzy import files
 from cropcore.models.fuzzy.graph import Edge
@@ -82,9 +81,11 @@ def from_file(content: bytes, base: RuleBase, crop: Crop) -> RuleBase:
     """`base` with the file's rules and edges, which must have been written for the same crop and terms."""
     file = _parse(content)
     if (file.crop, file.season) != (crop.name, crop.season):
-        raise _refusal(f"These rules are for {file.season} {file.crop}, not {crop.season} {crop.name}.")
+        raise _refusal(
+            "rules.other_crop", file_season=file.season, file_crop=file.crop, season=crop.season, crop=crop.name
+        )
     if file.yield_unit != base.output.unit:
-        raise _refusal(f"These rules give yield in {file.yield_unit}: choose the terms that they were saved with.")
+        raise _refusal("rules.other_unit", unit=file.yield_unit)
     rules = (Rule(tuple(map(Term._make, r.conditions.items())), r.then, r.confidence) for r in file.rules)
     edges = (Edge(Term(*edge.source), Term(*edge.target), edge.weight) for edge in file.edges)
     return _checked(replace(base, rules=tuple(rules), edges=tuple(edges)))
@@ -92,43 +93,43 @@ def from_file(content: bytes, base: RuleBase, crop: Crop) -> RuleBase:
 
 def _parse(content: bytes) -> _File:
     if len(content) > MAX_FILE_KB * 1000:
-        raise _refusal(f"A rule file can be at most {MAX_FILE_KB} kB.")
+        raise _refusal("rules.too_large", limit=MAX_FILE_KB)
     text = content.decode("utf-8-sig", errors="replace")
     try:
         version = _Version.model_validate_json(text).format_version
         if version != files.FORMAT_VERSION:
-            raise _refusal(f"This file has format version {version}, and this release reads {files.FORMAT_VERSION}.")
+            raise _refusal("rules.other_version", found=version, known=files.FORMAT_VERSION)
         return _File.model_validate_json(text)
     except ValidationError as error:
         fault = error.errors()[0]
         place = " ".join(str(part + 1 if isinstance(part, int) else part) for part in fault["loc"])
-        raise _refusal(f"This is not a rule file ({f'{place}: ' if place else ''}{fault['msg']}).") from None
+        raise _refusal("rules.malformed_at" if place else "rules.malformed", place=place, reason=fault["msg"]) from None
 
 
 def _checked(base: RuleBase) -> RuleBase:
     if max(len(base.rules), len(base.edges)) > MAX_RULES:
-        raise _refusal(f"A rule base can have at most {MAX_RULES} rules and {MAX_RULES} edges.")
+        raise _refusal("rules.too_many", limit=MAX_RULES)
     for number, rule in enumerate(base.rules, start=1):
-        _check_terms(f"Rule {number}", rule.conditions, base)
-        _check_choice(f"Rule {number}", rule.outcome, list(base.output.words))
+        _check_terms("rules.unknown_in_rule", number, rule.conditions, base)
+        _check_choice("rules.unknown_in_rule", number, rule.outcome, list(base.output.words))
         if not 0 <= rule.confidence <= 1:
-            raise _refusal(f"Rule {number} has a confidence of {rule.confidence:g}; it must be from 0 to 1.")
+            raise _refusal("rules.confidence_out_of_range", number=number, confidence=rule.confidence)
     for number, edge in enumerate(base.edges, start=1):
-        _check_terms(f"Edge {number}", (edge.source, edge.target), base)
+        _check_terms("rules.unknown_in_edge", number, (edge.source, edge.target), base)
     return base
 
 
-def _check_terms(owner: str, terms: Sequence[Term], base: RuleBase) -> None:
+def _check_terms(key: str, number: int, terms: Sequence[Term], base: RuleBase) -> None:
     words = {variable.name: list(variable.words) for variable in base.inputs}
     for term in terms:
-        _check_choice(owner, term.variable, list(words))
-        _check_choice(owner, term.word, words[term.variable])
+        _check_choice(key, number, term.variable, list(words))
+        _check_choice(key, number, term.word, words[term.variable])
 
 
-def _check_choice(owner: str, given: str, choices: list[str]) -> None:
+def _check_choice(key: str, number: int, given: str, choices: list[str]) -> None:
     if given not in choices:
-        raise _refusal(f"{owner} says '{given}', where it needs {either(choices)}.")
+        raise _refusal(key, number=number, given=given, needed=choices)
 
 
-def _refusal(message: str) -> InputError:
-    return InputError(message, field="rules")
+def _refusal(key: str, **facts: Any) -> InputError:
+    return InputError(key, field="rules", **facts)

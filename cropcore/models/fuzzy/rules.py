@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
+lazy from skfuzzy.control import ControlSystem
 
 from cropcore.arrays import Floats
+from cropcore.messages import Message
 from cropcore.models.fuzzy import graph, output
 from cropcore.models.fuzzy.graph import Edge
 from cropcore.models.fuzzy.sets import Term, Variable, fuzzify, terms_of
+lazy from cropcore.models.fuzzy import export
 
 
 @dataclass(frozen=True)
@@ -21,8 +24,10 @@ class Rule:
     confidence: float
 
     def __str__(self) -> str:
-        when = "If " + " and ".join(map(str, self.conditions)) if self.conditions else "In any weather"
-        return f"{when}, yield is {self.outcome}"
+        if not self.conditions:
+            return str(Message("rules.unconditional_rule", outcome=self.outcome))
+        joined = reduce(lambda a, b: str(Message("rules.both", first=a, second=b)), map(str, self.conditions))
+        return str(Message("rules.rule", conditions=joined, outcome=self.outcome))
 
     def match(self, terms: Sequence[Term], membership: Floats) -> Floats:
         """[row]: the degree of the weakest condition."""
@@ -65,3 +70,8 @@ class RuleBase:
         grid = np.repeat(np.asarray(values, float)[:, None], points * points, axis=1)
         grid[across], grid[along] = np.tile(x, points), np.repeat(y, points)
         return x, y, self.infer(grid).reshape(points, points)
+
+    def to_control_system(self, points: int = 501) -> ControlSystem:
+        """For scikit-fuzzy, with each variable sampled at `points` and at its corners. docs/fuzzy.md says what the
+        graph and the confidences become."""
+        return export.control_system(self, points)

@@ -6,8 +6,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+lazy import skfuzzy
 
 from cropcore.arrays import Floats
+from cropcore.messages import Message
 
 
 class Term(NamedTuple):
@@ -15,12 +17,13 @@ class Term(NamedTuple):
     word: str
 
     def __str__(self) -> str:
-        return f"{self.variable} is {self.word}"
+        return str(Message("rules.term", variable=self.variable, word=self.word))
 
 
 @dataclass(frozen=True)
 class Variable:
-    """`words` gives each word's lower foot, lower shoulder, upper shoulder and upper foot."""
+    """`words` gives each word's lower foot, lower shoulder, upper shoulder and upper foot. A side may be upright
+    only at the variable's limits."""
 
     name: str
     unit: str
@@ -35,18 +38,21 @@ class Variable:
     def limits(self) -> tuple[float, float]:
         return float(self.corners.min()), float(self.corners.max())
 
+    @cached_property
+    def _outlines(self) -> tuple[Floats, list[Floats]]:
+        """scikit-fuzzy's trapezoids at the corners. Between those they are straight, so interpolating is exact, and
+        quicker than `trapmf` on every batch."""
+        universe = np.unique(self.corners)
+        return universe, [skfuzzy.trapmf(universe, corners) for corners in self.words.values()]
+
     def membership(self, values: Floats) -> Floats:
         """[word, row]. A value beyond the limits counts as the nearest limit.
 
         >>> Variable("temperature", "°C", {"warm": (22, 26, 32, 38)}).membership(np.array([23, 30, 35]))
         array([[0.25, 1.  , 0.5 ]])
         """
-        values = np.clip(values, *self.limits)
-        degrees = np.ones((len(self.words), len(values)))
-        for degree, (a, b, c, d) in zip(degrees, self.words.values(), strict=True):
-            np.minimum((values - a) / (b - a) if b > a else values >= a, degree, out=degree)
-            np.minimum((d - values) / (d - c) if d > c else values <= d, degree, out=degree)
-        return np.maximum(degrees, 0, out=degrees)
+        universe, outlines = self._outlines
+        return np.array([skfuzzy.interp_membership(universe, each, values, zero_outside_x=False) for each in outlines])
 
 
 def terms_of(variables: Sequence[Variable]) -> list[Term]:

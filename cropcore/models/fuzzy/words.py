@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cropcore.catalog.names import either
 from cropcore.errors import InputError
 from cropcore.models.fuzzy.sets import Term, Variable
 
@@ -19,8 +18,8 @@ SUBJECTS = {
     "climate": "climate",
     "irrigation": "irrigation",
 }
-# Every word stands on one ladder, so "high temperature" finds "warm", and "weak monsoon" finds "low".
-RUNGS = {
+# Every word has a level on one scale, so "high temperature" finds "warm", and "weak monsoon" finds "low".
+LEVELS = {
     -2: "cold drought scanty failed",
     -1: "low cool dry scarce weak poor little deficient below less cloudy",
     0: "normal moderate medium moist average usual mild",
@@ -39,20 +38,20 @@ FILLERS |= {"weather", "season", "year", "this", "too", "relative"}
 _SUBJECT, _IMPLIED = (
     {w: name for name in table for w in table[name].split()} for table in (SUBJECTS, IMPLIED_SUBJECTS)
 )
-_RUNG = {word: rung for rung, words in RUNGS.items() for word in words.split()}
+_LEVEL = {word: level for level, words in LEVELS.items() for word in words.split()}
 
 
 def read(text: str, variables: Sequence[Variable]) -> list[Term]:
     """One term for each variable that the text describes. Anything not understood is refused, never guessed."""
     if len(text) > MAX_CHARACTERS:
-        raise InputError(f"Describe the weather in at most {MAX_CHARACTERS} characters.", field="words")
+        raise InputError("rules.words_too_long", field="words", limit=MAX_CHARACTERS)
     found: dict[str, Term] = {}
     for clause in re.split(r"[,;.!\n&]|\b(?:and|but|with)\b", text.lower().replace("’", "'")):
         if tokens := [token for token in clause.split() if token not in FILLERS]:
             term = _term(clause.strip(), tokens, variables)
             if found.setdefault(term.variable, term) != term:
-                both = f"{found[term.variable].word} and {term.word}"
-                raise InputError(f"The {term.variable} cannot be both {both}.", field="words")
+                both = {"first": found[term.variable].word, "second": term.word}
+                raise InputError("rules.contradiction", field="words", choices=(), variable=term.variable, **both)
     return list(found.values())
 
 
@@ -64,22 +63,20 @@ def typical_value(variable: Variable, word: str) -> float:
 
 def _term(clause: str, tokens: list[str], variables: Sequence[Variable]) -> Term:
     subjects = {_SUBJECT[t] for t in tokens if t in _SUBJECT} or {_IMPLIED[t] for t in tokens if t in _IMPLIED}
-    by_name, rung = {variable.name: variable for variable in variables}, _rung(tokens)
-    is_known = all(token in _SUBJECT or token in _RUNG or token in STRONGER for token in tokens)
+    by_name, level = {variable.name: variable for variable in variables}, _level(tokens)
+    is_known = all(token in _SUBJECT or token in _LEVEL or token in STRONGER for token in tokens)
     if len(subjects) != 1 or not subjects <= by_name.keys():
-        advice = f'name one of {either(list(by_name))}, as in "rain is low"'
-        raise InputError(f"'{clause}' was not understood: {advice}.", field="words", choices=list(by_name))
+        raise InputError("rules.no_subject", clause=clause, field="words", choices=list(by_name))
     variable = by_name[subjects.pop()]
-    rungs = {word: _rung(word.split()) or 0 for word in variable.words}
-    alike = [word for word in rungs if rung is not None and np.sign(rungs[word]) == np.sign(rung)]
+    levels = {word: _level(word.split()) or 0 for word in variable.words}
+    alike = [word for word in levels if level is not None and np.sign(levels[word]) == np.sign(level)]
     if not is_known or not alike:
-        advice = f"the {variable.name} can be {either(list(rungs))}"
-        raise InputError(f"'{clause}' was not understood: {advice}.", field="words", choices=list(rungs))
-    return Term(variable.name, min(alike, key=lambda word: abs(rungs[word] - (rung or 0))))
+        raise InputError("rules.no_degree", clause=clause, variable=variable.name, field="words", choices=list(levels))
+    return Term(variable.name, min(alike, key=lambda word: abs(levels[word] - (level or 0))))
 
 
-def _rung(tokens: list[str]) -> int | None:
-    """None if the tokens give no rung or several. In "below normal", the direction counts."""
-    rungs = {_RUNG[token] for token in tokens if token in _RUNG}
-    rungs = rungs - {0} or rungs
-    return rungs.pop() * (2 if STRONGER.intersection(tokens) else 1) if len(rungs) == 1 else None
+def _level(tokens: list[str]) -> int | None:
+    """None if the tokens give no level or several. In "below normal", the direction counts."""
+    levels = {_LEVEL[token] for token in tokens if token in _LEVEL}
+    levels = levels - {0} or levels
+    return levels.pop() * (2 if STRONGER.intersection(tokens) else 1) if len(levels) == 1 else None

@@ -47,8 +47,9 @@ def insure(
     cover = insurance.Cover.of(asked.forecaster.run(asked.query), indemnity, sum_insured, yields_kg_ha, threshold)
     asked.predict()  # its notes wait until nothing more can be refused
     note(insurance_text.threshold(cover.threshold, YIELD_UNITS["kg/ha"]))
-    for sentence in (*cover.cautions(), Message("insurance.guide")):
+    for sentence in cover.cautions():
         note(sentence)
+    note(Message("insurance.guide"))
     print_table(cover.table[["district", *DECIMALS]] if format == Format.table else cover.table, format, DECIMALS)
 
 

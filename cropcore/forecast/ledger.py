@@ -31,7 +31,7 @@ class Ledger:
     @cached_property
     def climate(self) -> Climate:
         return (
-            self.bundle.climate.with_observations(self.additions.weather.dropna(subset="month"))
+            self.bundle.climate.with_observations(self.additions.weather)
             if self.additions.items
             else self.bundle.climate
         )

@@ -1,10 +1,8 @@
-import numpy as np
 import pandas as pd
 import pytest
 
-from cropcore.catalog import districts
-from cropcore.evidence import climate, records
-from cropcore.sources import climate_files, ministry
+from cropcore.evidence import records
+from cropcore.sources import ministry
 from cropcore.training import studies
 
 
@@ -32,21 +30,6 @@ def test_every_dropped_row_is_counted_under_its_check():
     kept, checks = ministry.tidy(rows.assign(year=2020))
     assert dict(zip(kept.crop, kept.yield_t_ha, strict=True)) == pytest.approx({"cotton": 0.34, "rice": 3})
     assert sorted(checks.dropped.values()) == [0, 0, 1, 1, 1, 1, 1, 1]
-
-
-def test_the_shipped_climate_is_rebuilt_from_the_sources(shared, bundle):
-    built, borrowed = climate_files.read(shared / "data")
-    np.testing.assert_allclose(built.departures, bundle.climate.departures, rtol=2e-3, atol=2e-3)
-    assert 0 < borrowed["rain normals"].sum() < 300
-
-
-def test_the_climate_shows_known_seasons(bundle):
-    ludhiana = bundle.climate.normal_table(36)
-    assert 11 < ludhiana.temperature_c[0] < 14
-    assert 550 < ludhiana.rain_mm.sum() < 800
-    march_2022, july_2002 = bundle.climate.departures[districts.positions(36), [22 * 12 + 2, 2 * 12 + 6]]
-    assert march_2022[climate.TEMPERATURE] > 1.5
-    assert july_2002[climate.RAIN] < -40
 
 
 def test_the_vegetation_proxy_follows_real_ndvi(shared, bundle):

@@ -46,7 +46,7 @@ def _fetch(name: str, codes: list[int]) -> None:
     try:
         rows = power.observations(
             codes,
-            forecaster.bundle.climate.last_month,
+            forecaster.bundle.climate,
             lambda done, total: bar.progress(done / total, f"Place {done} of {total}"),
         )
     except web.FetchError as error:

@@ -24,6 +24,7 @@ program.command()(forecast.backtest)
 program.command()(insure.insure_backtest)
 program.command()(train.train)
 data.app.command()(pull.pull)
+data.app.command()(weather.update)
 data.app.command()(weather.weather)
 program.add_typer(data.app, name="data")
 

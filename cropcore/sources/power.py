@@ -1,4 +1,4 @@
-"""Recent months' weather from NASA POWER, as departures from that source's own normal."""
+"""Recent months' weather from NASA POWER, put on the scale of the shipped weather."""
 
 import hashlib
 import json
@@ -6,21 +6,20 @@ import os
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy import requests
 
 from cropcore import home
-from cropcore.catalog import districts
-from cropcore.catalog.dates import FIRST_YEAR, month_number
+from cropcore.catalog import districts, variables
+from cropcore.catalog.dates import month_number
 from cropcore.errors import CropcoreError, InputError
-from cropcore.evidence.climate import NORMAL_YEARS, OBSERVATION_COLUMNS
-from cropcore.intake import limits
+from cropcore.evidence.climate import DEPARTURES, OBSERVATION_COLUMNS, Climate
+from cropcore.evidence.periods import first_days
+from cropcore.messages import Message
 from cropcore.sources import web
-
-if TYPE_CHECKING:
-    import requests
 
 ADDRESS = "https://power.larc.nasa.gov"
 NAME = "NASA POWER"
@@ -30,46 +29,77 @@ UNITS = {"T2M": "C", "PRECTOTCORR": "mm/day"}
 CELL_LATITUDE, CELL_LONGITUDE = 0.5, 0.625
 WORKERS = 3
 MIN_NORMAL_MM_DAY = 0.01
+# The latest years, since a reanalysis drifts.
+OVERLAP_MONTHS = 120
+STRETCH_LIMITS = (0.5, 2)
 
-Cell = tuple[float, float]
+type Cell = tuple[float, float]
 
 
 def place(state: str | None, district: districts.District | None) -> tuple[str, list[int]]:
     """A name for the addition, and the codes to ask for. All India would be too many requests."""
-    if district:
-        return f"{NAME} for {district.name}", [district.code]
-    if state:
-        return f"{NAME} for {state}", districts.table().index[districts.table().state == state].tolist()
-    raise InputError(f"Choose a state or a district to get its weather from {NAME}.", field="state")
+    if not (state or district):
+        raise InputError("weather.choose_place", field="state", source=NAME)
+    table = districts.table()
+    codes = [district.code] if district else table.index[table.state == state].tolist()
+    return str(Message("weather.addition", source=NAME, place=district.name if district else state)), codes
 
 
 def observations(
     district_codes: Sequence[int],
-    after_month: int,
+    shipped: Climate,
     progress: web.Progress | None = None,
     *,
     address: str | None = None,
     today: date | None = None,
 ) -> pd.DataFrame:
-    """`OBSERVATION_COLUMNS` at each district's centre, for the whole months since `after_month`.
+    """`OBSERVATION_COLUMNS` at each district's centre, for the whole months after each variable's last in `shipped`.
 
     `address` defaults to `CROPCORE_POWER_URL`, then to NASA's. Raises `web.FetchError` when offline or refused;
     what had arrived by then is cached, so another try goes on from there.
     """
     today = today or date.today()
-    first = date(FIRST_YEAR + (after_month + 1) // 12, (after_month + 1) % 12 + 1, 1)
-    last = date.fromordinal(today.replace(day=1).toordinal() - 1)
-    if last < first or not len(district_codes):
+    first = 1 + min(shipped.last_month, shipped.last_months[variables.TEMPERATURE.name])
+    recent = range(first, month_number(today.year, today.month))
+    if not recent or not len(district_codes):
         return pd.DataFrame(columns=OBSERVATION_COLUMNS)
-    service = _Service(address or os.environ.get("CROPCORE_POWER_URL") or ADDRESS, today)
+    service = _Service(address or os.environ.get("CROPCORE_POWER_URL") or ADDRESS)
+
+    def fetch(cell: Cell) -> list[pd.DataFrame]:
+        past = range(first - OVERLAP_MONTHS, first)
+        return [service.monthly(cell, past, valid_on="any day"), service.monthly(cell, recent, today.isoformat())]
+
     centres = districts.table().loc[list(district_codes), ["latitude", "longitude"]]
     cell_of = {code: _cell(latitude, longitude) for code, latitude, longitude in centres.itertuples()}
     cells = list(dict.fromkeys(cell_of.values()))
-    by_cell = dict(
-        zip(cells, web.each(lambda cell: service.departures(cell, first, last), cells, WORKERS, progress), strict=True)
+    by_cell = dict(zip(cells, web.each(fetch, cells, WORKERS, progress), strict=True))
+    rows = pd.concat([_scaled(shipped, code, *by_cell[cell]) for code, cell in cell_of.items()], ignore_index=True)
+    return rows.reindex(columns=OBSERVATION_COLUMNS).astype({"month": "int64"})
+
+
+def _scaled(shipped: Climate, code: int, past: pd.DataFrame, recent: pd.DataFrame) -> pd.DataFrame:
+    """Departures that, over the `past` months, would have had the shipped weather's mean and its spread of rain."""
+    district = districts.positions(code)
+    ours = pd.DataFrame(shipped.departures[district, past.index], past.index, DEPARTURES, dtype=float)
+    both = pd.concat([past, recent])
+
+    def usual(values: pd.Series) -> pd.Series:
+        return values.groupby(values.index % 12).mean().reindex(both.index % 12).set_axis(both.index)
+
+    swing = (both.PRECTOTCORR - usual(past.PRECTOTCORR)) / usual(past.PRECTOTCORR).clip(lower=MIN_NORMAL_MM_DAY)
+    their_pct = swing * (100 + usual(ours.rain_pct))
+    # Compared in millimetres, so that showers in the dry season do not set the scale.
+    normal_mm = pd.Series(shipped.daily_rain_mm[district, past.index % 12], past.index)
+    our_spread, their_spread = ((pct * normal_mm).std() for pct in (ours.rain_pct - usual(ours.rain_pct), their_pct))
+    stretch = np.clip(our_spread / their_spread, *STRETCH_LIMITS) if their_spread > 0 else 1
+    found = {
+        variables.TEMPERATURE: both.T2M - usual(past.T2M) + usual(ours.temperature_c),
+        variables.RAIN: stretch * their_pct + usual(ours.rain_pct),
+    }
+    rows = pd.DataFrame(
+        {v.name: new[both.index > shipped.last_months[v.name]].clip(v.low, v.high) for v, new in found.items()}
     )
-    rows = pd.concat([by_cell[cell].assign(district_code=code, ndvi=np.nan) for code, cell in cell_of.items()])
-    return rows[OBSERVATION_COLUMNS].astype({"month": "int64"}).reset_index(drop=True)
+    return rows.round(3).dropna(how="all").reset_index(names="month").assign(district_code=code)
 
 
 def _cell(latitude: float, longitude: float) -> Cell:
@@ -77,22 +107,13 @@ def _cell(latitude: float, longitude: float) -> Cell:
 
 
 class _Service:
-    def __init__(self, address: str, today: date) -> None:
+    def __init__(self, address: str) -> None:
         self.endpoint = f"{address.rstrip('/')}/api/temporal/daily/point"
-        self.today = today
         self.client = web.session()
 
-    def departures(self, cell: Cell, first: date, last: date) -> pd.DataFrame:
-        past = self._monthly(cell, date(NORMAL_YEARS[0], 1, 1), date(NORMAL_YEARS[-1], 12, 31), valid_on="any day")
-        recent = self._monthly(cell, first, last, valid_on=self.today.isoformat())
-        normal = past.groupby(past.index % 12).mean().reindex(recent.index % 12).set_axis(recent.index)
-        rain_pct = 100 * (recent.PRECTOTCORR - normal.PRECTOTCORR) / normal.PRECTOTCORR.clip(lower=MIN_NORMAL_MM_DAY)
-        rows = pd.DataFrame({"temperature_c": recent.T2M - normal.T2M, "rain_pct": rain_pct})
-        rows = pd.DataFrame({name: values.clip(*limits.WEATHER[name]) for name, values in rows.items()})
-        return rows.round(3).dropna(how="all").reset_index(names="month")
-
-    def _monthly(self, cell: Cell, first: date, last: date, valid_on: str) -> pd.DataFrame:
+    def monthly(self, cell: Cell, wanted: range, valid_on: str) -> pd.DataFrame:
         """Daily means by month number. Recent days get revised, so they are cached for a day only."""
+        first, last = first_days(wanted.start).item(), (first_days(wanted.stop) - np.timedelta64(1, "D")).item()
         name = hashlib.sha256(f"{self.endpoint} {cell} {first}".encode()).hexdigest()[:24]
         path = home.folder() / "power" / f"{name}.json"
         stamp = [CACHE_VERSION, valid_on, last.isoformat()]
@@ -119,17 +140,17 @@ class _Service:
         }
         reply = web.get(self.client, self.endpoint, query)
         if not reply.ok:
-            raise web.FetchError(_refusal(reply))
+            raise _refusal(reply)
         try:
             return _whole_months(_days(reply.json()).reindex(pd.date_range(first, last)))
         except (ValueError, KeyError, TypeError, AttributeError) as error:
-            raise web.FetchError(f"The reply of {NAME} could not be read; try again later.") from error
+            raise web.FetchError("weather.unreadable", source=NAME) from error
 
 
 def _days(reply: dict[str, Any]) -> pd.DataFrame:
     for name, unit in UNITS.items():
         if (given := reply["parameters"][name]["units"]) != unit:
-            raise web.FetchError(f"{NAME} gave {name} in {given}, where {unit} was expected.")
+            raise web.FetchError("weather.wrong_unit", source=NAME, name=name, given=given, unit=unit)
     days = pd.DataFrame({name: reply["properties"]["parameter"][name] for name in UNITS}, dtype=float)
     return days.mask(days == reply["header"]["fill_value"]).set_axis(pd.to_datetime(days.index, format="%Y%m%d"))
 
@@ -139,11 +160,9 @@ def _whole_months(days: pd.DataFrame) -> pd.DataFrame:
     return days.groupby(month_number(days.index.year, days.index.month)).mean(skipna=False)
 
 
-def _refusal(reply: requests.Response) -> str:
-    if reply.status_code == 429:
-        return f"{NAME} is limiting requests; try again in a few minutes to go on from here."
+def _refusal(reply: requests.Response) -> web.FetchError:
     with suppress(ValueError, KeyError, TypeError, IndexError, AttributeError):
         body = reply.json()
         reason = body["messages"][0] if "messages" in body else body["detail"][0]["msg"]
-        return f"{NAME} refused the request: {reason[:200].rstrip('.')}."
-    return f"{NAME} answered {reply.status_code} {reply.reason}; try again later."
+        return web.FetchError("weather.refused", source=NAME, reason=reason[:200].rstrip("."))
+    return web.refusal(reply, NAME)

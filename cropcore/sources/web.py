@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import urlsplit
 
 from cropcore.errors import CropcoreError
@@ -35,6 +35,7 @@ def session() -> requests.Session:
         connect=1,
         read=1,
         backoff_factor=BACKOFF_S,
+        allowed_methods=None,  # IMD's downloads are POSTs
         status_forcelist=PASSING_FAULTS,
         raise_on_status=False,
         retry_after_max=LONGEST_PAUSE_S,
@@ -47,11 +48,27 @@ def session() -> requests.Session:
 
 def get(client: requests.Session, address: str, query: Mapping[str, str] | None = None) -> requests.Response:
     """The whole reply, whatever its status."""
+    return _reply(client, "GET", address, params=query, timeout=TIMEOUT_S)
+
+
+def post(
+    client: requests.Session, address: str, form: Mapping[str, str], timeout_s: tuple[float, float]
+) -> requests.Response:
+    return _reply(client, "POST", address, data=form, timeout=timeout_s)
+
+
+def refusal(reply: requests.Response, source: str) -> FetchError:
+    if reply.status_code == 429:
+        return FetchError("weather.throttled", source=source)
+    return FetchError("weather.bad_status", source=source, status=reply.status_code, reason=reply.reason)
+
+
+def _reply(client: requests.Session, method: str, address: str, **options: Any) -> requests.Response:
     import requests
 
     host = urlsplit(address).netloc
     try:
-        return client.get(address, params=query, timeout=TIMEOUT_S)
+        return client.request(method, address, **options)
     except (requests.exceptions.ChunkedEncodingError, requests.exceptions.ContentDecodingError) as error:
         raise FetchError(f"The download from {host} was cut short; try again to go on from there.") from error
     except requests.RequestException as error:

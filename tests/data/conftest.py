@@ -20,7 +20,8 @@ def server(monkeypatch):
 
 @contextmanager
 def local_server(monkeypatch):
-    """A local server. `answer(path)` returns the status, the body and optionally headers; `asked` lists the paths."""
+    """A local server. `answer(path)` returns the status, the body and optionally headers; `asked` lists the paths.
+    A posted form is shown as the path's query."""
     monkeypatch.setattr(web, "BACKOFF_S", 0)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.delenv("CROPCORE_MIRROR", raising=False)
@@ -34,6 +35,10 @@ def local_server(monkeypatch):
                 self.send_header(name, value)
             self.end_headers()
             self.wfile.write(body)
+
+        def do_POST(self):
+            self.path += "?" + self.rfile.read(int(self.headers["Content-Length"])).decode()
+            self.do_GET()
 
         def log_message(self, *arguments):
             pass
@@ -52,7 +57,7 @@ def plain_climate():
     """Everywhere 200 mm of rain and a mean of 25 °C, but 10 °C in January. Observed to December 2025."""
     normals = np.tile(np.float32([30, 20, 200, 10, 2]), (len(districts.table()), 12, 1))
     normals[:, 0, :2] = 15, 5
-    return Climate(normals, np.zeros((len(normals), 26 * 12, 5), dtype=np.float32))
+    return Climate(normals, np.zeros((len(normals), 26 * 12, 4), dtype=np.float32))
 
 
 @pytest.fixture(scope="session")

@@ -61,8 +61,10 @@ def test_add_list_and_undo(run, file, monkeypatch, tmp_path):
 
 
 def test_weather_is_fetched_for_a_state_and_stored(run, monkeypatch):
-    def observations(codes, after_month, progress):
-        return pd.DataFrame([(code, after_month + 1, 1.0, -20.0, None) for code in codes], columns=OBSERVATION_COLUMNS)
+    def observations(codes, shipped, progress):
+        return pd.DataFrame(
+            [(code, shipped.last_month + 1, 1.0, -20.0, None) for code in codes], columns=OBSERVATION_COLUMNS
+        )
 
     monkeypatch.setattr(power, "observations", observations)
     printed = json.loads(run("weather", "--state", "goa", "--format", "json").stdout)

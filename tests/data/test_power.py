@@ -1,5 +1,6 @@
 import json
 import threading
+from dataclasses import replace
 from datetime import date
 from urllib.parse import parse_qsl, urlsplit
 
@@ -7,9 +8,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from cropcore.catalog import districts
 from cropcore.sources import power, web
 
-DECEMBER_2025, LUDHIANA = 311, 36
+LUDHIANA = 36
 
 
 def daily_point(path, available_to="2026-04-10", rain_unit="mm/day"):
@@ -35,11 +37,11 @@ def daily_point(path, available_to="2026-04-10", rain_unit="mm/day"):
 
 
 @pytest.fixture
-def fetch(server):
+def fetch(server, plain_climate):
     server.answer = daily_point
 
-    def observations(codes=(LUDHIANA,), today=date(2026, 5, 2), progress=None):
-        return power.observations(codes, DECEMBER_2025, progress, address=server.address, today=today)
+    def observations(codes=(LUDHIANA,), today=date(2026, 5, 2), progress=None, shipped=plain_climate):
+        return power.observations(codes, shipped, progress, address=server.address, today=today)
 
     return observations
 
@@ -50,6 +52,31 @@ def test_departures_are_from_the_sources_own_normal_and_a_part_month_is_left_out
     expected = [[code, *month] for code in (LUDHIANA, 60) for month in ([312, 2, -50], [313, 2, -50], [314, 2, 900])]
     assert rows.drop(columns="ndvi").to_numpy().tolist() == expected
     assert steps == [(1, 2), (2, 2)]
+
+
+def test_a_source_that_shows_half_of_each_drought_is_stretched_to_the_gauges(fetch, server, plain_climate):
+    months = np.arange(312)
+    departures = plain_climate.departures.copy()
+    departures[..., 0], departures[..., 1] = 0.7, np.where(months // 12 % 2, -40, 40)
+
+    def half_as_much(path):
+        reply = json.loads(daily_point(path)[1])
+        rain = reply["properties"]["parameter"]["PRECTOTCORR"]
+        rain.update({day: 8.5 if day > "2026" else 8 if int(day[:4]) % 2 else 12 for day in rain})
+        return 200, json.dumps(reply).encode()
+
+    server.answer = half_as_much
+    rows = fetch(shipped=replace(plain_climate, departures=departures))
+    assert rows.rain_pct.tolist() == pytest.approx([-30] * 4)
+    assert rows.temperature_c[:3].tolist() == pytest.approx([2.7] * 3)
+
+
+def test_rain_that_is_shipped_stays_when_temperature_ends_sooner(fetch, plain_climate):
+    shipped = plain_climate.with_observations(
+        pd.DataFrame({"district_code": districts.table().index, "month": 312, "rain_pct": 5.0})
+    )
+    rows = fetch(shipped=shipped).set_index("month")
+    assert (rows.temperature_c.first_valid_index(), rows.rain_pct.first_valid_index()) == (312, 313)
 
 
 def test_the_normal_is_cached_for_good_and_recent_months_for_a_day(fetch, server):

@@ -1,6 +1,7 @@
 """The one door for pages, the command line and the API."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
@@ -13,10 +14,10 @@ from cropcore.analysis.explain import methods as explanations
 from cropcore.analysis.impact import Impact
 from cropcore.analysis.insurance import DEFAULT_INDEMNITY_PCT, DEFAULT_SUM_INSURED_INR, Cover
 from cropcore.analysis.outlook import Areas, Outlook
-from cropcore.catalog import crops, districts
-from cropcore.evidence import records
+from cropcore.catalog import districts
 from cropcore.evidence.climate import Climate
-from cropcore.forecast import backtests, batch, query
+from cropcore.features.history import Histories
+from cropcore.forecast import batch, query
 from cropcore.forecast.bundle import Bundle
 from cropcore.forecast.engine import Engine
 from cropcore.forecast.query import Options, Query
@@ -70,13 +71,13 @@ class Forecaster:
 
     def explain(self, crop: str, method: str = "shap", **options: Unpack[Options]) -> pd.DataFrame:
         """By "shap" or "ig", effects that add up to the forecast less a normal year's; or "attention" weights."""
-        return explanations.explain(self.predict(crop, **options), method).table
+        return explanations.explain(self.engine, self.predict(crop, **options), method).table
 
     def outlook(
         self, crop: str, areas_ha: Areas | None = None, inr_per_quintal: float | None = None, **options: Unpack[Options]
     ) -> Outlook:
         """Each district's area, yield and production, with their sum. `areas_ha` replaces sown areas, by district."""
-        return Outlook.of(self.predict(crop, **options), areas_ha, inr_per_quintal)
+        return Outlook.of(self.engine, self.predict(crop, **options), areas_ha, inr_per_quintal)
 
     def insure(
         self,
@@ -89,30 +90,36 @@ class Forecaster:
         **options: Unpack[Options],
     ) -> Cover:
         """One district's PMFBY claim. Without seven yields or a notified threshold it needs the records."""
-        return Cover.of(self.predict(crop, **options), indemnity_pct, sum_insured_inr, yields_kg_ha, threshold_kg_ha)
+        return Cover.of(
+            self.engine.evidence,
+            self.predict(crop, **options),
+            indemnity_pct,
+            sum_insured_inr,
+            yields_kg_ha,
+            threshold_kg_ha,
+        )
 
-    def backtest(self, crop: str | None = None, **options: Unpack[Options]) -> pd.DataFrame:
-        """One model's out-of-time forecasts for every past year; without a crop, for all crops and seasons."""
-        asked = self.query(crop or crops.names()[0], **options)
-        return backtests.table(self.engine.ledger, asked, every_crop=crop is None)
+    def backtest(self, crop: str | None = None, gap: int = 1, **options: Unpack[Options]) -> pd.DataFrame:
+        """One model's out-of-time forecasts for every past year, from records `gap` years older; without a crop, for
+        all crops and seasons."""
+        asked = self.query(crop or self.bundle.crops[0].name, **options)
+        wanted = [asked.crop] if crop else self.bundle.crops
+        tables = [self.engine.backtests.table(replace(asked, crop=each), gap) for each in wanted]
+        return pd.concat(tables, ignore_index=True)
 
     def metrics(self, model: str) -> pd.DataFrame:
         """The backtest's scores, one row a group. A missing `crop`, `state`, `district_code` or `year` means all.
         `lead` indexes `horizons.LEADS`; only lead 0 and gap 1 are broken down by place and year."""
         rows = self.bundle.table(f"models/{self.bundle.check_model(model)}/metrics")
-        codes = rows.district_index.map(dict(enumerate(districts.table().index))).astype("Int64")
-        named = rows.assign(district_code=codes).merge(
-            records.crop_table()[["crop", "season", "crop_index"]], how="left"
-        )
-        return named.drop(columns=["crop_index", "district_index"])
+        return rows.assign(**rows.crop.str.extract(r"(?P<crop>\w+) (?P<season>\w+)"))
 
     def impact(self, crop: str, inr_per_quintal: float | None = None, **options: Unpack[Options]) -> Impact:
         """What the scenario changes, in yield, tonnes and rupees; by default at the support price."""
-        return Impact.of(self.predict(crop, **options), inr_per_quintal)
+        return Impact.of(self.engine, self.predict(crop, **options), inr_per_quintal)
 
     def response_curves(self, crop: str, **options: Unpack[Options]) -> pd.DataFrame:
         """The yield along each lever that the model uses, with the rest of the scenario held."""
-        return curves.table(self.predict(crop, **options))
+        return curves.table(self.engine, self.predict(crop, **options))
 
     def rainfall(self, crop: str, **options: Unpack[Options]) -> dict[str, season.Rainfall]:
         """The rain so far, over the season and in the monsoon, each with IMD's class."""
@@ -120,11 +127,11 @@ class Forecaster:
 
     def movement(self, crop: str, **options: Unpack[Options]) -> pd.DataFrame:
         """The forecast and its band as of each observed month."""
-        return season.movement(self.predict(crop, **options))
+        return season.movement(self.engine, self.predict(crop, **options))
 
     def similar_years(self, crop: str, **options: Unpack[Options]) -> pd.DataFrame:
         """The past years whose weather was most like this season's."""
-        return season.similar_years(self.predict(crop, **options))
+        return season.similar_years(self.engine, self.predict(crop, **options))
 
     def accuracy(self, crop: str, **options: Unpack[Options]) -> Accuracy:
         """Every model's backtest scores for the crop, in the state or India."""
@@ -137,14 +144,11 @@ class Forecaster:
 
     def available(self, year: int | None = None) -> pd.DataFrame:
         """The series that have a forecast in `year`, by default the last on offer: district, crop, season and area."""
-        year, ledger = year or self.years[-1], self.engine.ledger
-        if self.additions.items or ledger.is_past(year):
-            series = pd.concat(ledger.series(crop, year) for crop in crops.table())
-        else:
-            series = self.bundle.table("series")
-        rows = series[["crop_index", "area_ha", "borrowed"]].reset_index(drop=True)
-        rows = rows.assign(district_code=districts.table().index[series.district_index]).merge(records.crop_table())
-        return districts.with_names(rows[[*records.SERIES, "area_ha", "borrowed"]])
+        asked = (Query(crop, None, None, year or self.years[-1], "") for crop in self.bundle.crops)
+        history = Histories.join([self.engine.histories(each) for each in asked])
+        rows = pd.Series(history.crop).str.split(expand=True).set_axis(["crop", "season"], axis=1)
+        rows = rows.assign(area_ha=history.recent.last_area_ha, borrowed=history.borrowed)
+        return districts.with_names(rows.assign(district_code=districts.table().index[history.district]))
 
     @property
     def models(self) -> list[str]:
@@ -156,12 +160,12 @@ class Forecaster:
 
     @property
     def climate(self) -> Climate:
-        return self.engine.ledger.climate
+        return self.engine.series.offline.climate
 
     @property
     def records(self) -> pd.DataFrame | None:
         """The ministry's records with the user's laid over them, or None until they have been downloaded."""
-        return self.engine.ledger.records
+        return self.engine.evidence.records
 
     def device_for(self, model: str) -> str:
         """Where the model runs, in words."""

@@ -9,7 +9,8 @@ import pandas as pd
 from cropcore.arrays import Floats, Ints
 from cropcore.features import changes, experience
 from cropcore.features.drivers import Drivers
-from cropcore.features.scenario import UNCHANGED, Scenario
+from cropcore.features.scenario import Scenario
+from cropcore.forecast.engine import Engine
 from cropcore.forecast.result import Forecast
 from cropcore.messages import Message
 from cropcore.models.registry import MODELS
@@ -56,10 +57,10 @@ LEVERS = {
 }
 
 
-def table(forecast: Forecast) -> pd.DataFrame:
+def table(engine: Engine, forecast: Forecast) -> pd.DataFrame:
     """`COLUMNS`, for each lever that the model uses, from one call to it. Each curve passes through the forecast.
     `beyond_experience` is true where most of the crop would have weather unlike any on record."""
-    query, engine = forecast.query, forecast.engine
+    query = forecast.query
     points = [
         (lever.field, value)
         for lever in LEVERS.values()
@@ -69,12 +70,15 @@ def table(forecast: Forecast) -> pd.DataFrame:
     if not points:
         return pd.DataFrame(columns=COLUMNS)
     rows, area_ha = sample(forecast)
-    plain = engine.run(replace(query, scenario=UNCHANGED)).drivers[rows]
+    plain = forecast.unchanged.drivers[rows]
     scenarios = [LEVERS[field].moved(query.scenario, value) for field, value in points]
-    drivers = Drivers.join([changes.apply(each, plain, engine.ledger.climate, query.as_of) for each in scenarios])
+    drivers = Drivers.join(
+        [changes.apply(each, plain, engine.series.offline.climate, query.as_of) for each in scenarios]
+    )
 
-    production = forecast.yields_for(drivers, np.tile(rows, len(points))).reshape(len(points), -1) @ area_ha
-    beyond = experience.is_beyond(engine.bundle.climate, query.crop, drivers.district, drivers.weather)
+    yields_t_ha = engine.response(forecast).yields_t_ha(drivers, np.tile(rows, len(points)))
+    production = yields_t_ha.reshape(len(points), -1) @ area_ha
+    beyond = experience.is_beyond(engine.bundle.climate, query.crop, drivers.history.district, drivers.weather)
     return pd.DataFrame(points, columns=COLUMNS[:2]).assign(
         yield_t_ha=forecast.mean(forecast.yield_t_ha) * production / (forecast.yield_t_ha[rows] @ area_ha),
         beyond_experience=beyond.reshape(len(points), -1) @ area_ha > area_ha.sum() / 2,
@@ -83,13 +87,12 @@ def table(forecast: Forecast) -> pd.DataFrame:
 
 def sample(forecast: Forecast) -> tuple[Ints, Floats]:
     """Rows that stand for the forecast's districts, and the weight of each as an area."""
-    area_ha = forecast.series.area_ha.to_numpy(float)
-    area_ha = area_ha if area_ha.any() else np.ones_like(area_ha)
+    area_ha = forecast.area_shares
     limit = MAX_DISTRICTS_FOR_NETWORKS if MODELS[forecast.query.model].is_neural else MAX_DISTRICTS
     if len(area_ha) <= limit:
         return np.arange(len(area_ha)), area_ha
     # Evenly spaced hectares, from rainfed to irrigated, since irrigation does most to shape a response.
-    order = np.argsort(forecast.drivers.irrigated_share, kind="stable")
+    order = np.argsort(forecast.drivers.history.irrigated_share, kind="stable")
     reached_ha = np.cumsum(area_ha[order])
     picked = np.searchsorted(reached_ha, (np.arange(limit) + 0.5) / limit * reached_ha[-1])
     rows, counts = np.unique(order[picked], return_counts=True)

@@ -5,14 +5,15 @@ import pandas as pd
 
 from cropcore.catalog import districts
 from cropcore.evidence import climate, records
+from cropcore.evidence.climate import Climate
 from cropcore.forecast.bundle import Bundle
-from cropcore.forecast.ledger import Ledger
+from cropcore.forecast.engine import Engine
 
 
-def coverage(ledger: Ledger, state: str | None) -> pd.DataFrame:
+def coverage(engine: Engine, state: str | None) -> pd.DataFrame:
     """How many districts have a record: a row for each (crop, season), the best covered first, and a column a year."""
-    has_added = len(ledger.additions.yields) and ledger.records is not None
-    counts = records.coverage(ledger.records) if has_added else ledger.bundle.table("coverage")
+    has_added = len(engine.additions.yields) and engine.evidence.records is not None
+    counts = records.coverage(engine.evidence.records) if has_added else engine.bundle.table("coverage")
     years = range(counts.year.min(), counts.year.max() + 1)
     counts = counts[counts.state == state] if state else counts
     grid = counts.groupby(["crop", "season", "year"]).districts.sum().unstack().reindex(columns=years)
@@ -21,20 +22,20 @@ def coverage(ledger: Ledger, state: str | None) -> pd.DataFrame:
 
 def borrowed(bundle: Bundle, state: str | None) -> pd.DataFrame:
     """By district code, a column for each input: whether it is a parent's or a neighbour's."""
-    inputs, series = bundle.table("borrowed").set_index("district_code"), bundle.table("series")
-    is_new = inputs.index.isin(districts.table().index[series.district_index[series.borrowed]])
+    inputs, series = bundle.table("borrowed").set_index("district_code"), bundle.histories
+    is_new = inputs.index.isin(districts.table().index[series.district[series.borrowed]])
     inputs = inputs.assign(**{"yield history": is_new})
     return inputs[districts.table().state == state] if state else inputs
 
 
-def recent_weather(ledger: Ledger, district_codes: list[int], months: range) -> pd.DataFrame:
+def recent_weather(source: Climate, district_codes: list[int], months: range) -> pd.DataFrame:
     """By month number, the mean `temperature_c` and `rain_pct` departures over the districts where each is known.
     Rain is weighted by its normal, so that a shower in a dry district does not stand for the state."""
     at = districts.positions(district_codes)
     rows = pd.DataFrame({"month": np.tile(months, len(at)), "district": np.repeat(at, len(months))})
-    rows = rows[rows.month < ledger.climate.departures.shape[1]]
-    departures = ledger.climate.departures[rows.district, rows.month]
-    normal_mm = ledger.climate.normals[rows.district, rows.month % 12, climate.RAIN_MM]
+    rows = rows[rows.month < source.departures.shape[1]]
+    departures = source.departures[rows.district, rows.month]
+    normal_mm = source.normals[rows.district, rows.month % 12, climate.RAIN_MM]
     rain_pct = departures[:, climate.RAIN]
     rows = rows.assign(
         temperature_c=departures[:, climate.TEMPERATURE],

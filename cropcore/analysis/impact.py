@@ -1,40 +1,35 @@
 """What a scenario changes: yield, tonnes and rupees, in all and district by district."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 
-import numpy as np
 import pandas as pd
 
-from cropcore.arrays import Floats
 from cropcore.catalog import prices
 from cropcore.catalog.prices import Price
-from cropcore.features.drivers import Drivers
-from cropcore.features.scenario import UNCHANGED
-from cropcore.features.weather import Weather
 from cropcore.forecast.engine import Engine
-from cropcore.forecast.query import Query
+from cropcore.forecast.response import Response
 from cropcore.forecast.result import Forecast
 
 IRRIGATED_SHARES = {"irrigated": 1, "rainfed": 0}
-# A slider leaves the baseline as it is, so each visitor's is kept with all that was worked out from it.
-CACHED_BASELINES = 32
-_price = lru_cache(CACHED_BASELINES)(prices.find)
 
 
 @dataclass(frozen=True, eq=False)
 class Impact:
-    """A forecast under its scenario, beside the same forecast without it. Both have the latest recorded areas."""
+    """A forecast under its scenario, beside the same forecast without it."""
 
-    baseline: Forecast
     changed: Forecast
     price: Price
+    response: Response  # of the baseline
 
     @classmethod
-    def of(cls, forecast: Forecast, inr_per_quintal: float | None = None) -> Impact:
-        query = forecast.query
-        baseline = _baseline(forecast.engine, replace(query, scenario=UNCHANGED)) if query.scenario else forecast
-        return cls(baseline, forecast, _price(query.crop, query.year, inr_per_quintal))
+    def of(cls, engine: Engine, forecast: Forecast, inr_per_quintal: float | None = None) -> Impact:
+        price = prices.find(forecast.query.crop, forecast.query.year, inr_per_quintal)
+        return cls(forecast, price, engine.response(forecast.unchanged))
+
+    @property
+    def baseline(self) -> Forecast:
+        return self.changed.unchanged
 
     @property
     def change_t_ha(self) -> float:
@@ -46,7 +41,7 @@ class Impact:
 
     @property
     def change_t(self) -> float:
-        return self.change_t_ha * float(self.changed.series.area_ha.sum())
+        return self.change_t_ha * float(self.changed.area_ha.sum())
 
     @property
     def change_inr(self) -> float:
@@ -55,10 +50,11 @@ class Impact:
     @cached_property
     def table(self) -> pd.DataFrame:
         """One row a district, the largest loss in tonnes first."""
-        before, after, series = self.baseline.yield_t_ha, self.changed.yield_t_ha, self.changed.series
-        change_t = (after - before) * series.area_ha
-        rows = series[["district_code", "state", "district", "area_ha"]].assign(
-            irrigated_share=self.baseline.drivers.irrigated_share,
+        before, after, area_ha = self.baseline.yield_t_ha, self.changed.yield_t_ha, self.changed.area_ha
+        change_t = (after - before) * area_ha
+        rows = self.changed.places.assign(
+            area_ha=area_ha,
+            irrigated_share=self.baseline.drivers.history.irrigated_share,
             baseline_t_ha=before,
             scenario_t_ha=after,
             change_pct=100 * (after / before - 1),
@@ -70,32 +66,11 @@ class Impact:
 
     def by_irrigation(self) -> dict[str, float]:
         """The effect of the scenario's weather alone, in percent, on a fully irrigated crop and on a rainfed one."""
-        after_t_ha = _irrigated_yields(self.baseline, self.changed.drivers.weather)
-        changes_pct = 100 * (after_t_ha / _irrigated_baselines(self.baseline) - 1)
-        return dict(zip(IRRIGATED_SHARES, changes_pct.tolist(), strict=True))
-
-
-def mean_with_band(forecast: Forecast) -> tuple[float, float, float]:
-    """The place's yield and its bounds, in t/ha. A district without a recorded area still has them."""
-    return forecast.total(None if forecast.series.area_ha.any() else np.ones(len(forecast.series))).per_hectare()
-
-
-@lru_cache(CACHED_BASELINES)
-def _baseline(engine: Engine, query: Query) -> Forecast:
-    return engine.run(query)
-
-
-@lru_cache(CACHED_BASELINES)
-def _irrigated_baselines(baseline: Forecast) -> Floats:
-    return _irrigated_yields(baseline, baseline.drivers.weather)
-
-
-def _irrigated_yields(baseline: Forecast, weather: Weather) -> Floats:
-    """The mean yield in this weather at each of `IRRIGATED_SHARES`."""
-    plain = baseline.drivers
-    variants = [
-        replace(plain, weather=weather, added_irrigated_share=share - plain.irrigated_share)
-        for share in IRRIGATED_SHARES.values()
-    ]
-    yields = baseline.yields_for(Drivers.join(variants), np.tile(np.arange(len(plain)), len(variants)))
-    return np.array([baseline.mean(each) for each in yields.reshape(len(variants), -1)])
+        plain = self.baseline.drivers
+        variants = [
+            replace(plain, weather=weather, added_irrigated_share=share - plain.history.irrigated_share)
+            for weather in (plain.weather, self.changed.drivers.weather)
+            for share in IRRIGATED_SHARES.values()
+        ]
+        before, after = self.response.means_t_ha(variants).reshape(2, -1)
+        return dict(zip(IRRIGATED_SHARES, (100 * (after / before - 1)).tolist(), strict=True))

@@ -10,8 +10,12 @@ import numpy as np
 import pandas as pd
 
 from cropcore.arrays import Floats
+from cropcore.catalog import districts
 from cropcore.catalog.dates import year_label
 from cropcore.errors import InputError
+from cropcore.evidence import Evidence
+from cropcore.evidence.records import of_crop
+from cropcore.forecast.query import Query
 from cropcore.forecast.result import Forecast
 from cropcore.messages import Message
 from cropcore.uncertainty.conformal import PROBABILITIES
@@ -101,10 +105,12 @@ class Cover:
     forecast: Forecast
     threshold: Threshold
     sum_insured_inr: float
+    recorded_t_ha: float  # the season's own record; NaN while there is none
 
     @classmethod
     def of(
         cls,
+        evidence: Evidence,
         forecast: Forecast,
         indemnity_pct: float = DEFAULT_INDEMNITY_PCT,
         sum_insured_inr: float = DEFAULT_SUM_INSURED_INR,
@@ -130,8 +136,9 @@ class Cover:
                 pd.Series(_in_t_ha(yields_kg_ha, forecast, "yields"), labels), indemnity_pct, ENTERED
             )
         else:
-            threshold = Threshold.of(_last_seven(forecast), indemnity_pct, RECORDS)
-        return cls(forecast, threshold, sum_insured_inr)
+            threshold = Threshold.of(_last_seven(evidence, forecast.query), indemnity_pct, RECORDS)
+        recorded = {} if evidence.records is None else _recorded(evidence, forecast.query)
+        return cls(forecast, threshold, sum_insured_inr, float(recorded.get(forecast.query.year, math.nan)))
 
     def claim_inr(self, yield_t_ha: Floats | float) -> Floats:
         return self.sum_insured_inr * claim_share(self.threshold.t_ha, yield_t_ha)
@@ -149,13 +156,6 @@ class Cover:
     def one_in_ten_claim_inr(self) -> float:
         """The claim that one season in ten would exceed."""
         return float(self.claim_inr(self.forecast.distribution_t_ha[0, ONE_IN_TEN]))
-
-    @cached_property
-    def recorded_t_ha(self) -> float:
-        """The season's own record; NaN while there is none."""
-        if self.forecast.engine.ledger.records is None:
-            return math.nan
-        return float(_recorded(self.forecast).get(self.forecast.query.year, math.nan))
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -201,16 +201,14 @@ def _in_t_ha(kg_ha: Sequence[float], forecast: Forecast, field: str) -> Floats:
     return values / KG_PER_TONNE
 
 
-def _recorded(forecast: Forecast) -> pd.Series:
+def _recorded(evidence: Evidence, query: Query) -> pd.Series:
     """The district's yields by year."""
-    rows = forecast.engine.ledger.require_records("insurance.threshold_from_records")
-    crop, rows = forecast.query.crop, rows[rows.district_code == forecast.series.district_code.iloc[0]]
-    return rows[(rows.crop == crop.name) & (rows.season == crop.season)].set_index("year").yield_t_ha.sort_index()
+    rows = of_crop(evidence.require_records("insurance.threshold_from_records"), query.crop)
+    return rows[query.covers(districts.positions(rows.district_code))].set_index("year").yield_t_ha.sort_index()
 
 
-def _last_seven(forecast: Forecast) -> pd.Series:
-    query = forecast.query
-    earlier = _recorded(forecast).loc[: query.year - 1]
+def _last_seven(evidence: Evidence, query: Query) -> pd.Series:
+    earlier = _recorded(evidence, query).loc[: query.year - 1]
     if earlier.empty:
         raise InputError("insurance.no_earlier_records", field="yields", place=query.place, year=query.year)
     return earlier.tail(YEARS).rename(index=year_label)

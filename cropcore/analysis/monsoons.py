@@ -5,9 +5,9 @@ import pandas as pd
 
 from cropcore.catalog import districts
 from cropcore.catalog.dates import FIRST_YEAR, MONTHS
+from cropcore.catalog.window import MONSOON
 from cropcore.evidence import climate
 from cropcore.evidence.climate import Climate
-from cropcore.features.changes import MONSOON
 
 # As IMD classes them: a shortfall over all India counts sooner than one in a part of it.
 DEFICIENT_PCT, DEFICIENT_IN_INDIA_PCT = -20, -10

@@ -1,7 +1,7 @@
 """A state's or India's advance estimate: area, yield, production and value, by district and summed."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +12,8 @@ from cropcore.arrays import Bools, Floats
 from cropcore.catalog import districts, prices
 from cropcore.catalog.prices import Price
 from cropcore.errors import InputError
-from cropcore.features.scenario import UNCHANGED
+from cropcore.forecast.bundle import Bundle
+from cropcore.forecast.engine import Engine
 from cropcore.forecast.result import Forecast
 
 LOSSES_PCT = (10, 33, 50)
@@ -28,28 +29,34 @@ def loss_column(loss_pct: int) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Outlook:
-    """`edited_ha` holds the user's sown areas by district code; the other districts keep their last recorded one."""
+    """`edited_ha` holds the user's sown areas by district code; the other districts keep the forecast's own."""
 
     forecast: Forecast
     edited_ha: Mapping[int, float]
     price: Price
+    bundle: Bundle
+    added_tables: int
 
     @classmethod
-    def of(cls, forecast: Forecast, areas_ha: Areas | None = None, inr_per_quintal: float | None = None) -> Outlook:
+    def of(
+        cls, engine: Engine, forecast: Forecast, areas_ha: Areas | None = None, inr_per_quintal: float | None = None
+    ) -> Outlook:
         """`areas_ha` is by district name or code. The price is the support price unless one is given."""
         query = forecast.query
         if inr_per_quintal is not None and inr_per_quintal > MAX_INR_PER_QUINTAL:
             raise InputError("outlook.price_too_high", field="price", limit=MAX_INR_PER_QUINTAL)
         edited_ha = dict(_checked_area(forecast, name, area_ha) for name, area_ha in (areas_ha or {}).items())
-        return cls(forecast, edited_ha, prices.find(query.crop, query.year, inr_per_quintal))
+        price = prices.find(query.crop, query.year, inr_per_quintal)
+        return cls(forecast, edited_ha, price, engine.bundle, len(engine.additions.items))
 
     @cached_property
     def table(self) -> pd.DataFrame:
         """One row a district. docs/outlook-and-insurance.md describes the columns."""
-        forecast, history = self.forecast, self.forecast.history
+        forecast, history = self.forecast, self.forecast.recent
         rows = forecast.table.drop(columns=["below_normal_probability", "beyond_experience"])
         edited_ha, mean5_t_ha = rows.district_code.map(self.edited_ha).astype(float), rows.mean5_t_ha.to_numpy()
-        area_ha, last_area_ha = edited_ha.fillna(self._recorded_ha), self._recorded_ha.where(history.last_t_ha.notna())
+        has_last = np.isfinite(history.last_t_ha)
+        area_ha, last_area_ha = edited_ha.fillna(rows.area_ha), np.where(has_last, history.last_area_ha, np.nan)
         return rows.assign(
             area_ha=area_ha,
             area_edited=edited_ha.notna(),
@@ -57,7 +64,7 @@ class Outlook:
             lower_t=area_ha * rows.lower_t_ha,
             upper_t=area_ha * rows.upper_t_ha,
             value_inr=area_ha * rows.yield_t_ha * self.price.inr_per_tonne,
-            last_year=history.last_year.where(history.last_t_ha.notna()).astype("Int64"),
+            last_year=pd.Series(history.last_year).where(has_last).astype("Int64"),
             last_area_ha=last_area_ha,
             last_t_ha=history.last_t_ha,
             last_production_t=last_area_ha * history.last_t_ha,
@@ -83,8 +90,7 @@ class Outlook:
     @cached_property
     def scenario_change_t(self) -> float:
         """What the scenario adds to the total."""
-        unchanged = self.forecast.engine.run(replace(self.forecast.query, scenario=UNCHANGED))
-        return float(self.table.area_ha.to_numpy() @ (self.forecast.yield_t_ha - unchanged.yield_t_ha))
+        return float(self.table.area_ha.to_numpy() @ (self.forecast.yield_t_ha - self.forecast.unchanged.yield_t_ha))
 
     @property
     def has_history(self) -> bool:
@@ -98,16 +104,6 @@ class Outlook:
         order = [*dict.fromkeys(map(loss_column, (loss_pct, *LOSSES_PCT))), "area_ha"]
         sown = self.table[~(self.table.area_edited & (self.table.area_ha == 0))]
         return sown.dropna(subset="mean5_t_ha").sort_values(order, ascending=False, ignore_index=True)
-
-    @cached_property
-    def _recorded_ha(self) -> pd.Series:
-        """A past season's series carry today's areas, so those of the time come from the records."""
-        forecast, crop = self.forecast, self.forecast.query.crop
-        if not forecast.is_backtest or (records := forecast.engine.ledger.records) is None:
-            return forecast.series.area_ha
-        own = records[(records.crop == crop.name) & (records.season == crop.season)]
-        last = forecast.series[["district_code"]].assign(year=forecast.history.last_year)
-        return last.merge(own, how="left").area_ha.fillna(0)
 
     @cached_property
     def _figures(self) -> dict[str, Floats]:
@@ -145,7 +141,7 @@ def _change_pct(value: Any, reference: Any) -> Any:
 
 def _checked_area(forecast: Forecast, name: str | int, area_ha: float) -> tuple[int, float]:
     query, district = forecast.query, districts.find(name, forecast.query.state)
-    if district.code not in forecast.series.district_code.to_numpy():
+    if district.code not in forecast.places.district_code.to_numpy():
         raise InputError("outlook.district_absent", field="area", district=district.name, crop=query.crop)
     if not 0 <= area_ha <= MAX_AREA_HA:
         raise InputError("outlook.area_out_of_range", field="area", district=district.name, limit=MAX_AREA_HA)

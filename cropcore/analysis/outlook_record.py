@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from cropcore.forecast.bundle import Bundle
 from cropcore.forecast.result import Forecast
 from cropcore.uncertainty import horizons
 
@@ -10,10 +11,10 @@ SCORES = ["cases", "mae_t_ha", "mean5_mae_t_ha", "coverage_pct"]
 KEYS = ["lead", "gap", "state", "year"]
 
 
-def scores(forecast: Forecast) -> pd.DataFrame:
+def scores(bundle: Bundle, forecast: Forecast) -> pd.DataFrame:
     """`KEYS` and `SCORES` for the state and India at harvest, for India as far ahead as this forecast looks, and for
     each of the state's seasons. Only forecasts at harvest are scored by state and season."""
-    rows, state = _metrics(forecast), forecast.query.state
+    rows, state = _metrics(bundle, forecast), forecast.query.state
     overall = [
         _of_place(rows[(rows.lead == lead) & (rows.gap == gap) & rows.year.isna()], place)
         for place, lead, gap in dict.fromkeys([(state, 0, 1), (None, 0, 1), (None, *_horizon(forecast))])
@@ -22,19 +23,18 @@ def scores(forecast: Forecast) -> pd.DataFrame:
     return pd.concat([*overall, yearly], ignore_index=True)[[*KEYS, *SCORES]]
 
 
-def total_coverage(forecast: Forecast) -> pd.DataFrame:
+def total_coverage(bundle: Bundle, forecast: Forecast) -> pd.DataFrame:
     """How often the band of a sum of districts held; empty if none was tested."""
     query, (lead, gap) = forecast.query, _horizon(forecast)
-    rows = forecast.engine.bundle.table(f"models/{query.model}/total_coverage")
+    rows = bundle.table(f"models/{query.model}/total_coverage")
     return rows[(rows.lead == lead) & (rows.gap == gap) & (rows.is_national == (query.state is None))]
 
 
-def _metrics(forecast: Forecast) -> pd.DataFrame:
-    query, bundle = forecast.query, forecast.engine.bundle
+def _metrics(bundle: Bundle, forecast: Forecast) -> pd.DataFrame:
+    query = forecast.query
 
     def of(model: str) -> pd.DataFrame:
-        rows = bundle.table(f"models/{model}/metrics")
-        return rows[(rows.crop_index == query.crop.index) & rows.district_index.isna()]
+        return bundle.metrics(model, query.crop).query("district_code.isna()")
 
     rows = of(query.model)
     if query.band == "constant":

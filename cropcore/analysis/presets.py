@@ -40,7 +40,7 @@ def warming(level_c: float) -> Preset:
 def weather_years(climate: Climate, calendar: Calendar) -> list[int]:
     """The crop years whose weather is on record up to the harvest."""
     years = range(FIRST_YEAR, FIRST_YEAR + climate.last_month // 12 + 1)
-    return [year for year in years if calendar.window(year)[-1] <= climate.last_month]
+    return [year for year in years if calendar.window(year).harvest <= climate.last_month]
 
 
 NO_WEATHER = Preset(Message("levers.no_change"), Scenario())

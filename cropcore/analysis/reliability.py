@@ -3,7 +3,7 @@
 A case is a district's season with seven earlier records, forecast out of time at harvest.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -11,14 +11,12 @@ import numpy as np
 import pandas as pd
 
 from cropcore.analysis import insurance
-from cropcore.catalog import districts
 from cropcore.catalog.crops import Crop
 from cropcore.catalog.dates import year_label
 from cropcore.errors import InputError
-from cropcore.forecast import backtests
+from cropcore.evidence.records import of_crop
 from cropcore.forecast.engine import Engine
-from cropcore.uncertainty import conformal
-from cropcore.uncertainty.calibration import FIRST_TEST_YEAR, SIGNED
+from cropcore.forecast.query import Query
 
 EDGES_PCT = (0, 2, 5, 10, 20, 30, 50, 70, 100)
 ALL = "all"
@@ -37,10 +35,10 @@ class Reliability:
         cls, engine: Engine, model: str, crops: Sequence[Crop], indemnity_pct: float, state: str | None = None
     ) -> Reliability:
         insurance.check_indemnity(indemnity_pct)
-        cases = pd.concat([_cases(engine, model, crop, indemnity_pct, state) for crop in crops], ignore_index=True)
-        if cases.empty:
+        parts = [part for crop in crops for part in _cases(engine, model, crop, indemnity_pct, state) if len(part)]
+        if not parts:
             raise InputError("insurance.no_cases", field="crop")
-        return cls(cases)
+        return cls(pd.concat(parts, ignore_index=True))
 
     def by(self, grouping: str) -> pd.DataFrame:
         """The scores of each group, and last of `ALL`. `grouping` is chance, year, crop or state."""
@@ -75,29 +73,21 @@ def _scores(cases: pd.DataFrame) -> dict[str, float]:
     }
 
 
-def _cases(engine: Engine, model: str, crop: Crop, indemnity_pct: float, state: str | None) -> pd.DataFrame:
-    records = engine.ledger.require_records("insurance.backtest_of_claims")
-    own = records[(records.crop == crop.name) & (records.season == crop.season)].sort_values("year")
+def _cases(engine: Engine, model: str, crop: Crop, indemnity_pct: float, state: str | None) -> Iterator[pd.DataFrame]:
+    own = of_crop(engine.evidence.require_records("insurance.backtest_of_claims"), crop).sort_values("year")
     yields = own.groupby("district_code").yield_t_ha
     earlier = {f"before_{lag}": yields.shift(lag) for lag in range(1, insurance.YEARS + 1)}
-    tested = engine.bundle.table("backtest").reset_index(names="backtest_row")
-    tested = tested[tested.crop_index == crop.index]
-    tested = tested.assign(district_code=districts.table().index[tested.district_index])
-    rows = districts.with_names(own.assign(**earlier).dropna().merge(tested))
-    rows = rows[rows.state == state] if state else rows
-
-    seven_t_ha = rows[list(earlier)].to_numpy()
-    threshold_t_ha = insurance.best_mean(seven_t_ha) * indemnity_pct / 100
-    distribution_t_ha = conformal.quantiles(
-        backtests.yields(engine.ledger, model, rows.backtest_row.to_numpy()),
-        rows[["down_t_ha", "up_t_ha"]].to_numpy(float),
-        engine.bundle.calibration(model).past_ladders[SIGNED, rows.year.to_numpy() - FIRST_TEST_YEAR, crop.index],
-        crop.ceiling_t_ha,
-    )
-    return rows[["district_code", "state", "district", "crop", "season", "year"]].assign(
-        threshold_t_ha=threshold_t_ha,
-        claim_probability=conformal.chance_below(distribution_t_ha, threshold_t_ha),
-        expected_share=insurance.claim_share(threshold_t_ha[:, None], distribution_t_ha).mean(axis=1),
-        actual_share=insurance.claim_share(threshold_t_ha, rows.yield_t_ha.to_numpy()),
-        past_rate=(seven_t_ha < threshold_t_ha[:, None]).mean(axis=1),
-    )
+    for year, recorded in own.assign(**earlier).dropna().groupby("year"):
+        if not len(engine.histories(query := Query(crop, state, None, year, model))) or not engine.bundle.is_past(year):
+            continue
+        forecast = engine.run(query)
+        rows = forecast.places.merge(recorded, how="left")
+        seven_t_ha = rows[list(earlier)].to_numpy()
+        threshold_t_ha = insurance.best_mean(seven_t_ha) * indemnity_pct / 100
+        yield forecast.table[["district_code", "state", "district", "crop", "season", "year"]].assign(
+            threshold_t_ha=threshold_t_ha,
+            claim_probability=forecast.chance_below(threshold_t_ha),
+            expected_share=insurance.claim_share(threshold_t_ha[:, None], forecast.distribution_t_ha).mean(axis=1),
+            actual_share=insurance.claim_share(threshold_t_ha, rows.yield_t_ha.to_numpy()),
+            past_rate=(seven_t_ha < threshold_t_ha[:, None]).mean(axis=1),
+        )[rows.yield_t_ha.notna()]

@@ -9,15 +9,13 @@ import numpy as np
 import pandas as pd
 
 from cropcore.analysis import presets
-from cropcore.analysis.impact import mean_with_band
 from cropcore.arrays import Bools, Floats
-from cropcore.catalog.calendars import STAGES
-from cropcore.catalog.dates import MONTHS
 from cropcore.catalog.units import rainfall_class
+from cropcore.catalog.window import MONSOON, STAGES
 from cropcore.evidence import climate
-from cropcore.features.changes import MONSOON
-from cropcore.features.drivers import Drivers
+from cropcore.evidence.records import of_crop
 from cropcore.features.weather import Weather
+from cropcore.forecast.engine import Engine
 from cropcore.forecast.result import Forecast
 
 SIMILAR_YEARS = 5
@@ -41,14 +39,14 @@ def months(forecast: Forecast) -> pd.DataFrame:
     """The twelve months up to harvest, by month number: the crop's `stage`, whether the month is `observed`, and its
     weather as amounts, normals and departures. Columns that a user can report have `ObservedMonth`'s names."""
     query, weather = forecast.query, forecast.drivers.weather
-    window = query.calendar.window(query.year)
+    window = query.window.months
     # [month, row, position]: across India, windows differ from state to state.
-    weight = (weather.months == window[:, None, None]) * _areas(forecast)[:, None]
+    weight = (weather.window.months == window[:, None, None]) * forecast.area_shares[:, None]
     weight /= weight.sum(axis=(1, 2), keepdims=True)
     monthly = [weather.rain_mm, weather.normal.rain_mm, weather.temperature_c, weather.normal.temperature_c]
     rain_mm, normal_mm, mean_c, normal_c, known = np.einsum("mrp,vrp->vm", weight, [*monthly, weather.observed])
     columns = {
-        "stage": np.array(STAGES)[query.calendar.stages],
+        "stage": np.array(STAGES)[query.window.stages],
         "observed": known > 0.5,
         "rain_mm": rain_mm,
         "normal_rain_mm": normal_mm,
@@ -62,11 +60,11 @@ def months(forecast: Forecast) -> pd.DataFrame:
 
 def rainfall(forecast: Forecast) -> dict[str, Rainfall]:
     """Of the `monsoon`, of the `season` from sowing to harvest and, if any of that is observed, `so_far`."""
-    weather, area = forecast.drivers.weather, _areas(forecast)[:, None]
+    weather, area = forecast.drivers.weather, forecast.area_shares[:, None]
     spans = {
         "so_far": weather.growing & weather.observed,
         "season": weather.growing,
-        "monsoon": np.isin(weather.months % 12, [MONTHS.index(month) for month in MONSOON]),
+        "monsoon": weather.window.during(MONSOON),
     }
     found = {}
     for name, during in spans.items():
@@ -76,23 +74,23 @@ def rainfall(forecast: Forecast) -> dict[str, Rainfall]:
     return found
 
 
-def movement(forecast: Forecast) -> pd.DataFrame:
+def movement(engine: Engine, forecast: Forecast) -> pd.DataFrame:
     """The yield and its bounds as of each observed `month`, and the month before the first. Empty if none is."""
     weather = forecast.drivers.weather
-    known = np.unique(weather.months[weather.observed]).tolist()
+    known = np.unique(weather.window.months[weather.observed]).tolist()
     steps = [known[0] - 1, *known] if known else []
-    rows = [(month, *mean_with_band(forecast.engine.run(replace(forecast.query, as_of=month)))) for month in steps]
+    rows = [(month, *engine.run(replace(forecast.query, as_of=month)).mean_with_band) for month in steps]
     return pd.DataFrame(rows, columns=["month", "yield_t_ha", "lower_t_ha", "upper_t_ha"])
 
 
-def similar_years(forecast: Forecast) -> pd.DataFrame:
+def similar_years(engine: Engine, forecast: Forecast) -> pd.DataFrame:
     """`SIMILAR_COLUMNS` for the years nearest to this one in the months that depart from normal, nearest first.
 
     `rain_pct` and `temperature_c` are that year's in those months. `effect_pct` is what its whole weather would do to
     this forecast, and `recorded_pct` how its harvest stood against the five years before (NaN without the records).
     """
-    query, drivers, area = forecast.query, forecast.drivers, _areas(forecast)
-    source = forecast.engine.ledger.climate
+    query, drivers, area = forecast.query, forecast.drivers, forecast.area_shares
+    source = engine.series.offline.climate
     years = np.array([year for year in presets.weather_years(source, query.calendar) if year != query.year])
     compared = drivers.weather.departures[..., [climate.RAIN, climate.TEMPERATURE]] != 0
     # Rain before sowing is stored in the soil, and warmth is not.
@@ -100,7 +98,9 @@ def similar_years(forecast: Forecast) -> pd.DataFrame:
     if not compared.any():
         return pd.DataFrame(columns=SIMILAR_COLUMNS)
     rows = np.tile(np.arange(len(drivers)), len(years))
-    past = Weather.of(source, drivers.crop[rows], drivers.district[rows], np.repeat(years, len(drivers)))
+    past = Weather.of(
+        source, drivers.history.crop[rows], drivers.history.district[rows], np.repeat(years, len(drivers))
+    )
     then, now = _anomalies(past, area), _anomalies(drivers.weather, area)
 
     # Rain counts in millimetres, so that a wet month outweighs a shower in a dry one.
@@ -111,20 +111,17 @@ def similar_years(forecast: Forecast) -> pd.DataFrame:
     rain_months, warm_months = (_or_all(weight[:, variable] > 0) for variable in range(2))
     normal_mm = (area @ drivers.weather.normal.rain_mm)[rain_months].sum()
     chosen = [past[index * len(drivers) : (index + 1) * len(drivers)] for index in nearest]
+    means_t_ha = engine.response(forecast).means_t_ha(
+        list(map(drivers.with_weather, (drivers.weather.normal, *chosen)))
+    )
     figures = [
         years[nearest],
         100 * then[nearest][:, rain_months, 0].sum(axis=1) / normal_mm,
         then[nearest][:, warm_months, 1].mean(axis=1),
-        _effects_pct(forecast, chosen),
-        recorded_pct(forecast).reindex(years[nearest]).to_numpy(),
+        100 * (means_t_ha[1:] / means_t_ha[0] - 1),
+        recorded_pct(engine, forecast).reindex(years[nearest]).to_numpy(),
     ]
     return pd.DataFrame(dict(zip(SIMILAR_COLUMNS, figures, strict=True)))
-
-
-def _areas(forecast: Forecast) -> Floats:
-    """Each district's share. One without a recorded area counts for a hectare."""
-    area_ha = np.maximum(forecast.series.area_ha.to_numpy(float), 1)
-    return area_ha / area_ha.sum()
 
 
 def _anomalies(weather: Weather, area: Floats) -> Floats:
@@ -138,21 +135,13 @@ def _or_all(chosen: Bools) -> Bools:
     return chosen | ~chosen.any()
 
 
-def _effects_pct(forecast: Forecast, weathers: list[Weather]) -> Floats:
-    drivers = forecast.drivers
-    variants = [drivers.with_weather(weather) for weather in (drivers.weather.normal, *weathers)]
-    yields = forecast.yields_for(Drivers.join(variants), np.tile(np.arange(len(drivers)), len(variants)))
-    means = yields.reshape(len(variants), -1) @ _areas(forecast)
-    return 100 * (means[1:] / means[0] - 1)
-
-
-def recorded_pct(forecast: Forecast) -> pd.Series:
+def recorded_pct(engine: Engine, forecast: Forecast) -> pd.Series:
     """Each year's recorded yield against the mean of the five before, over the districts that have enough of them."""
-    crop, rows = forecast.query.crop, forecast.engine.ledger.records
+    crop, rows = forecast.query.crop, engine.evidence.records
     if rows is None:
         return pd.Series(dtype=float)
-    rows = rows[rows.district_code.isin(forecast.series.district_code)]
-    rows = rows[(rows.crop == crop.name) & (rows.season == crop.season)].sort_values("year")
+    rows = rows[rows.district_code.isin(forecast.places.district_code)]
+    rows = of_crop(rows, crop).sort_values("year")
     yields = rows.groupby("district_code").yield_t_ha
     earlier = pd.concat([yields.shift(back) for back in range(1, 6)], axis=1)
     area_ha = rows.area_ha * (earlier.count(axis=1) >= MIN_EARLIER_RECORDS)

@@ -5,13 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from cropcore.arrays import Floats
 from cropcore.catalog import districts
+from cropcore.evidence.records import of_crop
 from cropcore.features.scenario import UNCHANGED
-from cropcore.forecast import backtests
 from cropcore.forecast.engine import Engine
-from cropcore.forecast.query import Query
-from cropcore.forecast.result import Forecast
+from cropcore.forecast.query import Query, offered_years
 from cropcore.models.registry import NAIVE
 
 PAST_COLUMNS = ["year", "yield_t_ha", "lower_t_ha", "upper_t_ha", "observed_t_ha"]
@@ -29,40 +27,16 @@ class Score:
     misses_t_ha: dict[str, float]
 
 
-@dataclass(frozen=True)
-class Mean:
-    """A forecast's districts as one, in t/ha. `observed_t_ha` is NaN for a season without records."""
-
-    yield_t_ha: float
-    lower_t_ha: float
-    upper_t_ha: float
-    observed_t_ha: float
-    weights: Floats
-
-
-def mean(forecast: Forecast) -> Mean:
-    """Weighted by the areas recorded in the season, so that like is compared with like, or else by the latest."""
-    weights, observed_t_ha = forecast.series.area_ha.to_numpy(float), np.nan
-    if (rows := recorded(forecast)) is not None:
-        rows = rows[rows.year == forecast.query.year].set_index("district_code").reindex(forecast.series.district_code)
-        if rows.yield_t_ha.notna().mean() >= MIN_SHARE_RECORDED:
-            weights = rows.area_ha.clip(lower=1).fillna(0).to_numpy()
-            observed_t_ha = float(np.average(rows.yield_t_ha.fillna(0), weights=weights))
-    # A new district's area is still counted with its parent's.
-    weights = weights if weights.any() else np.ones_like(weights)
-    return Mean(*forecast.total(weights).per_hectare(), observed_t_ha, weights)
-
-
-def recorded(forecast: Forecast) -> pd.DataFrame | None:
-    """Every year's records of the forecast's crop and place, or None until the records have been downloaded."""
-    rows, query = forecast.engine.ledger.records, forecast.query
-    if rows is None:
+def recorded(engine: Engine, query: Query) -> pd.DataFrame | None:
+    """Every year's records of the crop and place, or None until the records have been downloaded."""
+    if (rows := engine.evidence.records) is None:
         return None
-    if query.district:
-        rows = rows[rows.district_code == query.district.code]
-    elif query.state:
-        rows = rows[rows.district_code.isin(districts.table().index[districts.table().state == query.state])]
-    return rows[(rows.crop == query.crop.name) & (rows.season == query.crop.season)]
+    return of_crop(rows[query.covers(districts.positions(rows.district_code))], query.crop)
+
+
+def recorded_t_ha(engine: Engine, query: Query) -> pd.Series:
+    """The place's `yearly_means`; empty without the records."""
+    return pd.Series(dtype=float) if (rows := recorded(engine, query)) is None else yearly_means(rows)
 
 
 def yearly_means(rows: pd.DataFrame) -> pd.Series:
@@ -72,17 +46,24 @@ def yearly_means(rows: pd.DataFrame) -> pd.Series:
     return means[reporting >= MIN_SHARE_RECORDED * reporting.median()]
 
 
-def past_forecasts(engine: Engine, query: Query, years: list[int]) -> pd.DataFrame:
-    """`PAST_COLUMNS` for those of `years` that were backtested. The naive methods' need the records."""
-    if query.model in NAIVE and engine.ledger.records is None:
+def past_forecasts(engine: Engine, query: Query) -> pd.DataFrame:
+    """`PAST_COLUMNS` for the years that were backtested. The naive methods' need the records."""
+    if query.model in NAIVE and engine.evidence.records is None:
         return pd.DataFrame(columns=PAST_COLUMNS, dtype=float)
-    if query.district:
-        return backtests.table(engine.ledger, query)[PAST_COLUMNS]
-    rows = []
-    for year in filter(engine.ledger.is_past, years):
-        whole = mean(engine.run(replace(query, year=year, scenario=UNCHANGED, as_of=None)))
-        rows.append((year, whole.yield_t_ha, whole.lower_t_ha, whole.upper_t_ha, whole.observed_t_ha))
+    years, observed_t_ha = filter(engine.bundle.is_past, offered_years()), recorded_t_ha(engine, query)
+    asked = (replace(query, year=year, scenario=UNCHANGED, as_of=None) for year in years)
+    rows = [
+        (each.year, *engine.run(each).mean_with_band, observed_t_ha.get(each.year, np.nan))
+        for each in asked
+        if len(engine.histories(each))
+    ]
     return pd.DataFrame(rows, columns=PAST_COLUMNS)
+
+
+def past_seasons(engine: Engine, query: Query) -> pd.DataFrame:
+    """By year on record: the model's `yield_t_ha`, the five-year mean's `mean5_t_ha`, and `observed_t_ha`."""
+    own, mean5 = (past_forecasts(engine, replace(query, model=m)).set_index("year") for m in (query.model, "mean5"))
+    return own[["yield_t_ha", "observed_t_ha"]].assign(mean5_t_ha=mean5.yield_t_ha).dropna()
 
 
 def score(engine: Engine, query: Query) -> Score | None:
@@ -96,9 +77,9 @@ def score(engine: Engine, query: Query) -> Score | None:
 
 
 def _metrics_row(engine: Engine, query: Query, model: str) -> pd.DataFrame:
-    rows = engine.bundle.table(f"models/{model}/metrics")
-    rows = rows[(rows.crop_index == query.crop.index) & (rows.lead == 0) & (rows.gap == 1) & rows.year.isna()]
+    rows = engine.bundle.metrics(model, query.crop)
+    rows = rows[(rows.lead == 0) & (rows.gap == 1) & rows.year.isna()]
     if query.district:
-        return rows[rows.district_index == districts.positions(query.district.code)]
-    rows = rows[rows.district_index.isna()]
+        return rows[rows.district_code == query.district.code]
+    rows = rows[rows.district_code.isna()]
     return rows[rows.state == query.state] if query.state else rows[rows.state.isna()]

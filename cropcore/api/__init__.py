@@ -12,8 +12,9 @@ from starlette.exceptions import HTTPException
 from cropcore import __version__
 from cropcore.api import routes
 from cropcore.api.schemas import Problem
+from cropcore.catalog.variables import REPORTED
 from cropcore.errors import CropcoreError, InputError, RecordsNeededError
-from cropcore.features.scenario import OBSERVED_LIMITS, PARAMS
+from cropcore.features.scenario import PARAMS
 from cropcore.forecast.batch import CaseError
 from cropcore.forecaster import Forecaster
 from cropcore.text.catalogue import say
@@ -57,7 +58,7 @@ async def _malformed(_: Request, error: Any) -> JSONResponse:
     # Pydantic adds the names of the types that it tried, such as `dict[str,float]`.
     path = [str(part) for part in first["loc"][1:] if "[" not in str(part) and part not in ("int", "constrained-str")]
     if isinstance(cause := first.get("ctx", {}).get("error"), InputError):
-        path += [cause.field] * (cause.field in OBSERVED_LIMITS or cause.field not in path)
+        path += [cause.field] * (any(cause.field == each.name for each in REPORTED) or cause.field not in path)
         return _problem(422, str(cause), ".".join(path), cause.choices)
     if not path:
         return _problem(422, say("api.not_an_object"), "body")

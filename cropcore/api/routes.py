@@ -13,12 +13,10 @@ from cropcore.api import schemas
 from cropcore.api.schemas import Name
 from cropcore.catalog import crops, districts
 from cropcore.errors import InputError
-from cropcore.features.scenario import LIMITS
-from cropcore.forecast import batch, query
+from cropcore.features.scenario import CHANGES
 from cropcore.forecaster import Forecaster
 from cropcore.models.registry import MODELS
 from cropcore.reports import export
-from cropcore.text import notes
 
 router = APIRouter()
 
@@ -55,7 +53,7 @@ def catalogue(forecaster: Loaded) -> dict[str, Any]:
     return {
         "crops": [
             {"crop": crop.name, "season": crop.season, "label": crop.label, "is_default": crop.is_default}
-            for crop in crops.table()
+            for crop in forecaster.bundle.crops
         ],
         "states": districts.states(),
         "years": list(forecaster.years),
@@ -63,8 +61,8 @@ def catalogue(forecaster: Loaded) -> dict[str, Any]:
             {"model": m.name, "label": m.label, "summary": m.summary, "responds_to": sorted(m.responds_to)}
             for m in models
         ],
-        "default_model": query.default_model(forecaster.bundle),
-        "scenario_limits": {name: [low, high] for name, (*_, low, high) in LIMITS.items()},
+        "default_model": forecaster.bundle.check_model(None),
+        "scenario_limits": {name: [change.low, change.high] for name, change in CHANGES.items()},
     }
 
 
@@ -111,8 +109,9 @@ def explain(forecaster: Loaded, question: schemas.ExplainQuestion) -> Response:
 
 def _forecast(forecaster: Forecaster, question: schemas.Question) -> Response:
     result = forecaster.predict(**question.arguments())
-    beside = {"basis": notes.basis(result), "cautions": notes.cautions(result), "total": asdict(result.total())}
-    return _reply(forecaster, batch.with_change(result), **beside)
+    basis, cautions = " ".join(map(str, result.basis)), list(map(str, result.cautions))
+    beside = {"basis": basis, "cautions": cautions, "total": asdict(result.total())}
+    return _reply(forecaster, result.table_with_change, **beside)
 
 
 def _reply(forecaster: Forecaster, rows: pd.DataFrame, **beside: object) -> Response:

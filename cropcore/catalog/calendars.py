@@ -1,4 +1,4 @@
-"""When each crop is sown, most sensitive and harvested, and the twelve-month window that follows from it."""
+"""When each crop is sown, most sensitive and harvested, and the window that follows from it."""
 
 import csv
 from dataclasses import dataclass
@@ -7,14 +7,11 @@ from functools import cache
 
 import numpy as np
 
-from cropcore.arrays import Ints
+from cropcore.arrays import Ints, Names
 from cropcore.catalog import TABLES, crops, districts
 from cropcore.catalog.crops import Crop
 from cropcore.catalog.dates import FIRST_YEAR, JULY, MONTHS, month_number
-
-WINDOW_MONTHS = 12
-STAGES = ("before sowing", "early growth", "critical", "ripening")
-BEFORE_SOWING, EARLY, CRITICAL, RIPENING = range(len(STAGES))
+from cropcore.catalog.window import LENGTH, Window
 
 
 @dataclass(frozen=True)
@@ -26,25 +23,15 @@ class Calendar:
     critical_to: int
     harvested: int
 
-    @property
-    def months(self) -> Ints:
-        """The calendar month at each position of the window, which ends at harvest."""
-        return (self.harvested + 1 + np.arange(WINDOW_MONTHS)) % 12
-
-    @property
-    def stages(self) -> Ints:
-        """The index into `STAGES` at each position of the window."""
-        sown, first, last = ((m - self.harvested - 1) % 12 for m in (self.sown, self.critical_from, self.critical_to))
-        return np.searchsorted([sown, first, last + 1], np.arange(WINDOW_MONTHS), side="right")
-
-    def window(self, year: int) -> Ints:
-        """The window's month numbers in a crop year."""
+    def window(self, year: int) -> Window:
+        """In a crop year."""
         harvest = month_number(year + (self.harvested < JULY), self.harvested + 1)
-        return np.arange(harvest - WINDOW_MONTHS + 1, harvest + 1)
+        sown, first, last = ((m - harvest - 1) % LENGTH for m in (self.sown, self.critical_from, self.critical_to))
+        stages = np.searchsorted([sown, first, last + 1], np.arange(LENGTH), side="right").astype(np.int8)
+        return Window(harvest + 1 - LENGTH + np.arange(LENGTH), stages)
 
     def latest_sown_year(self, today: date) -> int:
-        sowing = int(self.window(FIRST_YEAR)[self.stages > BEFORE_SOWING][0])
-        return FIRST_YEAR + (month_number(today.year, today.month) - sowing) // 12
+        return FIRST_YEAR + (month_number(today.year, today.month) - int(self.window(FIRST_YEAR).sowing)) // LENGTH
 
 
 def find(crop: Crop, state: str | None = None) -> Calendar:
@@ -52,15 +39,16 @@ def find(crop: Crop, state: str | None = None) -> Calendar:
     return _table().get((crop.name, crop.season, state or "")) or _table()[crop.name, crop.season, ""]
 
 
+def windows(crop: Names, district: Ints, year: Ints | int) -> Window:
+    """Each row's window, by its crop's key and its district's position."""
+    distinct, of_row = np.unique(crop, return_inverse=True)
+    by_state = Window.join([_first_windows(key) for key in distinct.tolist() or [crops.table()[0].key]])
+    return by_state[of_row * len(districts.states()) + districts.state_numbers()[district]].later(year - FIRST_YEAR)
+
+
 @cache
-def grid() -> tuple[Ints, Ints]:
-    """Windows of the first year and their stages, each [crop, district, position]."""
-    states = districts.states()
-    calendars = [[find(crop, state) for state in states] for crop in crops.table()]
-    of_district = np.searchsorted(states, districts.table().state.tolist())
-    windows = np.array([[calendar.window(FIRST_YEAR) for calendar in row] for row in calendars])
-    stages = np.array([[calendar.stages for calendar in row] for row in calendars])
-    return windows[:, of_district], stages[:, of_district]
+def _first_windows(key: str) -> Window:
+    return Window.join([find(crops.by_key(key), state).window(FIRST_YEAR)[None] for state in districts.states()])
 
 
 @cache

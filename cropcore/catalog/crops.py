@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from cropcore.catalog import TABLES
-from cropcore.catalog.names import either, key, unknown
+from cropcore.catalog.names import MAX_NAME_CHARS, key, unknown
 from cropcore.errors import InputError
 
 CEILING_TO_FLOOR = 200
@@ -13,9 +13,8 @@ CEILING_TO_FLOOR = 200
 
 @dataclass(frozen=True)
 class Crop:
-    """One crop in one season. `index` is its position in `table()`, and its id inside the models."""
+    """One crop in one season."""
 
-    index: int
     name: str
     season: str
     is_default: bool
@@ -28,6 +27,11 @@ class Crop:
     share_of_priced_produce: float
     icrisat_name: str
     aliases: tuple[str, ...]
+
+    @property
+    def key(self) -> str:
+        """What arrays and stored files know it by."""
+        return f"{self.name} {self.season}"
 
     @property
     def floor_t_ha(self) -> float:
@@ -44,7 +48,6 @@ def table() -> tuple[Crop, ...]:
     with (TABLES / "crops.csv").open(encoding="utf-8") as file:
         return tuple(
             Crop(
-                index=index,
                 name=row["crop"],
                 season=row["season"],
                 is_default=row["is_default"] == "1",
@@ -58,8 +61,13 @@ def table() -> tuple[Crop, ...]:
                 icrisat_name=row["icrisat_name"],
                 aliases=tuple(filter(None, row["aliases"].split(";"))),
             )
-            for index, row in enumerate(csv.DictReader(file))
+            for row in csv.DictReader(file)
         )
+
+
+@cache
+def by_key(key: str) -> Crop:
+    return find(*key.split())
 
 
 def names() -> list[str]:
@@ -85,12 +93,12 @@ def find(name: str, season: str | None = None) -> Crop:
         error = unknown("crop", name, _names_by_key())
         if error.choices:
             raise error
-        raise InputError(f"{str(error)[:-1]}; choose {either(names())}.", field="crop", choices=names())
+        raise InputError("errors.unknown_crop", field="crop", choices=names(), name=name[:MAX_NAME_CHARS])
     for crop in seasons(known):
         if key(season) == crop.season if season else crop.is_default:
             return crop
     choices = [crop.season for crop in seasons(known)]
-    raise InputError(f"The season of {known} is {either(choices)}, not '{season}'.", field="season", choices=choices)
+    raise InputError("errors.unknown_season", field="season", choices=choices, crop=known, season=season)
 
 
 @cache

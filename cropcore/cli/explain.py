@@ -16,7 +16,7 @@ Method = Annotated[str, Option(metavar="shap|ig|attention", help="ig and attenti
 def explain(asked: Asked, method: Method = "shap", format: FormatOption = Format.table) -> None:
     """Show what sets a forecast apart from a normal year's."""
     methods.check(method.lower(), asked.query.model)
-    table, notes = methods.explain(asked.predict(), method.lower())
+    table, notes = methods.explain(asked.forecaster.engine, asked.predict(), method.lower())
     for sentence in notes:
         note(sentence)
     if format == Format.table:

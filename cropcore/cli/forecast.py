@@ -12,7 +12,6 @@ from cropcore.cli.output import Format, FormatOption, note, print_table
 from cropcore.errors import InputError
 from cropcore.messages import Message
 lazy from cropcore.catalog.dates import year_label
-lazy from cropcore.forecast import batch
 lazy from cropcore.forecast.result import Forecast
 lazy from cropcore.intake import readers
 lazy from cropcore.models.registry import NAIVE
@@ -33,7 +32,7 @@ def forecast(
         table = _batch(asked, scenarios)
     else:
         result = asked.predict()
-        table = batch.with_change(result) if result.query.scenario else result.table
+        table = result.table_with_change if result.query.scenario else result.table
         if format == Format.table:
             note(_summary(result))
     print_table(_compact(table) if format == Format.table else table, format, DECIMALS)
@@ -42,6 +41,7 @@ def forecast(
 def backtest(
     models: Annotated[list[str] | None, Option("--model", metavar="NAME", help="Repeatable; by default all.")] = None,
     crop: Annotated[str | None, Option(metavar="NAME", help="By default every crop and season.")] = None,
+    gap: Annotated[int, Option(metavar="YEARS", help="How old the districts' records are, 1 to 4.")] = 1,
     state: options.State = None,
     district: options.District = None,
     season: options.Season = None,
@@ -60,7 +60,7 @@ def backtest(
     if not models and forecaster.records is None:
         names = [name for name in names if name not in NAIVE]
         note(Message("commands.skipping_naive", models=NAIVE))
-    tables = [forecaster.backtest(crop, **(asked.options | {"model": name})) for name in names]
+    tables = [forecaster.backtest(crop, gap, **(asked.options | {"model": name})) for name in names]
     if not any(map(len, tables)):
         raise InputError("commands.no_backtest", field="crop")
     print_table(pd.concat(tables, ignore_index=True), format)
@@ -75,8 +75,8 @@ def _batch(asked: Asked, file: Path) -> pd.DataFrame:
 
 
 def _summary(forecast: Forecast) -> Message:
-    query, (mean, lower, upper) = forecast.query, forecast.total().per_hectare()
-    count = len(forecast.series)
+    query, (mean, lower, upper) = forecast.query, forecast.mean_with_band
+    count = len(forecast)
     place = Message("commands.place_by_area", place=query.place, count=count) if count > 1 else query.place
     facts = {"crop": query.crop, "place": place, "level": query.level, "mean": mean, "lower": lower, "upper": upper}
     if query.scenario:

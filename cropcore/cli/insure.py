@@ -44,7 +44,14 @@ def insure(
     if asked.district is None:
         raise InputError("commands.needs_district", field="district")
     yields_kg_ha = None if yields is None else insurance.parse_yields(yields)
-    cover = insurance.Cover.of(asked.forecaster.run(asked.query), indemnity, sum_insured, yields_kg_ha, threshold)
+    cover = insurance.Cover.of(
+        asked.forecaster.engine.evidence,
+        asked.forecaster.run(asked.query),
+        indemnity,
+        sum_insured,
+        yields_kg_ha,
+        threshold,
+    )
     asked.predict()  # its notes wait until nothing more can be refused
     note(insurance_text.threshold(cover.threshold, YIELD_UNITS["kg/ha"]))
     for sentence in cover.cautions():
@@ -67,7 +74,7 @@ def insure_backtest(
     if season and not crop:
         raise InputError("commands.season_needs_crop", field="season")
     asked = Asked(crop or crops.names()[0], state, None, season, model=model, bundle=bundle, device="cpu")
-    query, tested = asked.query, [asked.query.crop] if crop else crops.table()
+    query, tested = asked.query, [asked.query.crop] if crop else asked.forecaster.bundle.crops
     result = Reliability.of(asked.forecaster.engine, query.model, tested, indemnity, query.state)
     note(insurance_text.verdict(result))
     print_table(result.by(by.value), format)

@@ -25,7 +25,6 @@ lazy from cropcore.forecast.query import Options, Query
 lazy from cropcore.forecast.result import Forecast
 lazy from cropcore.forecaster import Forecaster
 lazy from cropcore.intake import readers
-lazy from cropcore.text import notes
 
 State = Annotated[str | None, Option(metavar="NAME", help="A state; without one, all India.")]
 District = Annotated[str | None, Option(metavar="NAME", help="A name, old name or LGD code; without one, the state.")]
@@ -100,7 +99,7 @@ class Asked:
     def predict(self) -> Forecast:
         """Also says on standard error what the forecast rests on."""
         forecast = self.forecaster.run(self.query)
-        for sentence in (notes.basis(forecast), *notes.cautions(forecast)):
+        for sentence in (*forecast.basis, *forecast.cautions):
             note(sentence)
         return forecast
 
@@ -119,10 +118,10 @@ class Asked:
         )
 
     def _observed(self, file: Path, unchanged: Forecast) -> list[ObservedMonth]:
-        query, codes = unchanged.query, unchanged.series.district_code.tolist()
+        query, codes = unchanged.query, unchanged.places.district_code.tolist()
         window, months = (
-            query.calendar.window(query.year).tolist(),
-            set(map(int, unchanged.drivers.weather.months.flat)),
+            query.window.months.tolist(),
+            set(map(int, unchanged.drivers.weather.window.months.flat)),
         )
         reading = readers.read_weather(
             readers.file_content(file),

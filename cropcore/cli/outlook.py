@@ -41,7 +41,7 @@ def outlook(
 ) -> None:
     """A state's or India's area, yield and production by district, with their sum and a watch list."""
     suffix, letterhead = out and outlook_files.suffix_of(out), _letterhead(title, remark, unit)
-    result = Outlook.of(asked.predict(), dict(map(_area, areas or [])), price)
+    result = Outlook.of(asked.forecaster.engine, asked.predict(), dict(map(_area, areas or [])), price)
     for sentence in (*outlook_text.cautions(result), outlook_text.headline(result), outlook_text.detail(result)):
         note(sentence)
     for figure in outlook_text.figures(result, letterhead.unit):

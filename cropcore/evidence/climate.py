@@ -51,10 +51,14 @@ class Climate:
         table = pd.DataFrame(self.normals[districts.positions(district_code)], columns=NORMALS)
         return table.assign(temperature_c=(table.max_temperature_c + table.min_temperature_c) / 2)
 
-    def during(self, district: Ints, months: Ints) -> tuple[Floats, Bools]:
-        """Departures in `months` [row, position], normal where unknown, and which months are known."""
-        found = _gather(self.departures, district, months)
-        return np.nan_to_num(found), np.isfinite(found[..., TEMPERATURE]) | np.isfinite(found[..., RAIN])
+    def until(self, month: int) -> Climate:
+        """With nothing known after a month number."""
+        ndvi, apportioned = (None if each is None else each[:, : month + 1] for each in (self.ndvi, self.apportioned))
+        return Climate(self.normals, self.departures[:, : month + 1], ndvi, apportioned)
+
+    def during(self, district: Ints, months: Ints) -> Floats:
+        """Departures in `months` [row, position], and NaN where they are unknown."""
+        return _gather(self.departures, district, months)
 
     def ndvi_during(self, district: Ints, months: Ints) -> Floats:
         if self.ndvi is None:

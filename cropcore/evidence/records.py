@@ -26,8 +26,8 @@ class Checks:
 def crop_table() -> pd.DataFrame:
     """The crop catalogue, to merge with rows on `crop` and `season`."""
     return pd.DataFrame(
-        [(c.name, c.season, c.index, c.floor_t_ha, c.ceiling_t_ha) for c in crops.table()],
-        columns=["crop", "season", "crop_index", "floor_t_ha", "ceiling_t_ha"],
+        [(c.name, c.season, c.key, c.floor_t_ha, c.ceiling_t_ha) for c in crops.table()],
+        columns=["crop", "season", "crop_key", "floor_t_ha", "ceiling_t_ha"],
     )
 
 
@@ -45,6 +45,10 @@ def overlaid(records: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
         return records
     rows = pd.concat([records, added[COLUMNS]]).groupby(KEY, as_index=False).last()
     return rows.assign(area_ha=rows.groupby(SERIES).area_ha.ffill().fillna(0))
+
+
+def of_crop(rows: pd.DataFrame, crop: crops.Crop) -> pd.DataFrame:
+    return rows[(rows.crop == crop.name) & (rows.season == crop.season)]
 
 
 def coverage(rows: pd.DataFrame) -> pd.DataFrame:

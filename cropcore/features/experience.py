@@ -5,9 +5,10 @@ from functools import lru_cache
 import numpy as np
 
 from cropcore.arrays import Bools, Floats, Ints
-from cropcore.catalog import calendars, districts
+from cropcore.catalog import districts
 from cropcore.catalog.crops import Crop
 from cropcore.catalog.dates import FIRST_YEAR
+from cropcore.catalog.window import CRITICAL
 from cropcore.evidence import climate
 from cropcore.evidence.climate import Climate
 from cropcore.features.stress import SOFTENING_MM
@@ -23,7 +24,7 @@ def summary(weather: Weather) -> Floats:
     return np.column_stack(
         [
             weather.mean(warmth, weather.growing),
-            weather.mean(warmth, weather.stages == calendars.CRITICAL),
+            weather.mean(warmth, weather.window.stages == CRITICAL),
             weather.rain_share(weather.growing, SOFTENING_MM),
             weather.rain_share(np.ones_like(weather.growing), SOFTENING_MM),
         ]
@@ -35,7 +36,7 @@ def seasons(source: Climate, crop: Crop) -> Floats:
     """[year - FIRST_YEAR, district, MEASURES], for each year in which the weather records begin a season."""
     years, count = source.last_month // 12 + 1, len(districts.table())
     district, year = np.tile(np.arange(count), years), np.repeat(FIRST_YEAR + np.arange(years), count)
-    return summary(Weather.of(source, np.full_like(district, crop.index), district, year)).reshape(years, count, -1)
+    return summary(Weather.of(source, np.full(len(district), crop.key), district, year)).reshape(years, count, -1)
 
 
 def is_beyond(source: Climate, crop: Crop, district: Ints, weather: Weather) -> Bools:

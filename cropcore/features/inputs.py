@@ -4,15 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cropcore.arrays import Floats, Ints
+from cropcore.arrays import Floats, Ints, Names, Rows
 from cropcore.catalog import districts
-from cropcore.catalog.calendars import STAGES
+from cropcore.catalog.window import STAGES
 from cropcore.evidence import climate
 from cropcore.evidence.farms import SOIL
 from cropcore.features import physics, response, stress
 from cropcore.features.drivers import Drivers
 from cropcore.features.history import HISTORY
-from cropcore.features.rows import Rows
 from cropcore.features.weather import Weather
 
 # Monthly departures from normal, each divided by its typical size.
@@ -35,10 +34,10 @@ MAX_GAP_YEARS = 4
 
 @dataclass(frozen=True, eq=False)
 class Inputs(Rows):
-    crop: Ints
+    crop: Names
     state: Ints  # groups rows that share their shocks; no model is given it as a feature
     months: Ints  # [row, position]: the calendar month, 0 for January
-    stages: Ints  # [row, position]: index into calendars.STAGES
+    stages: Ints  # [row, position]: index into window.STAGES
     climate: Floats  # [row, position, CLIMATE]
     vegetation: Floats  # [row, VEGETATION, (normal peak, departure of the peak)]
     static: Floats  # [row, STATIC]
@@ -50,31 +49,32 @@ class Inputs(Rows):
 
     @classmethod
     def of(cls, drivers: Drivers) -> Inputs:
-        weather, fertiliser = drivers.weather, response.log_fertiliser(drivers.fertiliser_kg_ha)
+        weather, history = drivers.weather, drivers.history
+        fertiliser = response.log_fertiliser(history.fertiliser_kg_ha)
         more_fertiliser = (
-            response.log_fertiliser(drivers.fertiliser_kg_ha + drivers.added_fertiliser_kg_ha) - fertiliser
+            response.log_fertiliser(history.fertiliser_kg_ha + drivers.added_fertiliser_kg_ha) - fertiliser
         )
         changes = np.column_stack([drivers.added_irrigated_share, more_fertiliser])
         static = [
-            drivers.irrigated_share,
+            history.irrigated_share,
             (fertiliser - 5) / 2,
             np.log(weather.normals[..., climate.RAIN_MM].sum(axis=1) / 1000),
             (drivers.gap_years.clip(1, MAX_GAP_YEARS) - 1) / (MAX_GAP_YEARS - 1),
             drivers.soil,
         ]
         return cls(
-            crop=drivers.crop,
-            state=districts.state_numbers()[drivers.district],
-            months=(weather.months % 12).astype(np.int8),
-            stages=weather.stages,
+            crop=history.crop,
+            state=districts.state_numbers()[history.district],
+            months=weather.window.calendar_months.astype(np.int8),
+            stages=weather.window.stages,
             climate=_climate(weather),
-            vegetation=_vegetation(weather, drivers.irrigated_share),
+            vegetation=_vegetation(weather, history.irrigated_share),
             static=np.column_stack(static).astype(np.float32),
-            history=drivers.history,
+            history=history.features,
             stress=stress.measure(weather),
             added_irrigated_share=drivers.added_irrigated_share,
-            input_effect=(drivers.input_gains * changes).sum(axis=1),
-            naive_ratios=drivers.naive_t_ha / drivers.baseline_t_ha[:, None],
+            input_effect=(history.input_gains * changes).sum(axis=1),
+            naive_ratios=history.recent.naive_t_ha(drivers.year) / history.baseline_t_ha[:, None],
         )
 
     def column(self, name: str) -> Floats:

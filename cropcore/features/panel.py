@@ -1,53 +1,63 @@
 """One crop's records as [district, year] arrays, beside the weather stress of each season."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
 
 import numpy as np
-import pandas as pd
 
 from cropcore.arrays import Floats, Ints
 from cropcore.catalog import districts
 from cropcore.catalog.crops import Crop
 from cropcore.catalog.dates import FIRST_YEAR
-from cropcore.evidence.climate import Climate
+from cropcore.evidence import Evidence
+from cropcore.evidence.records import of_crop
 from cropcore.features import stress
 from cropcore.features.weather import Weather
 
 
 @dataclass(frozen=True, eq=False)
 class Panel:
-    """Column 0 is `FIRST_YEAR`. Yields and areas are NaN where there is no record."""
+    """The districts that have a record of the crop. Yields and areas are NaN in a year without one."""
 
     crop: Crop
+    evidence: Evidence
     district: Ints
+    years: Ints
     yield_t_ha: Floats
     area_ha: Floats
-    stress: Floats
 
     @classmethod
-    def of(cls, crop: Crop, records: pd.DataFrame, climate: Climate) -> Panel:
-        own = records[(records.crop == crop.name) & (records.season == crop.season) & (records.year >= FIRST_YEAR)]
+    def of(cls, crop: Crop, evidence: Evidence) -> Self:
+        records = evidence.require_records("errors.for_earlier_yields")
+        own = of_crop(records, crop)
         years = np.arange(FIRST_YEAR, records.year.max() + 1)
-        table = own.pivot(index="district_code", columns="year")
-        yields, areas = (table[column].reindex(columns=years) for column in ("yield_t_ha", "area_ha"))
-        district = districts.positions(table.index)
-        cells = np.repeat(district, len(years))
-        weather = Weather.of(climate, np.full_like(cells, crop.index), cells, np.tile(years, len(district)))
-        measured = stress.measure(weather).reshape(len(district), len(years), -1)
-        return cls(crop, district, yields.to_numpy(float), areas.to_numpy(float), measured)
+        district, row = np.unique(districts.positions(own.district_code), return_inverse=True)
+        figures = np.full((2, len(district), len(years)), np.nan)
+        figures[:, row, own.year.to_numpy() - FIRST_YEAR] = own[["yield_t_ha", "area_ha"]].to_numpy().T
+        return cls(crop, evidence, district, years, *figures)
+
+    def __len__(self) -> int:
+        return len(self.district)
+
+    @cached_property
+    def stress(self) -> Floats:
+        """[district, year, STRESSES], and 0 in a year without a record."""
+        row, column = np.nonzero(np.isfinite(self.yield_t_ha))
+        crop, found = np.full(len(row), self.crop.key), np.zeros((*self.yield_t_ha.shape, len(stress.STRESSES)), "f4")
+        weather = Weather.of(self.evidence.climate, crop, self.district[row], self.years[column])
+        found[row, column] = stress.measure(weather)
+        return found
 
     @property
-    def last_year(self) -> int:
-        return FIRST_YEAR + self.yield_t_ha.shape[1] - 1
+    def irrigated_share(self) -> Floats:
+        """[district, year]"""
+        return self._by_year(self.evidence.farms.irrigated_share_of(self.crop))
 
-    def through(self, year: int) -> Panel:
-        """Only what was on record by the end of `year`, districts included."""
-        years = slice(year - FIRST_YEAR + 1)
-        known = np.isfinite(self.yield_t_ha[:, years]).any(axis=1)
-        return replace(
-            self,
-            district=self.district[known],
-            yield_t_ha=self.yield_t_ha[known, years],
-            area_ha=self.area_ha[known, years],
-            stress=self.stress[known, years],
-        )
+    @property
+    def fertiliser_kg_ha(self) -> Floats:
+        """[district, year]"""
+        return self._by_year(self.evidence.farms.fertiliser_kg_ha)
+
+    def _by_year(self, values: Floats) -> Floats:
+        return values[self.district].take(self.years - FIRST_YEAR, axis=1, mode="clip")

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
+lazy from scipy.optimize import nnls
 
-from cropcore.arrays import Floats, Ints
+from cropcore.arrays import Floats, Names
 from cropcore.catalog import crops
 from cropcore.features.stress import RELIEVED, STRESSES, hinge
 
@@ -39,18 +40,20 @@ class Pooling:
     season_penalty: float
     crop_penalty: float
 
-    def fit(self, x: Floats, y: Floats, weight: Floats, crop: Ints, floors: Floats | None = None) -> Floats:
-        """[crop, column of x], each at least its floor, which by default is zero."""
+    def fit(
+        self, x: Floats, y: Floats, weight: Floats, crop: Names, keys: Names, floors: Floats | None = None
+    ) -> Floats:
+        """[keys, column of x], each at least its floor, which by default is zero."""
         floors = np.zeros(x.shape[1]) if floors is None else floors
         grams, moments = [], []
-        for known in crops.table():
-            rows = crop == known.index
+        for key in keys:
+            rows = crop == key
             own = x[rows].astype(float)
             weighted = own * weight[rows, None]
             grams.append(weighted.T @ own)
             moments.append(weighted.T @ (y[rows] - own @ floors))
         gram, moment = np.array(grams), np.array(moments)
-        is_kharif = np.array([known.season == "kharif" for known in crops.table()])
+        is_kharif = np.array([crops.by_key(key).season == "kharif" for key in keys])
         fitted = np.zeros_like(moment)
         for season in (is_kharif, ~is_kharif):
             prior = _solve(gram[season].sum(axis=0), moment[season].sum(axis=0), -floors, self.season_penalty)
@@ -60,7 +63,5 @@ class Pooling:
 
 
 def _solve(gram: Floats, moment: Floats, prior: Floats, penalty: float) -> Floats:
-    from scipy.optimize import nnls
-
     root = np.linalg.cholesky(gram + penalty * np.eye(len(gram)))
     return nnls(root.T, np.linalg.solve(root, moment + penalty * prior))[0]

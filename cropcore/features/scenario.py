@@ -3,41 +3,32 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, fields, replace
-from numbers import Real
-from typing import Any, cast
+from typing import Any
 
-from cropcore.catalog import districts
-from cropcore.catalog.dates import (
-    FIRST_YEAR,
-    MONTH_NAMES,
-    MONTHS,
-    parse_month,
-    parse_month_name,
-    parse_year,
-    year_label,
-)
+from cropcore.arrays import Bools
+from cropcore.catalog import districts, variables
+from cropcore.catalog.dates import FIRST_YEAR, MONTHS, parse_month, parse_month_name, parse_year
+from cropcore.catalog.variables import Variable
+from cropcore.catalog.window import Window
 from cropcore.errors import InputError
 from cropcore.evidence.farms import SOIL
+from cropcore.messages import Message
 
-# Each value's name in a sentence, its unit and its range.
-LIMITS = {
-    "temperature_c": ("The change in temperature", " °C", -10, 10),
-    "rain_pct": ("The change in rain", "%", -100, 300),
-    "monsoon_rain_pct": ("The change in monsoon rain", "%", -100, 300),
-    "irrigation_points": ("The change in irrigated share", " points", -100, 100),
-    "fertiliser_pct": ("The change in fertiliser", "%", -100, 300),
-    "ndvi": ("NDVI", "", -1, 1),
-    **{name: (f"The {name.replace('_', ' ')} index", "", -1, 1) for name in SOIL},
-}
-OBSERVED_LIMITS = {
-    "temperature_c": ("temperature departure", " °C", -15, 15),
-    "rain_pct": ("rain departure", "%", -100, 900),
-    "mean_temperature_c": ("mean temperature", " °C", -25, 45),
-    "rain_mm": ("rain", " mm", 0, 9300),  # the most that any month has brought, at Cherrapunji
-    "ndvi": ("NDVI", "", -1, 1),
-}
+# What a scenario can set or change, by field.
+CHANGES = frozendict(
+    (variable.name, variable)
+    for variable in (
+        Variable("temperature_c", "°C", -10, 10),
+        Variable("rain_pct", "%", -100, 300),
+        Variable("monsoon_rain_pct", "%", -100, 300),
+        Variable("irrigation_points", "points", -100, 100),
+        Variable("fertiliser_pct", "%", -100, 300),
+        variables.NDVI,
+        *variables.SOIL,
+    )
+)
 # The rain assumed for the rest of the season, in percent from normal.
-REMAINING_RAIN_PCT = {"normal": 0, "dry": -30, "wet": 30}
+REMAINING_RAIN_PCT = frozendict(normal=0, dry=-30, wet=30)
 MAX_OBSERVED_MONTHS = 20_000
 
 
@@ -55,17 +46,22 @@ class ObservedMonth:
     district_code: int | None = None
 
     def __post_init__(self) -> None:
-        name = MONTH_NAMES[self.number % 12 if self.number is not None else parse_month_name(self.month, "observed")]
+        month = parse_month_name(self.month, "observed") if self.number is None else self.number % len(MONTHS)
         if self.number is None:
-            object.__setattr__(self, "month", name[:3].lower())
+            object.__setattr__(self, "month", MONTHS[month])
         if (code := self.district_code) is not None and not (isinstance(code, int) and code in districts.table().index):
-            raise InputError("An observed month's district_code must be a district's LGD code.", field="observed")
-        for field, (label, unit, low, high) in OBSERVED_LIMITS.items():
-            if (value := getattr(self, field)) is not None:
-                object.__setattr__(self, field, _checked(field, value, f"{name}'s {label}", unit, low, high))
+            raise InputError("scenario.not_a_district_code", field="observed")
+        for variable in variables.REPORTED:
+            if (value := getattr(self, variable.name)) is not None:
+                subject = Message("scenario.months_variable", month=month, variable=variable.label)
+                object.__setattr__(self, variable.name, variable.checked(value, subject))
         for pair in ((self.temperature_c, self.mean_temperature_c), (self.rain_pct, self.rain_mm)):
             if None not in pair:
-                raise InputError(f"{name} has both an amount and a departure; give only one.", field="observed")
+                raise InputError("scenario.amount_and_departure", field="observed", month=month)
+
+    def within(self, window: Window) -> Bools:
+        """Where it stands in the window, if anywhere."""
+        return window.during([self.month]) if self.number is None else window.months == self.number
 
     @property
     def number(self) -> int | None:
@@ -97,24 +93,26 @@ class Scenario:
     ndvi: float | None = None
 
     def __post_init__(self) -> None:
-        numbers = [field.name for field in fields(self) if field.name in LIMITS]
-        given = [name for name in numbers if name != "ndvi" or self.ndvi is not None]
-        clean: dict[str, Any] = {name: _checked(name, getattr(self, name), *LIMITS[name]) for name in given}
+        given = [name for name in PARAMS if name in CHANGES and (name != "ndvi" or self.ndvi is not None)]
+        clean: dict[str, Any] = {
+            name: CHANGES[name].checked(getattr(self, name), Message(f"scenario.change_{name}")) for name in given
+        }
         names = self.months.split(",") if isinstance(self.months, str) else self.months or ()
         clean["months"] = tuple(MONTHS[i] for i in sorted({parse_month_name(n) for n in names if str(n).strip()}))
         if self.weather_like is not None:
             clean["weather_like"] = parse_year(self.weather_like, "weather_like")
             if clean["weather_like"] < FIRST_YEAR:
-                raise InputError(f"The weather records begin in {FIRST_YEAR}.", field="weather_like")
-        if self.remaining not in REMAINING_RAIN_PCT:
-            raise InputError(f"The remaining months are normal, dry or wet, not '{self.remaining}'.", field="remaining")
+                raise InputError("scenario.weather_begins", field="weather_like", year=FIRST_YEAR)
+        if self.remaining not in tuple(REMAINING_RAIN_PCT):
+            choices = list(REMAINING_RAIN_PCT)
+            raise InputError("scenario.unknown_remaining", field="remaining", choices=choices, name=self.remaining)
         if len(self.observed) > MAX_OBSERVED_MONTHS:
-            raise InputError(f"A scenario holds at most {MAX_OBSERVED_MONTHS:,} observed months.", field="observed")
-        clean["observed"] = tuple(self.observed)
+            raise InputError("scenario.too_many_months", field="observed", limit=MAX_OBSERVED_MONTHS)
+        clean["observed"] = tuple(built(ObservedMonth, month, "observed") for month in self.observed)
         soil = dict(self.soil)
         if unknown := sorted(set(soil) - set(SOIL)):
-            raise InputError(f"There is no soil index called '{unknown[0]}'.", field="soil", choices=SOIL)
-        clean["soil"] = tuple((name, _checked("soil", soil[name], *LIMITS[name])) for name in SOIL if name in soil)
+            raise InputError("scenario.unknown_soil", field="soil", choices=SOIL, name=unknown[0])
+        clean["soil"] = tuple((name, CHANGES[name].checked(soil[name], field="soil")) for name in SOIL if name in soil)
         for name, value in clean.items():
             object.__setattr__(self, name, value)
 
@@ -137,22 +135,18 @@ class Scenario:
         return {name for name, changed in changes.items() if changed}
 
     def describe(self) -> str:
-        names = [MONTH_NAMES[MONTHS.index(month)] for month in self.months]
-        when = f" in {' and '.join(filter(None, [', '.join(names[:-1]), names[-1]]))}" if names else ""
-        reported = len({month.month for month in self.observed})
+        when = [Message("scenario.month", month=MONTHS.index(month)) for month in self.months]
+        changed = [name for name in DESCRIBED if getattr(self, name) != getattr(UNCHANGED, name)]
         parts = [
-            self.weather_like is not None and f"the weather of {year_label(self.weather_like)}",
-            reported and f"{reported} reported month{'s' * (reported > 1)}",
-            self.temperature_c and f"{self.temperature_c:+g} °C{when}",
-            self.rain_pct and f"rain {self.rain_pct:+g}%{when}",
-            self.monsoon_rain_pct and f"monsoon rain {self.monsoon_rain_pct:+g}%",
-            self.remaining != "normal" and f"remaining months {self.remaining}",
-            self.irrigation_points and f"irrigation {self.irrigation_points:+g} points",
-            self.fertiliser_pct and f"fertiliser {self.fertiliser_pct:+g}%",
-            self.soil and "other soil",
-            self.ndvi is not None and f"peak NDVI {self.ndvi:g}",
+            Message(
+                f"scenario.{name}{'_in_months' if when and name in ('temperature_c', 'rain_pct') else ''}",
+                value=Message(f"scenario.{self.remaining}") if name == "remaining" else getattr(self, name),
+                months=when,
+                count=len({month.month for month in self.observed}),
+            )
+            for name in changed
         ]
-        return ", ".join(str(part) for part in parts if part) or "no change"
+        return ", ".join(map(str, parts or [Message("scenario.no_change")]))
 
     def to_params(self) -> dict[str, str]:
         """What differs from no change, as a link's parameters. Saved links rely on these names."""
@@ -177,8 +171,19 @@ class Scenario:
             except InputError:
                 raise
             except (ValueError, TypeError, RecursionError) as error:
-                raise InputError(f"The link's value for {name} cannot be read.", field=name) from error
+                raise InputError("scenario.unreadable_link", field=name, name=name) from error
         return cls(**values)
+
+
+def built[Kind: (Scenario, ObservedMonth)](kind: type[Kind], given: object, field: str) -> Kind:
+    """`given` itself, or one made from a mapping of its fields."""
+    if isinstance(given, kind):
+        return given
+    try:
+        return kind(**given)  # type: ignore[arg-type]
+    except TypeError as error:
+        choices = [each.name for each in fields(kind)]
+        raise InputError("scenario.wrong_kind", field=field, choices=choices, name=field, kind=kind.__name__) from error
 
 
 def _parsed(name: str, text: str) -> Any:
@@ -186,14 +191,13 @@ def _parsed(name: str, text: str) -> Any:
         return [ObservedMonth(**month) for month in json.loads(text)]
     if name == "soil":
         return {str(key): value for key, value in dict(json.loads(text)).items()}
-    return float(text) if name in LIMITS else text
+    return float(text) if name in CHANGES else text
 
 
-def _checked(field: str, value: object, label: str, unit: str, low: float, high: float) -> float:
-    if isinstance(value, Real) and not isinstance(value, bool) and low <= cast(float, value) <= high:
-        return float(value) + 0.0
-    raise InputError(f"{label} must be from {low} to {high}{unit}, not {str(value)[:20]}.", field=field)
-
-
-UNCHANGED = Scenario()
 PARAMS = tuple(field.name for field in fields(Scenario))
+# In the order in which they apply.
+DESCRIBED = (
+    "weather_like", "observed", "temperature_c", "rain_pct", "monsoon_rain_pct", "remaining", "irrigation_points",
+    "fertiliser_pct", "soil", "ndvi",
+)  # fmt: skip
+UNCHANGED = Scenario()

@@ -7,7 +7,7 @@ heat and drought never help, and rain helps less and less until it hurts.
 import numpy as np
 
 from cropcore.arrays import Floats
-from cropcore.catalog.calendars import CRITICAL, EARLY, RIPENING
+from cropcore.catalog.window import CRITICAL, EARLY, RIPENING
 from cropcore.evidence import climate
 from cropcore.features.weather import Weather
 
@@ -30,7 +30,6 @@ SOFTENING_MM = 30
 SEMI_ARID_MM = 900
 # Heat begins to hurt at a lower mean temperature in crops that grow through the winter.
 HEAT_THRESHOLD_C = {"monsoon": 26, "winter": 19}
-JULY = 6
 
 
 def measure(weather: Weather) -> Floats:
@@ -49,7 +48,7 @@ def _softplus(x: Floats, width: float) -> Floats:
 
 
 def _absolute(weather: Weather) -> Floats:
-    in_monsoon = (weather.growing & (weather.months % 12 == JULY + 2)).any(axis=1, keepdims=True)
+    in_monsoon = (weather.growing & weather.window.during(["sep"])).any(axis=1, keepdims=True)
     threshold_c = np.where(in_monsoon, HEAT_THRESHOLD_C["monsoon"], HEAT_THRESHOLD_C["winter"]).astype(np.float32)
     heat_c = _softplus(weather.temperature_c - threshold_c, 2)
     normal_mm = weather.normals[..., climate.RAIN_MM]
@@ -59,7 +58,7 @@ def _absolute(weather: Weather) -> Floats:
     # The factors put the measures on like scales, since one ridge penalty covers them all.
     harm: dict[str, Floats] = {}
     for name, stage in _STAGES.items():
-        during = weather.stages == stage
+        during = weather.window.stages == stage
         rain = weather.rain_share(during, SOFTENING_MM)
         harm[f"warmth_{name}"] = weather.mean(weather.departures[..., climate.TEMPERATURE], during) / 10
         harm[f"heat_{name}"] = weather.mean(heat_c, during) / 10

@@ -1,65 +1,72 @@
 """A season's window of weather: the departures that were observed or typed, and all that derives from them."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
-from cropcore.arrays import Bools, Floats, Ints
+from cropcore.arrays import Bools, Floats, Ints, Names, Rows
 from cropcore.catalog import calendars, districts
-from cropcore.catalog.dates import FIRST_YEAR
+from cropcore.catalog.dates import MONTHS
+from cropcore.catalog.window import Window
 from cropcore.evidence import climate
 from cropcore.evidence.climate import Climate
 from cropcore.features import physics
-from cropcore.features.rows import Rows
 
 
 @dataclass(frozen=True, eq=False)
 class Weather(Rows):
-    """Arrays are [row, position in the window], and then a variable for `normals` and `departures`."""
+    """Arrays are [row, position in the window], and then a variable for `normals`, `departures` and `known`.
+    A departure that is not `known` is assumed: normal, unless a scenario has changed it."""
 
-    months: Ints
-    stages: Ints
+    crop: Names
+    window: Window
     normals: Floats
     departures: Floats
-    observed: Bools
+    known: Bools
     real_ndvi: Floats
     top_radiation_mj_m2: Floats
 
     @classmethod
-    def of(cls, source: Climate, crop: Ints, district: Ints, year: Ints | int) -> Weather:
+    def of(cls, source: Climate, crop: Names, district: Ints, year: Ints | int) -> Weather:
         """What `source` knows of each crop's window in a district (a position) and crop year."""
-        windows, stages = calendars.grid()
-        months = windows[crop, district] + 12 * (np.reshape(year, (-1, 1)) - FIRST_YEAR)
-        departures, observed = source.during(district, months)
-        latitudes = districts.table().latitude.to_numpy()[:, None]
-        top_radiation = physics.top_radiation_mj_m2(latitudes, 30.4 * np.arange(12) + 15).astype(np.float32)
+        window = calendars.windows(crop, district, year)
+        departures = source.during(district, window.months)
         return cls(
-            months=months,
-            stages=stages[crop, district].astype(np.int8),
-            normals=source.normals[district[:, None], months % 12],
-            departures=departures,
-            observed=observed,
-            real_ndvi=source.ndvi_during(district, months),
-            top_radiation_mj_m2=top_radiation[district[:, None], months % 12],
+            crop=crop,
+            window=window,
+            normals=window.by_position(source.normals[district]),
+            departures=np.nan_to_num(departures),
+            known=np.isfinite(departures),
+            real_ndvi=source.ndvi_during(district, window.months),
+            top_radiation_mj_m2=window.by_position(_top_radiation_mj_m2()[district]),
         )
 
-    def known_only(self, known: Bools) -> Weather:
-        """With normal weather wherever `known` is false."""
+    def only(self, months: Bools) -> Weather:
+        """With nothing known outside the marked months."""
         return replace(
             self,
-            departures=self.departures * known[..., None],
-            observed=self.observed & known,
-            real_ndvi=np.where(known, self.real_ndvi, np.nan),
+            departures=self.departures * months[..., None],
+            known=self.known & months[..., None],
+            real_ndvi=np.where(months, self.real_ndvi, np.nan),
         )
+
+    def as_of(self, month: Ints | int | None) -> Weather:
+        """With nothing known after a month number, or after each row's."""
+        return self if month is None else self.only(self.window.months <= np.asarray(month)[..., None])
 
     @cached_property
     def normal(self) -> Weather:
-        return self.known_only(np.zeros_like(self.observed))
+        return self.only(np.zeros_like(self.growing))
 
-    @cached_property
+    @property
+    def observed(self) -> Bools:
+        """The months whose rain is known, which does most to settle a harvest."""
+        return self.known[..., climate.RAIN]
+
+    @property
     def growing(self) -> Bools:
-        return self.stages > calendars.BEFORE_SOWING
+        return self.window.growing
 
     @cached_property
     def temperature_c(self) -> Floats:
@@ -100,3 +107,10 @@ class Weather(Rows):
         """Rain as a share of normal. Softening stops a shower in a dry season from counting as a flood."""
         total, normal = ((mm * during).sum(axis=1) for mm in (self.rain_mm, self.normals[..., climate.RAIN_MM]))
         return (total + softening_mm) / (normal + softening_mm)
+
+
+@cache
+def _top_radiation_mj_m2() -> Floats:
+    """[district, calendar month], in mid-month."""
+    days = physics.DAYS_PER_MONTH * np.arange(len(MONTHS)) + 15
+    return physics.top_radiation_mj_m2(districts.table().latitude.to_numpy()[:, None], days).astype(np.float32)

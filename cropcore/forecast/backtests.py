@@ -1,65 +1,104 @@
-"""The bundle's out-of-time forecasts, made at harvest from the records up to the year before."""
+"""The bundle's out-of-time forecasts, made at harvest."""
+
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from cropcore.arrays import Floats, Ints
+from cropcore.arrays import Bools, Floats, positions
 from cropcore.catalog import crops, districts
-from cropcore.evidence import records
-from cropcore.features.drivers import naive_yields
-from cropcore.forecast.ledger import Ledger
-from cropcore.forecast.query import Query
+from cropcore.catalog.crops import Crop
+from cropcore.errors import InputError
+from cropcore.features.history import Histories
+from cropcore.forecast.pipeline import Predictions
+from cropcore.forecast.query import DEFAULT_LEVEL, Query
+from cropcore.forecast.series import Series
 from cropcore.models.registry import MODELS, NAIVE
 from cropcore.uncertainty import aci, calibration, conformal
-from cropcore.uncertainty.calibration import FIRST_TEST_YEAR
+from cropcore.uncertainty.horizons import GAPS
 
 
-def yields(ledger: Ledger, model: str, rows: Ints) -> Floats:
-    """For positions in the bundle's backtest table. The naive methods' are worked out from the records."""
-    if not MODELS[model].is_naive:
-        return ledger.bundle.table(f"models/{model}/backtest").yield_t_ha.to_numpy(float)[rows]
-    keys, found = ledger.bundle.table("backtest").iloc[rows], np.empty(len(rows))
-    for (crop, year), group in keys.groupby(["crop_index", "year"]).indices.items():
-        known = ledger.known_before(crops.table()[crop], int(year)).reindex(keys.district_index.to_numpy()[group])
-        found[group] = naive_yields(known, year)[:, NAIVE.index(model)]
-    return found
+class Backtests:
+    def __init__(self, series: Series) -> None:
+        self.series, self.bundle = series, series.bundle
 
+    def has(self, history: Histories, year: int) -> Bools:
+        """Which of one crop's series were forecast for a past year."""
+        keys = self._keys(crops.by_key(history.crop[0]), 1) if len(history) else self.bundle.table("backtest")
+        return np.isin(history.district, keys.district[keys.year == year])
 
-def table(ledger: Ledger, query: Query, every_crop: bool = False) -> pd.DataFrame:
-    """Every past year of the query's place, with bands and, after the download, `observed_t_ha` and `observed_ha`."""
-    model, level, band, rows = query.model, query.level, query.band, _rows(ledger, query, every_crop)
-    keys = ledger.bundle.table("backtest").iloc[rows]
-    forecast, spread = yields(ledger, model, rows), keys[["down_t_ha", "up_t_ha"]].to_numpy(float)
-    ladders = ledger.bundle.calibration(model).past_ladders[calibration.kind_of(band)]
-    bounds = np.empty((2, len(rows)))
-    for (index, year), group in keys.groupby(["crop_index", "year"]).indices.items():
-        crop = crops.table()[index]
-        drawn = 100 * (1 - backtested_alpha(ledger, model, crop, year, level)) if band == "aci" else level
-        sizes = np.ones((len(group), 2)) if band == "constant" else spread[group]
-        ladder = ladders[year - FIRST_TEST_YEAR, index]
-        bounds[:, group] = conformal.band(forecast[group], sizes, ladder, drawn, crop.ceiling_t_ha)
+    def predictions(self, model: str, history: Histories, year: int) -> Predictions:
+        """For series that it `has`, with last year's records."""
+        crop = crops.by_key(history.crop[0])
+        keys = self._keys(crop, 1).query("year == @year")
+        keys = keys.iloc[positions(keys.district, history.district)]
+        return Predictions(
+            history=history,
+            lead=np.zeros(len(keys)),
+            gap_years=np.ones(len(keys), int),
+            area_ha=keys.area_ha.to_numpy(float),
+            yield_t_ha=self._yields_t_ha(model, crop, keys),
+            spread_t_ha=keys[["down_t_ha", "up_t_ha"]].to_numpy(float),
+        )
 
-    names = records.crop_table().iloc[keys.crop_index]
-    columns = {"district_code": districts.table().index[keys.district_index], "crop": names.crop.array}
-    columns |= {"season": names.season.array, "year": keys.year.to_numpy(int), "yield_t_ha": forecast}
-    result = districts.with_names(pd.DataFrame(columns | {"lower_t_ha": bounds[0], "upper_t_ha": bounds[1]}))
-    result.insert(0, "model", model)
-    if ledger.records is None:
-        return result.assign(observed_t_ha=np.nan, observed_ha=np.nan)
-    observed = ledger.records[ledger.records.district_code.isin(result.district_code.unique())]
-    return result.merge(observed.rename(columns={"yield_t_ha": "observed_t_ha", "area_ha": "observed_ha"}), how="left")
+    def table(self, query: Query, gap: int = 1) -> pd.DataFrame:
+        """Every past year of the query's crop and place, with bands and, after the download, what was observed."""
+        if gap not in GAPS:
+            raise InputError("errors.unknown_gap", field="gap", choices=list(map(str, GAPS)), gap=gap)
+        crop, keys = query.crop, self._keys(query.crop, gap)
+        keys = keys[query.covers(keys.district.to_numpy())]
+        yield_t_ha = self._yields_t_ha(query.model, crop, keys)
+        lower_t_ha, upper_t_ha = self._bands_t_ha(query, keys, yield_t_ha) if len(keys) else (yield_t_ha, yield_t_ha)
+        columns = {"district_code": districts.table().index[keys.district], "crop": crop.name, "season": crop.season}
+        columns |= {"year": keys.year.to_numpy(int), "yield_t_ha": yield_t_ha}
+        columns |= {"lower_t_ha": lower_t_ha, "upper_t_ha": upper_t_ha}
+        rows = districts.with_names(pd.DataFrame(columns))
+        rows.insert(0, "model", query.model)
+        if (records := self.series.evidence.records) is None:
+            rows = rows.assign(observed_t_ha=np.nan, observed_ha=np.nan)
+        else:
+            observed = records[records.crop == crop.name].set_index(["district_code", "season", "year"])
+            observed = observed[["yield_t_ha", "area_ha"]].set_axis(["observed_t_ha", "observed_ha"], axis=1)
+            rows = rows.join(observed, on=observed.index.names)
+        return rows.assign(area_ha=keys.area_ha.to_numpy(float))
 
+    def aci_alpha(self, model: str, crop: Crop, year: int, level: float) -> float:
+        """ACI's α after every backtested season before `year`."""
+        seasons = calibration.seasons(self.bundle.table(f"models/{model}/scores"), crop)
+        return aci.season_alphas([season for season in seasons if season.year < year], 1 - level / 100)[-1]
 
-def backtested_alpha(ledger: Ledger, model: str, crop: crops.Crop, year: int, level: float) -> float:
-    """ACI's α after every backtested season before `year`."""
-    seasons = calibration.seasons(ledger.bundle.table(f"models/{model}/scores"), crop)
-    return aci.season_alphas([season for season in seasons if season.year < year], 1 - level / 100)[-1]
+    def _keys(self, crop: Crop, gap: int) -> pd.DataFrame:
+        """Rows of the bundle's table, whose index is their position in each model's."""
+        keys = self.bundle.table("backtest")
+        return keys[(keys.crop == crop.key) & (keys.gap == gap)]
 
+    def _yields_t_ha(self, model: str, crop: Crop, keys: pd.DataFrame) -> Floats:
+        """The naive methods' are worked out from the records."""
+        if not MODELS[model].is_naive:
+            return self.bundle.table(f"models/{model}/backtest").yield_t_ha.to_numpy(float)[keys.index]
+        self.series.evidence.require_records("errors.for_naive_backtest")
+        found = np.empty(len(keys))
+        for (year, gap), rows in keys.groupby(["year", "gap"]).indices.items():
+            recent = self.series.recent(crop, int(year), keys.district.to_numpy()[rows], int(gap))
+            found[rows] = recent.naive_t_ha(year)[:, NAIVE.index(model)]
+        return found
 
-def _rows(ledger: Ledger, query: Query, every_crop: bool) -> Ints:
-    keys, places = ledger.bundle.table("backtest"), districts.table()
-    wanted = every_crop | (keys.crop_index.to_numpy() == query.crop.index)
-    if query.state:
-        is_here = places.index == query.district.code if query.district else (places.state == query.state).to_numpy()
-        wanted &= is_here[keys.district_index]
-    return np.flatnonzero(wanted)
+    def _bands_t_ha(self, query: Query, keys: pd.DataFrame, yield_t_ha: Floats) -> tuple[Floats, Floats]:
+        model, crop, spread = query.model, query.crop, keys[["down_t_ha", "up_t_ha"]].to_numpy(float)
+        if keys.gap.iloc[0] == 1:
+            margin = keys.year.map({year: self._margin(replace(query, year=year)) for year in set(keys.year.tolist())})
+        elif (query.level, query.band) == (DEFAULT_LEVEL, "scaled"):
+            margin = self.bundle.table(f"models/{model}/backtest").margin[keys.index]
+        else:
+            raise InputError("errors.other_band_at_gap", field="level", level=DEFAULT_LEVEL)
+        spread = np.ones_like(spread) if query.band == "constant" else spread
+        return conformal.band(yield_t_ha, spread, margin.to_numpy(float), np.full(len(keys), crop.ceiling_t_ha))
+
+    def _margin(self, query: Query) -> float:
+        fitted, level = self.bundle.calibration(query.model, query.year), query.level
+        quantiles = fitted.quantiles[positions(fitted.crop, query.crop.key), 0, 0]
+        if query.band == "aci":
+            level = 100 * (1 - self.aci_alpha(query.model, query.crop, query.year, level))
+        return float(
+            conformal.margin_at(quantiles.constant_t_ha if query.band == "constant" else quantiles.scaled, level)
+        )

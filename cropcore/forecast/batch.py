@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, cast
 
-import numpy as np
 import pandas as pd
 
 from cropcore.errors import InputError
@@ -13,8 +12,7 @@ from cropcore.features.scenario import PARAMS, UNCHANGED
 from cropcore.forecast import query
 from cropcore.forecast.engine import Engine
 from cropcore.forecast.query import Options, Query
-from cropcore.forecast.result import Forecast
-from cropcore.text import notes
+from cropcore.messages import Message
 
 MAX_CASES = 1_000
 MAX_ROWS = 100_000
@@ -27,31 +25,33 @@ class CaseError(InputError):
     """An error in the case at `position`, counted from 0."""
 
     def __init__(self, error: InputError, position: int, label: str) -> None:
-        super().__init__(f"{label}: {error}", field=error.field, choices=error.choices)
+        super().__init__("errors.in_case", field=error.field, choices=error.choices, case=label, error=error.message)
         self.position = position
 
 
 def run(engine: Engine, cases: Cases, defaults: Mapping[str, Any]) -> pd.DataFrame:
-    """`scenario`, which names the case, then the columns of `with_change`, and `cautions`."""
+    """`scenario`, which names the case, then the columns of `Forecast.table_with_change`, and `cautions`."""
     if not 1 <= len(cases) <= MAX_CASES:
-        raise InputError(f"A batch holds 1 to {MAX_CASES:,} scenarios, not {len(cases):,}.", field="cases")
+        raise InputError("errors.batch_size", field="cases", limit=MAX_CASES, size=len(cases))
     if isinstance(cases, pd.DataFrame):
         cases = cases.astype(object).where(cases.notna(), None).to_dict("records")
-    labels = [f"Line {case['line']}" if case.get("line") else f"Scenario {n}" for n, case in enumerate(cases, 1)]
+    labels = [
+        str(Message("notes.line", n=case["line"]) if case.get("line") else Message("notes.case", n=n))
+        for n, case in enumerate(cases, 1)
+    ]
     queries = []
     for position, case in enumerate(cases):
         with _blaming(position, labels[position]):
             queries.append(_query(engine, case, defaults))
-    if (rows := sum(_most_rows(engine, asked) for asked in queries)) > MAX_ROWS:
-        message = f"A batch gives at most {MAX_ROWS:,} district forecasts, and this one asks for {rows:,}; split it."
-        raise InputError(message, field="cases")
+    if (rows := sum(len(engine.histories(asked)) for asked in queries)) > MAX_ROWS:
+        raise InputError("errors.batch_rows", field="cases", limit=MAX_ROWS, rows=rows)
 
     tables, cautions = [], []
     for position, asked in enumerate(queries):
         with _blaming(position, labels[position]):
             forecast = engine.run(asked)
-        tables.append(with_change(forecast))
-        cautions.append(" ".join(notes.cautions(forecast)))
+        tables.append(forecast.table_with_change)
+        cautions.append(" ".join(map(str, forecast.cautions)))
     table, sizes = pd.concat(tables, ignore_index=True), list(map(len, tables))
     names = pd.Series([str(case.get("name") or label) for case, label in zip(cases, labels, strict=True)])
     names = names.mask(names.duplicated(keep=False), names + " (" + pd.Series(labels).str.lower() + ")")
@@ -71,29 +71,14 @@ def summary(table: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(change_pct=100 * (rows.yield_t_ha / rows.unchanged_t_ha - 1)).reset_index()
 
 
-def with_change(forecast: Forecast) -> pd.DataFrame:
-    """The forecast's table with `unchanged_t_ha`, the forecast without its scenario, and `change_pct` from that."""
-    asked = forecast.query
-    unchanged = forecast.engine.run(replace(asked, scenario=UNCHANGED)) if asked.scenario else forecast
-    ratio = forecast.yield_t_ha / np.where(unchanged.yield_t_ha > 0, unchanged.yield_t_ha, np.nan)
-    return forecast.table.assign(unchanged_t_ha=unchanged.yield_t_ha, change_pct=100 * (ratio - 1))
-
-
 def _query(engine: Engine, case: Mapping[str, Any], defaults: Mapping[str, Any]) -> Query:
     given = {**defaults, **{name: value for name, value in case.items() if value is not None}}
     if not given.get("crop"):
-        raise InputError("No crop is named.", field="crop")
+        raise InputError("errors.no_crop", field="crop")
     changes = {name: value for name, value in given.items() if name in PARAMS}
     options = {name: value for name, value in given.items() if name not in ("crop", "name", "line", *PARAMS)}
     options["scenario"] = replace(UNCHANGED if given.get("scenario") is None else given["scenario"], **changes)
     return query.resolve(engine.bundle, given["crop"], cast(Options, options))
-
-
-def _most_rows(engine: Engine, asked: Query) -> int:
-    if asked.district:
-        return 1
-    series = engine.ledger.series(asked.crop, asked.year)
-    return int((series.state == asked.state).sum()) if asked.state else len(series)
 
 
 @contextmanager

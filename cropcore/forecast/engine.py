@@ -1,146 +1,143 @@
-"""From a query to a forecast: the model's ratio, the baseline, the bias at this horizon, and the band."""
+"""Answering a query from a bundle and a user's evidence, and keeping what a slider leaves unchanged."""
 
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from dataclasses import replace
+from functools import cache, lru_cache
 
 import numpy as np
-import pandas as pd
 
-from cropcore.arrays import Floats, Ints
-from cropcore.catalog.dates import year_label
+from cropcore.arrays import Bools, Floats, Ints
+from cropcore.catalog import districts
 from cropcore.errors import InputError
-from cropcore.features import borrowing, changes
+from cropcore.evidence import Evidence
+from cropcore.features import changes, experience
 from cropcore.features.drivers import Drivers
+from cropcore.features.history import Histories
 from cropcore.features.inputs import Inputs
 from cropcore.features.scenario import UNCHANGED
-from cropcore.forecast import backtests
+from cropcore.forecast import notes, pipeline
+from cropcore.forecast.backtests import Backtests
 from cropcore.forecast.bundle import Bundle
-from cropcore.forecast.ledger import Ledger
+from cropcore.forecast.pipeline import Predictions
 from cropcore.forecast.query import Query
+from cropcore.forecast.response import Response
 from cropcore.forecast.result import Forecast
+from cropcore.forecast.series import Series
 from cropcore.intake.additions import Additions
 from cropcore.models.contract import Model
 from cropcore.models.registry import MODELS
 from cropcore.uncertainty import aci, horizons
-from cropcore.uncertainty.calibration import FIRST_TEST_YEAR, SCALED, TOTALS
 
-
-@dataclass(frozen=True, eq=False)
-class _Start:
-    """A query's rows before any scenario, bias or band. A slider reuses it."""
-
-    series: pd.DataFrame
-    drivers: Drivers
-    gap_years: Ints
-    yield_t_ha: Floats
-    spread_t_ha: Floats
+CACHED_QUERIES = 64
 
 
 class Engine:
     def __init__(self, bundle: Bundle, device: str, additions: Additions) -> None:
-        self.bundle, self.device = bundle, device
-        self.ledger = Ledger(bundle, additions)
-        self._start = lru_cache(64)(self._make_start)
-        self._start_response = lru_cache(64)(lambda query: self._quick_response(query, self._start(query).drivers))
+        self.bundle, self.device, self.additions = bundle, device, additions
+        self.series = Series(bundle, additions)
+        self.backtests = Backtests(self.series)
+        self._start = lru_cache(CACHED_QUERIES)(self._predict)
+        self._start_response = lru_cache(CACHED_QUERIES)(lambda query: self._response(query, self._start(query)[0]))
+        # The download changes what a past season is compared with.
+        self._unchanged = lru_cache(CACHED_QUERIES)(lambda query, _has_records: self._forecast(query))
+
+    @property
+    def evidence(self) -> Evidence:
+        return self.series.evidence
 
     def model(self, name: str) -> Model:
         return self.bundle.model(name, self.device if MODELS[name].is_neural else "cpu")
 
-    def response(self, model: str, drivers: Drivers) -> Floats:
-        """Yields are in proportion to this, row by row."""
-        return self.model(model).response(Inputs.of(drivers)).astype(float)
+    def response(self, forecast: Forecast) -> Response:
+        return Response(forecast, self.model(forecast.query.model))
 
     def run(self, query: Query) -> Forecast:
-        plain = replace(query, scenario=UNCHANGED, level=0, band="")
-        start, fitted = self._start(plain), self.bundle.calibration(query.model)
-        drivers, change = start.drivers, np.ones(len(start.series))
-        if query.scenario:
-            drivers = changes.apply(query.scenario, drivers, self.ledger.climate, query.as_of)
-            if query.scenario.touches & MODELS[query.model].responds_to:
-                change = self._quick_response(query, drivers) / self._start_response(plain)
+        has_records = self.bundle.is_past(query.year) and self.evidence.records is not None
+        unchanged = self._unchanged(replace(query, scenario=UNCHANGED), has_records)
+        return self._forecast(query, unchanged) if query.scenario else unchanged
 
-        crop, gaps, leads = query.crop.index, start.gap_years, horizons.lead(drivers.weather)
-        change *= horizons.at(fitted.bias[..., crop], leads, gaps)
-        ladders, total_ladder = self._ladders(query, leads, gaps)
+    def histories(self, query: Query) -> Histories:
+        """Of the series that the query covers, by state and district."""
+        every = self.series.histories(query.crop, query.year)
+        is_past = self.bundle.is_past(query.year)
+        has_forecast = self.backtests.has(every, query.year) if is_past else every.is_current
+        found = every[has_forecast & query.covers(every.district)]
+        return found[np.argsort(_alphabetical_places()[found.district])]
+
+    def _predict(self, query: Query) -> tuple[Drivers, Predictions]:
+        """Before any scenario, bias or band."""
+        if not len(history := self.histories(query)):
+            raise self._why_none(query)
+        known, model = Drivers.of(history, query.year, self.series.offline), query.model
+        drivers = known.with_weather(known.weather.as_of(query.as_of))
+        if not self.bundle.is_past(query.year):
+            inputs = Inputs.of(drivers)
+            at_baseline = Predictions.of(drivers, self.bundle.spread.predict(inputs))
+            return drivers, at_baseline.with_ratio(self.model(model).predict(inputs))
+        tested = self.backtests.predictions(model, history, query.year)
+        if not drivers.weather.observed.all() and not MODELS[model].is_naive:
+            as_of, at_harvest = (self.model(model).response(Inputs.of(each)) for each in (drivers, known))
+            tested = tested.times(as_of.astype(float) / at_harvest)
+        return drivers, tested
+
+    def _forecast(self, query: Query, unchanged: Forecast | None = None) -> Forecast:
+        plain = replace(query, scenario=UNCHANGED, level=0, band="")
+        drivers, predictions = self._start(plain)
+        if query.scenario:
+            drivers = changes.apply(query.scenario, drivers, self.series.offline.climate, query.as_of)
+            if query.scenario.touches & MODELS[query.model].responds_to:
+                predictions = predictions.times(self._response(query, drivers) / self._start_response(plain))
+        predictions = replace(predictions, lead=horizons.lead(drivers.weather))
+
+        history, is_past, beyond = drivers.history, self.bundle.is_past(query.year), self._is_beyond(query, drivers)
+        calibration = self.bundle.calibration(
+            query.model, query.year if is_past and not predictions.lead.any() else None
+        )
+        if unchanged is None:
+            recent = self.series.recent(query.crop, query.year, history.district) if is_past else history.recent
         return Forecast(
-            engine=self,
             query=query,
-            series=start.series,
             drivers=drivers,
-            gap_years=gaps,
-            yield_t_ha=start.yield_t_ha * change,
-            spread_t_ha=start.spread_t_ha * change[:, None],
-            ladders=ladders,
-            total_ladder=total_ladder,
-            drawn_level=100 * (1 - self.aci_alpha(query)) if query.band == "aci" else query.level,
+            area_ha=predictions.area_ha,
+            distribution=pipeline.distribution(predictions, calibration),
+            drawn_level=self._level(query) if unchanged is None else unchanged.drawn_level,
+            recent=recent if unchanged is None else unchanged.recent,
+            beyond_experience=beyond,
+            is_backtest=is_past,
+            basis=notes.basis(query, drivers, is_past),
+            cautions=notes.cautions(query, drivers, beyond, is_past),
+            without_scenario=unchanged,
         )
 
-    def aci_alpha(self, query: Query) -> float:
-        """α before the query's season, stepped by each earlier backtested season and each that the user has added."""
-        target = 1 - query.level / 100
-        alpha = backtests.backtested_alpha(self.ledger, query.model, query.crop, query.year, query.level)
-        for year, added in self.ledger.added_yields(query.crop).groupby("year"):
-            if year < query.year and not self.ledger.is_past(year):
+    def _response(self, query: Query, drivers: Drivers) -> Floats:
+        return self.model(query.model).quick_response(Inputs.of(drivers)).astype(float)
+
+    def _is_beyond(self, query: Query, drivers: Drivers) -> Bools:
+        if not drivers.weather.departures.any():
+            return np.zeros(len(drivers), bool)
+        return experience.is_beyond(self.bundle.climate, query.crop, drivers.history.district, drivers.weather)
+
+    def _level(self, query: Query) -> float:
+        """ACI's is stepped by each earlier backtested season, and each that the user has added."""
+        if query.band != "aci":
+            return query.level
+        alpha = self.backtests.aci_alpha(query.model, query.crop, query.year, query.level)
+        for year, added in self.series.added_yields(query.crop).groupby("year"):
+            if year < query.year and not self.bundle.is_past(year):
                 earlier = self.run(Query(query.crop, None, None, year, query.model))
                 rows = replace(earlier, drawn_level=100 * (1 - alpha)).table.merge(added, on="district_code")
                 if len(rows):
                     misses = ~rows.yield_t_ha_y.between(rows.lower_t_ha, rows.upper_t_ha)
-                    alpha = aci.step(alpha, target, float(alpha >= 1 or (alpha > 0 and misses.mean())))
-        return alpha
+                    alpha = aci.step(alpha, 1 - query.level / 100, float(alpha >= 1 or (alpha > 0 and misses.mean())))
+        return 100 * (1 - alpha)
 
-    def _quick_response(self, query: Query, drivers: Drivers) -> Floats:
-        return self.model(query.model).quick_response(Inputs.of(drivers)).astype(float)
+    def _why_none(self, query: Query) -> InputError:
+        latest = replace(query, year=self.bundle.manifest.last_record_year + 1)
+        key = "errors.no_earlier_record" if len(self.histories(latest)) else "errors.no_recent_record"
+        key = key if query.crop.key in self.bundle.manifest.crops else "errors.crop_not_in_bundle"
+        return InputError(key, field="crop", place=query.place, crop=query.crop, year=query.year)
 
-    def _ladders(self, query: Query, leads: Floats, gaps: Ints) -> tuple[Floats, Floats]:
-        """Each row's [row, kind, rung], and the total's [rung]."""
-        fitted, crop = self.bundle.calibration(query.model), query.crop.index
-        if self.ledger.is_past(query.year) and not leads.any():
-            of_year = fitted.past_ladders[:, query.year - FIRST_TEST_YEAR]
-            return np.tile(of_year[:, crop], (len(leads), 1, 1)), of_year[SCALED, TOTALS]
-        # Most rows share a horizon, so each is looked up once.
-        distinct, of_row = np.unique(np.column_stack([leads, gaps]), axis=0, return_inverse=True)
-        lead, gap = distinct[:, 0], distinct[:, 1].astype(int)
-        table = np.moveaxis(fitted.ladders[..., [crop, TOTALS], :], 0, 3)
-        found = (horizons.at(table, lead, gap) * horizons.widening(gap)[:, None, None, None]).astype(np.float32)
-        return found[of_row, 0], found[np.bincount(of_row).argmax(), 1, SCALED]
 
-    def _make_start(self, query: Query) -> _Start:
-        everyone = self.ledger.series(query.crop, query.year)
-        rows = self._rows(query, everyone)
-        series, recorded = everyone.iloc[rows].reset_index(drop=True), self.ledger.drivers(query.crop, query.year)[rows]
-        drivers = changes.as_of(recorded, query.as_of)
-        if self.ledger.is_past(query.year):
-            tested_t_ha = backtests.yields(self.ledger, query.model, series.backtest_row.to_numpy())
-            change = np.ones(len(series))
-            if not drivers.weather.observed.all() and not MODELS[query.model].is_naive:
-                change = self.response(query.model, drivers) / self.response(query.model, recorded)
-            spread_t_ha = series[["down_t_ha", "up_t_ha"]].to_numpy(float)
-            return _Start(
-                series, drivers, np.ones(len(series), int), tested_t_ha * change, spread_t_ha * change[:, None]
-            )
-
-        inputs, baseline_t_ha = Inputs.of(drivers), drivers.baseline_t_ha
-        spread = self.bundle.spread.predict(inputs)
-        # The spread is about a 90% half-width, which is 1.645 standard errors.
-        spread = np.hypot(spread, 1.645 * borrowing.borrowing_error(everyone) * series.borrowed.to_numpy()[:, None])
-        yield_t_ha = baseline_t_ha * self.model(query.model).predict(inputs)
-        return _Start(series, drivers, drivers.gap_years, yield_t_ha, spread * baseline_t_ha[:, None])
-
-    def _rows(self, query: Query, series: pd.DataFrame) -> Ints:
-        if query.district:
-            rows = np.flatnonzero(series.district_code == query.district.code)
-        else:
-            rows = np.flatnonzero(series.state == query.state) if query.state else np.arange(len(series))
-        if len(rows):
-            return rows
-        raise InputError(self._why_none(query), field="crop")
-
-    def _why_none(self, query: Query) -> str:
-        crop = query.crop
-        latest = self.ledger.series(crop, self.bundle.manifest.last_record_year + 1)
-        if latest.empty:
-            return f"This bundle was not trained on {crop.phrase}."
-        here = latest.district_code == query.district.code if query.district else latest.state == query.state
-        if here.any():
-            return f"{query.place} has no record of {crop.phrase} before {year_label(query.year)} to forecast it from."
-        return f"{query.place} has no recent record of {crop.phrase} on 100 ha or more, so there is no forecast."
+@cache
+def _alphabetical_places() -> Ints:
+    """Each district's rank by state, then name."""
+    return np.argsort(np.lexsort(districts.table()[["district", "state"]].to_numpy(str).T))

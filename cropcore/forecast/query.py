@@ -2,20 +2,25 @@
 
 from dataclasses import dataclass
 from datetime import date
-from typing import TypedDict
+from typing import Any, TypedDict
 
+import numpy as np
+
+from cropcore.arrays import Bools, Ints
 from cropcore.catalog import calendars, crops, dates, districts
 from cropcore.catalog.crops import Crop
 from cropcore.catalog.districts import District
-from cropcore.catalog.names import either
+from cropcore.catalog.variables import Variable
+from cropcore.catalog.window import Window
 from cropcore.errors import InputError
-from cropcore.features.scenario import UNCHANGED, Scenario
+from cropcore.features.scenario import UNCHANGED, Scenario, built
 from cropcore.forecast.bundle import Bundle
-from cropcore.models import registry
+from cropcore.messages import Message
 from cropcore.uncertainty.calibration import BANDS, FIRST_TEST_YEAR
 from cropcore.uncertainty.conformal import LEVELS
 
 DEFAULT_LEVEL = 90
+LEVEL = Variable("level", "%", *LEVELS)
 
 
 class Options(TypedDict, total=False):
@@ -54,6 +59,18 @@ class Query:
     def calendar(self) -> calendars.Calendar:
         return calendars.find(self.crop, self.state)
 
+    @property
+    def window(self) -> Window:
+        return self.calendar.window(self.year)
+
+    def covers(self, district: Ints) -> Bools:
+        """Which of these positions are in its place."""
+        if self.district:
+            return district == districts.positions(self.district.code)
+        if self.state:
+            return districts.state_numbers()[district] == districts.states().index(self.state)
+        return np.ones(len(district), bool)
+
 
 def offered_years() -> range:
     return range(FIRST_TEST_YEAR, dates.crop_year_of(date.today()) + 2)
@@ -63,29 +80,23 @@ def latest_sown_year(crop: Crop, state: str | None = None) -> int:
     return calendars.find(crop, state).latest_sown_year(date.today())
 
 
-def default_model(bundle: Bundle) -> str:
-    return registry.DEFAULT if registry.DEFAULT in bundle.manifest.models else bundle.manifest.models[0]
-
-
 def resolve(bundle: Bundle, crop_name: str, options: Options) -> Query:
     if unknown := sorted(set(options) - set(Options.__annotations__)):
-        raise InputError(f"There is no option called '{unknown[0]}'.", field=unknown[0])
-    crop = crops.find(crop_name, options.get("season"))
-    state = districts.find_state(name) if (name := options.get("state")) else None
-    district = districts.find(given, state) if (given := options.get("district")) or given == 0 else None
+        raise InputError("errors.unknown_option", field=unknown[0], name=unknown[0])
+    given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
+    text = {name: str(value) for name, value in given.items() if name != "scenario"}
+    crop = crops.find(str(crop_name), text.get("season"))
+    state = districts.find_state(name) if (name := text.get("state")) else None
+    district = districts.find(name, state) if (name := text.get("district")) else None
     state = district.state if district else state
 
     years = offered_years()
-    year = latest_sown_year(crop, state) if (asked := options.get("year")) is None else dates.parse_year(asked)
+    year = dates.parse_year(given["year"]) if "year" in given else latest_sown_year(crop, state)
     if year not in years:
-        first, last = dates.year_label(years[0]), dates.year_label(years[-1])
-        raise InputError(f"Forecasts cover {first} to {last}, not {dates.year_label(year)}.", field="year")
-    level, band = options.get("level", DEFAULT_LEVEL), options.get("band", BANDS[0])
-    if not LEVELS[0] <= level <= LEVELS[1]:
-        raise InputError(f"The level must be from {LEVELS[0]} to {LEVELS[1]} percent, not {level}.", field="level")
-    if band not in BANDS:
-        raise InputError(f"The band is {either(BANDS)}, not '{band}'.", field="band", choices=BANDS)
-    model = bundle.check_model(options.get("model") or default_model(bundle))
-    as_of = dates.parse_month(month) if (month := options.get("as_of")) else None
-    scenario = options.get("scenario")
-    return Query(crop, state, district, year, model, level, band, as_of, UNCHANGED if scenario is None else scenario)
+        raise InputError("errors.year_not_offered", field="year", first=years[0], last=years[-1], year=year)
+    if (band := text.get("band", BANDS[0]).lower()) not in BANDS:
+        raise InputError("errors.unknown_band", field="band", choices=BANDS, name=band)
+    as_of = dates.parse_month(month) if (month := text.get("as_of")) else None
+    level = LEVEL.checked(given.get("level", DEFAULT_LEVEL), Message("errors.the_level"))
+    scenario = built(Scenario, given.get("scenario", UNCHANGED), "scenario")
+    return Query(crop, state, district, year, bundle.check_model(text.get("model")), level, band, as_of, scenario)

@@ -1,143 +1,123 @@
-"""A set of district forecasts: their table, their predictive distributions and their total."""
+"""A set of district forecasts, as a plain value."""
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from cropcore.arrays import Bools, Floats, Ints
-from cropcore.features import experience
+from cropcore.arrays import Bools, Floats
+from cropcore.catalog import districts
 from cropcore.features.drivers import Drivers
+from cropcore.features.recent import Recent
 from cropcore.forecast.query import Query
-from cropcore.uncertainty import calibration, conformal, totals
-
-if TYPE_CHECKING:
-    from cropcore.forecast.engine import Engine
-
-
-@dataclass(frozen=True)
-class Total:
-    """A sum of districts. The band covers yield alone: the areas are taken as given."""
-
-    area_ha: float
-    production_t: float
-    lower_t: float
-    upper_t: float
-
-    def per_hectare(self) -> tuple[float, float, float]:
-        """The mean yield and its bounds, in t/ha; NaN without any area."""
-        area_ha = self.area_ha or np.nan
-        return self.production_t / area_ha, self.lower_t / area_ha, self.upper_t / area_ha
+from cropcore.messages import Message
+from cropcore.uncertainty.distribution import Distribution
+from cropcore.uncertainty.totals import Total
 
 
 @dataclass(frozen=True, eq=False)
 class Forecast:
-    """Arrays have one row a district, in the order of `series` and `table`."""
+    """Arrays have one row a district, in the order of `places` and `table`."""
 
-    engine: Engine
     query: Query
-    series: pd.DataFrame
     drivers: Drivers  # with the as-of month and the scenario applied
-    gap_years: Ints
-    yield_t_ha: Floats
-    spread_t_ha: Floats  # [row, (down, up)]
-    ladders: Floats  # [row, calibration.KINDS, rung]
-    total_ladder: Floats
+    area_ha: Floats  # as known when it was made; every total and mean is on these
+    distribution: Distribution
     drawn_level: float  # the query's level, unless ACI has moved it
+    recent: Recent  # as it stood before the season; unknown for a past one until the records are downloaded
+    beyond_experience: Bools
+    is_backtest: bool  # a past season, forecast out of time: a scenario or explanation of it is hindsight
+    basis: tuple[Message, ...]
+    cautions: tuple[Message, ...]
+    without_scenario: Forecast | None = None
+
+    def __len__(self) -> int:
+        return len(self.area_ha)
 
     @property
-    def is_backtest(self) -> bool:
-        """A past season: the forecast was made out of time, and a scenario or explanation of it is hindsight."""
-        return self.engine.ledger.is_past(self.query.year)
+    def unchanged(self) -> Forecast:
+        return self if self.without_scenario is None else self.without_scenario
+
+    @cached_property
+    def places(self) -> pd.DataFrame:
+        """`district_code`, `state` and `district`."""
+        return districts.table().iloc[self.drivers.history.district, :2].reset_index()
+
+    @property
+    def borrowed(self) -> Bools:
+        return self.drivers.history.borrowed
+
+    @property
+    def gap_years(self) -> np.ndarray:
+        return np.ones(len(self), int) if self.is_backtest else self.drivers.gap_years
+
+    @property
+    def yield_t_ha(self) -> Floats:
+        return self.distribution.centre_t_ha
 
     @cached_property
     def band_t_ha(self) -> tuple[Floats, Floats]:
-        kind = calibration.kind_of(self.query.band)
-        # A constant band's ladder is in t/ha already.
-        spread = np.ones_like(self.spread_t_ha) if kind == calibration.CONSTANT else self.spread_t_ha
-        ceiling = self.query.crop.ceiling_t_ha
-        return conformal.band(self.yield_t_ha, spread, self.ladders[:, kind], self.drawn_level, ceiling)
+        return self.distribution.band_t_ha(self.drawn_level, self.query.band == "constant")
 
-    @cached_property
+    @property
     def distribution_t_ha(self) -> Floats:
-        """[row, conformal.PROBABILITIES]: equally likely yields."""
-        ladders = self.ladders[:, calibration.SIGNED]
-        return conformal.quantiles(self.yield_t_ha, self.spread_t_ha, ladders, self.query.crop.ceiling_t_ha)
+        """[row, 199]: equally likely yields."""
+        return self.distribution.yields_t_ha
 
     def chance_below(self, threshold_t_ha: Floats | float) -> Floats:
-        return conformal.chance_below(self.distribution_t_ha, threshold_t_ha)
-
-    @cached_property
-    def history(self) -> pd.DataFrame:
-        """`last_year`, `last_t_ha` and `mean5_t_ha` as they stood before the season; NaN for a past season until the
-        records are downloaded."""
-        ledger, columns = self.engine.ledger, ["last_year", "last_t_ha", "mean5_t_ha"]
-        if not self.is_backtest:
-            return self.series[columns]
-        if ledger.records is None:
-            return pd.DataFrame(np.nan, self.series.index, columns)
-        known = ledger.known_before(self.query.crop, self.query.year)
-        return known.reindex(self.drivers.district)[columns].set_axis(self.series.index)
-
-    @cached_property
-    def beyond_experience(self) -> Bools:
-        weather = self.drivers.weather
-        if not weather.departures.any():
-            return np.zeros(len(weather), bool)
-        return experience.is_beyond(self.engine.bundle.climate, self.query.crop, self.drivers.district, weather)
+        return self.distribution.chance_below(threshold_t_ha)
 
     @cached_property
     def table(self) -> pd.DataFrame:
         """docs/reference.md describes the columns."""
-        query, series, (lower, upper) = self.query, self.series, self.band_t_ha
-        mean5_t_ha = self.history.mean5_t_ha.to_numpy()
+        query, (lower, upper) = self.query, self.band_t_ha
         return pd.DataFrame(
             {
                 "model": query.model,
-                **{name: series[name].array for name in ("district_code", "state", "district")},
+                **{name: column.array for name, column in self.places.items()},
                 "crop": query.crop.name,
                 "season": query.crop.season,
                 "year": query.year,
                 "yield_t_ha": self.yield_t_ha,
                 "lower_t_ha": lower,
                 "upper_t_ha": upper,
-                "area_ha": series.area_ha.to_numpy(),
-                "mean5_t_ha": mean5_t_ha,
-                "below_normal_probability": self.chance_below(mean5_t_ha),
+                "area_ha": self.area_ha,
+                "mean5_t_ha": self.recent.mean5_t_ha,
+                "below_normal_probability": self.chance_below(self.recent.mean5_t_ha),
                 "lead_months": (~self.drivers.weather.observed).sum(axis=1),
                 "gap_years": self.gap_years,
-                "borrowed": series.borrowed.to_numpy(),
+                "borrowed": self.borrowed,
                 "beyond_experience": self.beyond_experience,
             }
         )
 
+    @property
+    def table_with_change(self) -> pd.DataFrame:
+        """With `unchanged_t_ha`, the forecast without its scenario, and `change_pct` from that."""
+        before = self.unchanged.yield_t_ha
+        ratio = self.yield_t_ha / np.where(before > 0, before, np.nan)
+        return self.table.assign(unchanged_t_ha=before, change_pct=100 * (ratio - 1))
+
     def total(self, area_ha: ArrayLike | None = None) -> Total:
-        """At each district's last recorded area, or at the areas given."""
-        area = np.asarray(self.series.area_ha if area_ha is None else area_ha, dtype=float)
-        production_t = area @ self.yield_t_ha
-        if np.count_nonzero(area) <= 1:
-            lower_t, upper_t = (area @ bound for bound in self.band_t_ha)
-        else:
-            spread_t = totals.spread(area[:, None] * self.spread_t_ha, self.series.state)
-            ceiling_t = area.sum() * self.query.crop.ceiling_t_ha
-            bounds = conformal.band(
-                np.array([production_t]), spread_t[None], self.total_ladder, self.query.level, ceiling_t
-            )
-            lower_t, upper_t = (bound[0] for bound in bounds)
-        return Total(float(area.sum()), float(production_t), float(lower_t), float(upper_t))
-
-    def mean(self, values: ArrayLike) -> float:
-        """One value a district, averaged by area as the total is."""
-        area = self.series.area_ha.to_numpy()
-        return float(np.average(np.asarray(values, dtype=float), weights=area if area.any() else None))
-
-    def yields_for(self, drivers: Drivers, rows: Ints) -> Floats:
-        """The yields that these `rows` (which may repeat) would have with other drivers, at the same lead and bias."""
-        return self._yield_per_response[rows] * self.engine.response(self.query.model, drivers)
+        """On the forecast's own areas, or on those given. One district's band is that of its row."""
+        area = np.asarray(self.area_ha if area_ha is None else area_ha, dtype=float)
+        if np.count_nonzero(area) > 1:
+            return self.distribution.total(area, self.query.level)
+        return Total(float(area.sum()), *(float(area @ t_ha) for t_ha in (self.yield_t_ha, *self.band_t_ha)))
 
     @cached_property
-    def _yield_per_response(self) -> Floats:
-        return self.yield_t_ha / np.maximum(self.engine.response(self.query.model, self.drivers), 1e-12)
+    def area_shares(self) -> Floats:
+        """Each district's weight in a mean. They are equal where none has an area, as a new district has not."""
+        weights = self.area_ha if self.area_ha.any() else np.ones(len(self))
+        return weights / weights.sum()
+
+    def mean(self, values: ArrayLike) -> float:
+        """One value a district, averaged by area. Those without an area may be NaN."""
+        return float(self.area_shares @ np.where(self.area_shares > 0, values, 0))
+
+    @cached_property
+    def mean_with_band(self) -> tuple[float, float, float]:
+        """The place's yield and its bounds, in t/ha."""
+        return self.total(self.area_shares).per_hectare()

@@ -3,15 +3,15 @@
 Trees respond to weather raggedly, so they are shown yields restated for normal weather and asked only for the level.
 """
 
-import json
+from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
 from cropcore.arrays import Floats
 from cropcore.features.inputs import Inputs
-from cropcore.models.contract import Examples, Model
+from cropcore.models.composite import Composite
+from cropcore.models.contract import Examples
 from cropcore.models.linear import Linear
 from cropcore.models.trees import BoostedTrees, RandomForest
 
@@ -21,14 +21,10 @@ PRIOR_WEIGHTS = np.array([0.6, 0.25, 0.15])
 PRIOR_STRENGTH = 150.0
 
 
-class Blend(Model):
-    def __init__(self, device: str = "cpu", seed: int = 0) -> None:
-        super().__init__(device, seed)
-        self.linear = Linear()
-        self.trees = {"xgboost": BoostedTrees(device, seed), "random_forest": RandomForest(device, seed)}
-        self.last_year = 0
-        # The products of the members' errors, summed over years that they had not seen.
-        self.error_products = np.zeros((len(MEMBERS), len(MEMBERS)))
+class Blend(Composite):
+    def __init__(self, crops: Sequence[str], device: str = "cpu", seed: int = 0) -> None:
+        self.linear, self.trees = Linear(crops), (BoostedTrees(crops, device, seed), RandomForest(crops, device, seed))
+        super().__init__(dict(zip(MEMBERS, (self.linear, *self.trees), strict=True)))
 
     @property
     def weights(self) -> Floats:
@@ -38,9 +34,9 @@ class Blend(Model):
         return shares / shares.sum()
 
     def fit(self, examples: Examples) -> None:
-        if self.last_year and len(unseen := examples[examples.year > self.last_year]):
+        if len(unseen := self.unseen(examples)):
             errors = self._levels(unseen.inputs) * self.linear.response(unseen.inputs) - unseen.ratio
-            self.error_products += (errors * unseen.weight) @ errors.T
+            self.record(errors, unseen.weight)
         self.linear.fit(examples)
         factor = self.linear.response(examples.inputs)
         restated = replace(
@@ -49,7 +45,7 @@ class Blend(Model):
             ratio=examples.ratio / factor,
             weight=examples.weight * factor**2,
         )
-        for member in self.trees.values():
+        for member in self.trees:
             member.fit(restated)
         self.last_year = int(examples.year.max())
 
@@ -59,22 +55,7 @@ class Blend(Model):
     def response(self, inputs: Inputs) -> Floats:
         return self.linear.response(inputs)
 
-    def save(self, folder: Path) -> None:
-        self.linear.save(folder)
-        for name, member in self.trees.items():
-            (folder / name).mkdir()
-            member.save(folder / name)
-        state = {"last_year": self.last_year, "error_products": self.error_products.tolist()}
-        (folder / "state.json").write_text(json.dumps(state))
-
-    def load(self, folder: Path) -> None:
-        self.linear.load(folder)
-        for name, member in self.trees.items():
-            member.load(folder / name)
-        state = json.loads((folder / "state.json").read_text())
-        self.last_year, self.error_products = state["last_year"], np.array(state["error_products"])
-
     def _levels(self, inputs: Inputs) -> Floats:
         """[MEMBERS, row]"""
         history = inputs.history_only()
-        return np.array([self.linear.level(inputs), *(member.predict(history) for member in self.trees.values())])
+        return np.array([self.linear.level(inputs), *(member.predict(history) for member in self.trees)])

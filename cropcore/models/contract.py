@@ -1,12 +1,14 @@
 """What every model does."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from cropcore.arrays import Floats, Ints
+import numpy as np
+
+from cropcore.arrays import Floats, Ints, Rows, positions
 from cropcore.features.inputs import Inputs
-from cropcore.features.rows import Rows
 
 # No season on record comes near these, and they keep a far extrapolation finite and positive.
 RATIO_LIMITS = (0.05, 3.0)
@@ -23,11 +25,17 @@ class Examples(Rows):
 
 
 class Model(ABC):
-    def __init__(self, device: str = "cpu", seed: int = 0) -> None:
-        self.device = device
-        self.seed = seed
+    def __init__(self, crops: Sequence[str], device: str = "cpu", seed: int = 0) -> None:
+        """`crops` are the keys of those that it learns, in the order of whatever it keeps for each."""
+        self.crops, self.device, self.seed = np.array(crops), device, seed
         # Rows of `stage`, `step`, `training_loss` and `held_out_loss`, for models that learn in steps.
         self.curve: list[dict[str, float | str]] = []
+
+    def crop_positions(self, inputs: Inputs) -> Ints:
+        return positions(self.crops, inputs.crop)
+
+    def crop_flags(self, inputs: Inputs) -> Floats:
+        return np.eye(len(self.crops), dtype=np.float32)[self.crop_positions(inputs)]
 
     @abstractmethod
     def fit(self, examples: Examples) -> None:

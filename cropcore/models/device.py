@@ -3,6 +3,8 @@
 from functools import cache
 from importlib.metadata import version
 
+lazy import torch
+
 from cropcore.errors import InputError
 
 DEVICES = ("auto", "cpu", "cuda")
@@ -11,9 +13,9 @@ DEVICES = ("auto", "cpu", "cuda")
 def check(device: str) -> str:
     """`device`, if it can be used. Leaves 'auto' undecided, since deciding imports torch."""
     if device not in DEVICES:
-        raise InputError(f"The device is auto, cpu or cuda, not '{device}'.", field="device", choices=DEVICES)
+        raise InputError("errors.unknown_device", field="device", choices=DEVICES, name=device)
     if device == "cuda" and not _has_cuda():
-        raise InputError("This computer has no usable CUDA GPU; choose the device cpu or auto.", field="device")
+        raise InputError("errors.no_gpu", field="device")
     return device
 
 
@@ -25,15 +27,11 @@ def resolve(device: str) -> str:
 def describe(device: str) -> str:
     if resolve(device) == "cpu":
         return "CPU"
-    import torch
-
     return f"GPU ({torch.cuda.get_device_name()})"
 
 
 def has_native_bf16() -> bool:
     """Other processors emulate bf16, more slowly than they run fp32."""
-    import torch
-
     return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
@@ -41,6 +39,4 @@ def has_native_bf16() -> bool:
 def _has_cuda() -> bool:
     if version("torch").endswith("+cpu"):
         return False
-    import torch
-
     return torch.cuda.is_available()

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from cropcore.arrays import Floats
-from cropcore.catalog import crops
+from cropcore.arrays import Floats, Names, positions
 from cropcore.features.inputs import Inputs
 
 SHARED_PENALTY = 600
@@ -20,12 +19,12 @@ def design(inputs: Inputs) -> Floats:
     return np.hstack([columns, columns * inputs.column("gap")[:, None]])
 
 
-def fit(inputs: Inputs, ratio: Floats, weight: Floats) -> Floats:
-    """[crop, column of the design]: one fit for all crops, and a small correction for each."""
+def fit(crops: Names, inputs: Inputs, ratio: Floats, weight: Floats) -> Floats:
+    """[crops, column of the design]: one fit for all crops, and a small correction for each."""
     x = design(inputs)
-    grams, moments = np.zeros((len(crops.table()), x.shape[1], x.shape[1])), np.zeros((len(crops.table()), x.shape[1]))
-    for crop in np.unique(inputs.crop):
-        rows = inputs.crop == crop
+    grams, moments = np.zeros((len(crops), x.shape[1], x.shape[1])), np.zeros((len(crops), x.shape[1]))
+    for crop, key in enumerate(crops):
+        rows = inputs.crop == key
         own = x[rows].astype(float)
         weighted = own.T * weight[rows]
         grams[crop], moments[crop] = weighted @ own, weighted @ (ratio[rows] - 1)
@@ -35,5 +34,5 @@ def fit(inputs: Inputs, ratio: Floats, weight: Floats) -> Floats:
     return (shared + corrections).astype(np.float32)
 
 
-def predict(weights: Floats, inputs: Inputs) -> Floats:
-    return np.maximum(1 + (design(inputs) * weights[inputs.crop]).sum(axis=1), 0.2)
+def predict(crops: Names, weights: Floats, inputs: Inputs) -> Floats:
+    return np.maximum(1 + (design(inputs) * weights[positions(crops, inputs.crop)]).sum(axis=1), 0.2)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import load_file, save_file
+lazy from scipy.sparse import csr_array
 
 from cropcore.arrays import Floats, Ints
 from cropcore.features import response
@@ -38,8 +39,6 @@ def decorrelated(columns: Floats, weight: Floats, group: Ints) -> Floats:
 
     A state's figures jump together for reasons other than weather, so its fifty districts are not fifty witnesses.
     """
-    from scipy.sparse import csr_array
-
     size = np.bincount(group, weight)
     means = csr_array((weight / size[group], (group, np.arange(len(group))))) @ columns
     return columns - (means * (1 - (1 + SHARED_ERROR * size) ** -0.5)[:, None])[group]
@@ -52,24 +51,25 @@ class Linear(Model):
     def fit(self, examples: Examples) -> None:
         inputs, ratio, weight = examples.inputs, examples.ratio, examples.weight
         terms = response.terms(felt_stress(inputs), inputs.column("irrigation"))
-        _, state_season = np.unique((examples.year * 100 + inputs.state) * 100 + inputs.crop, return_inverse=True)
-        effect = np.zeros(len(inputs))
+        crop = self.crop_positions(inputs)
+        _, state_season = np.unique((examples.year * 100 + inputs.state) * len(self.crops) + crop, return_inverse=True)
+        effect: Floats = np.zeros(len(inputs))
         for _ in range(ALTERNATIONS):
             factor = np.exp(effect)
-            self.level_weights = level.fit(inputs, ratio / factor, weight * factor**2)
+            self.level_weights = level.fit(self.crops, inputs, ratio / factor, weight * factor**2)
             # One Gauss-Newton step on the squared error of level × exp(effect).
             expected = self.level(inputs) * factor
             step_weight = weight * expected**2
             step = decorrelated(np.column_stack([-terms, effect + ratio / expected - 1]), step_weight, state_season)
-            self.losses = POOLING.fit(step[:, :-1], step[:, -1], step_weight, inputs.crop, FLOORS)
-            effect = -(terms * self.losses[inputs.crop]).sum(axis=1)
+            self.losses = POOLING.fit(step[:, :-1], step[:, -1], step_weight, inputs.crop, self.crops, FLOORS)
+            effect = -(terms * self.losses[crop]).sum(axis=1)
 
     def level(self, inputs: Inputs) -> Floats:
-        return level.predict(self.level_weights, inputs)
+        return level.predict(self.crops, self.level_weights, inputs)
 
     def response(self, inputs: Inputs) -> Floats:
         """The factor by which weather and a scenario's inputs multiply the level: 1 in a normal year."""
-        losses, stress = self.losses[inputs.crop], felt_stress(inputs)
+        losses, stress = self.losses[self.crop_positions(inputs)], felt_stress(inputs)
         effect = response.weather_effect(losses, stress, inputs.column("irrigation"))
         relief = inputs.added_irrigated_share * response.relief(losses, stress)
         return np.exp(effect.astype(float) + relief + inputs.input_effect)

@@ -1,151 +1,126 @@
 """How every network is trained, stored and run.
 
-A year's districts share their weather, so a network easily memorises years. Three things hold it back: it only
-corrects a linear skip path, it stops early on whole held-out years, and its correction is scaled by how well it has
-done on years that it had not yet seen.
+A year's districts share their weather, so a network easily memorises years. Noise on the weather holds it back, and
+so does stopping early on whole held-out years.
 """
 
 import copy
-import json
 import math
-from abc import abstractmethod
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors import safe_open
+from safetensors.torch import save_file
 from torch import Tensor, nn
 
 from cropcore.arrays import Floats
-from cropcore.features.inputs import DEPARTURES, Inputs
+from cropcore.catalog import calendars
+from cropcore.catalog.crops import by_key
+from cropcore.catalog.dates import FIRST_YEAR
+from cropcore.features.history import HISTORY
+from cropcore.features.inputs import CLIMATE, DEPARTURES, STATIC, VEGETATION, Inputs
 from cropcore.models import device as devices
-from cropcore.models.contract import RATIO_LIMITS, Examples, Model
-from cropcore.models.layers import Batch, Trace
-from cropcore.models.linear import Linear
+from cropcore.models.contract import Examples, Model
+from cropcore.models.networks.contract import Batch, Layout, Network, Trace
 
 TYPICAL_SWING = 0.25
 HELD_OUT_YEARS = 2
 # Small enough to stay in a CPU's cache; large enough to fill a GPU.
-INFERENCE_ROWS = {"cpu": 256, "cuda": 8192}
-
-
-@dataclass(frozen=True)
-class Recipe:
-    learning_rate: float = 1e-3
-    weight_decay: float = 1e-4
-    loss: str = "huber"
-    batch_rows: int = 256
-    max_epochs: int = 3
-    patience: int = 2
-    update_rows: int = 16_000
-    update_rate_share: float = 0.5
-    weather_noise: float = 0.5
+INFERENCE_ROWS = frozendict(cpu=256, cuda=8192)
+# More than any state has: a smaller forecast is quick enough in fp32.
+BF16_ROWS = 100
 
 
 class NeuralModel(Model):
-    """A subclass gives the network: `forward(batch, trace=None)` returns [row], in typical swings."""
-
-    recipe = Recipe()
-
-    def __init__(self, device: str = "cpu", seed: int = 0) -> None:
-        super().__init__(devices.resolve(device), seed)
+    def __init__(
+        self, build: Callable[[Layout], Network], crops: Sequence[str], device: str = "cpu", seed: int = 0
+    ) -> None:
+        super().__init__(crops, devices.resolve(device), seed)
+        windows = [calendars.find(by_key(key)).window(FIRST_YEAR) for key in crops]
+        stages = tuple(tuple(window.by_calendar_month(window.stages).tolist()) for window in windows)
+        self.layout, self.last_year = Layout(CLIMATE, VEGETATION, STATIC, HISTORY, stages), 0
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(seed)
-            self.network = self.build().to(self.device).eval()
-        self.skip = Linear()
-        self.last_year = 0
-        # Sums of correction × error and of correction², over unseen years.
-        self.track_record = np.zeros(2)
-
-    @abstractmethod
-    def build(self) -> nn.Module: ...
-
-    @property
-    def trust(self) -> float:
-        """The least-squares scale of the network's correction."""
-        agreement, size = self.track_record
-        return float(np.clip(agreement / size, 0.25, 1)) if size else 1.0
+            self.network = build(self.layout).to(self.device).eval()
 
     def fit(self, examples: Examples) -> None:
-        year = int(examples.year.max())
+        year, recipe = int(examples.year.max()), self.network.recipe
         torch.manual_seed(self.seed + year)
         if not self.last_year:
             self._fit_first(examples)
         unseen = examples.year > self.last_year
-        held_out_loss = self._score(examples[unseen]) if unseen.any() else math.nan
-        self.skip.fit(examples)
+        held_out_loss = self._held_out_loss(examples[unseen]) if unseen.any() else math.nan
         # New years, and a random replay of earlier ones so that they are not forgotten.
         order = np.argsort(np.random.default_rng(self.seed + year).random(len(examples)) - 0.3 * unseen)
-        rate = self.recipe.learning_rate * self.recipe.update_rate_share
-        for loss in self._epochs(examples[order[: self.recipe.update_rows]], 1, rate):
+        rate = recipe.learning_rate * recipe.update_rate_share
+        for loss in self._epochs(examples[order[: recipe.update_rows]], 1, rate):
             self.curve.append({"stage": "update", "step": year, "training_loss": loss, "held_out_loss": held_out_loss})
         self.last_year = year
 
+    @torch.inference_mode()
     def predict(self, inputs: Inputs) -> Floats:
-        return np.clip(self.skip.predict(inputs) * (1 + self.trust * self._correction(inputs)), *RATIO_LIMITS)
+        return torch.cat([self.ratio(batch) for batch in self.batches(inputs)]).cpu().numpy()
 
-    def ratio(self, batch: Batch, skip: Tensor, trace: Trace | None = None) -> Tensor:
-        """`predict` as a differentiable function of the batch, given what the skip path predicts for it."""
-        return (skip * (1 + self.trust * TYPICAL_SWING * self.network(batch, trace))).clamp(*RATIO_LIMITS)
+    def quick_response(self, inputs: Inputs) -> Floats:
+        with self._bf16(len(inputs) >= BF16_ROWS):
+            return self.predict(inputs)
+
+    def ratio(self, batch: Batch, trace: Trace | None = None) -> Tensor:
+        """`predict` as a differentiable function of the batch."""
+        return 1 + TYPICAL_SWING * self.network(batch, trace).float()
 
     def batch(self, inputs: Inputs) -> Batch:
-        numbers = (inputs.climate, inputs.vegetation, inputs.static, inputs.history)
+        numbers = (inputs.climate, inputs.vegetation, inputs.static, inputs.history, self.crop_flags(inputs))
         return Batch(
             *(torch.tensor(part, dtype=torch.float32, device=self.device) for part in numbers),
-            *(torch.tensor(part, device=self.device).long() for part in (inputs.crop, inputs.months, inputs.stages)),
+            *(torch.tensor(part, device=self.device).long() for part in (inputs.months, inputs.stages)),
         )
 
+    def batches(self, inputs: Inputs) -> Iterator[Batch]:
+        data, size = self.batch(inputs), INFERENCE_ROWS[self.device]
+        return (data.rows(slice(start, start + size)) for start in range(0, len(inputs), size))
+
     def save(self, folder: Path) -> None:
-        self.skip.save(folder)
-        tensors = self.network.state_dict()
-        save_file({name: tensor.cpu().contiguous() for name, tensor in tensors.items()}, folder / "weights.safetensors")
-        state = {"last_year": self.last_year, "track_record": self.track_record.tolist()}
-        (folder / "state.json").write_text(json.dumps(state))
+        tensors = {name: tensor.cpu().contiguous() for name, tensor in self.network.state_dict().items()}
+        save_file(tensors, folder / "weights.safetensors", {"last_year": str(self.last_year)})
 
     def load(self, folder: Path) -> None:
-        self.skip.load(folder)
-        self.network.load_state_dict(load_file(folder / "weights.safetensors"))
-        state = json.loads((folder / "state.json").read_text())
-        self.last_year, self.track_record = state["last_year"], np.array(state["track_record"])
+        with safe_open(folder / "weights.safetensors", "pt") as saved:
+            self.network.load_state_dict({name: saved.get_tensor(name) for name in saved.keys()})  # noqa: SIM118
+            self.last_year = int(saved.metadata()["last_year"])
+
+    def _bf16(self, wanted: bool) -> torch.autocast:
+        gains = wanted and self.network.recipe.gains_from_bf16 and devices.has_native_bf16()
+        return torch.autocast("cpu", torch.bfloat16, enabled=gains)
 
     def _fit_first(self, examples: Examples) -> None:
-        years = np.unique(examples.year)
+        years, recipe = np.unique(examples.year), self.network.recipe
         self.last_year = int(years[-1 - min(HELD_OUT_YEARS, len(years) - 1)])
         training, held_out = examples[examples.year <= self.last_year], examples[examples.year > self.last_year]
-        self.skip.fit(training)
         best_loss, best_epoch, best_weights = math.inf, 0, self.network.state_dict()
-        for epoch, loss in enumerate(self._epochs(training, self.recipe.max_epochs, self.recipe.learning_rate), 1):
-            held_out_loss = self._held_out_loss(held_out, self._correction(held_out.inputs)) if len(held_out) else loss
+        for epoch, loss in enumerate(self._epochs(training, recipe.max_epochs, recipe.learning_rate), 1):
+            held_out_loss = self._held_out_loss(held_out) if len(held_out) else loss
             self.curve.append({"stage": "first", "step": epoch, "training_loss": loss, "held_out_loss": held_out_loss})
             if held_out_loss < best_loss:
                 best_loss, best_epoch, best_weights = held_out_loss, epoch, copy.deepcopy(self.network.state_dict())
-            if epoch - best_epoch >= self.recipe.patience:
+            if epoch - best_epoch >= recipe.patience:
                 break
         self.network.load_state_dict(best_weights)
 
-    def _score(self, unseen: Examples) -> float:
-        correction = self._correction(unseen.inputs)
-        error, weight = self._targets(unseen)
-        self.track_record += [np.sum(weight * correction * error), np.sum(weight * correction**2)]
-        return self._held_out_loss(unseen, correction)
+    def _held_out_loss(self, examples: Examples) -> float:
+        parts = (self.quick_response(examples.inputs), examples.ratio, examples.weight)
+        return float(self._loss(*(torch.tensor(part, dtype=torch.float32) for part in parts)))
 
-    def _held_out_loss(self, examples: Examples, correction: Floats) -> float:
-        error, weight = map(torch.from_numpy, self._targets(examples))
-        return float(self._loss(torch.from_numpy(correction) / TYPICAL_SWING, error / TYPICAL_SWING, weight))
-
-    def _targets(self, examples: Examples) -> tuple[Floats, Floats]:
-        skip = self.skip.predict(examples.inputs)
-        return (examples.ratio / skip - 1).astype(np.float32), (examples.weight * skip**2).astype(np.float32)
-
-    def _loss(self, output: Tensor, target: Tensor, weight: Tensor) -> Tensor:
-        return (getattr(nn.functional, f"{self.recipe.loss}_loss")(output, target, reduction="none") * weight).mean()
+    def _loss(self, ratio: Tensor, target: Tensor, weight: Tensor) -> Tensor:
+        loss = getattr(nn.functional, f"{self.network.recipe.loss}_loss")
+        return (loss(ratio / TYPICAL_SWING, target / TYPICAL_SWING, reduction="none") * weight).mean()
 
     def _epochs(self, examples: Examples, epochs: int, rate: float) -> Iterator[float]:
         """Train on one cycle of the learning rate, pausing after each epoch to yield its loss."""
-        recipe, data = self.recipe, self.batch(examples.inputs)
-        error, weight = (torch.from_numpy(part).to(self.device) for part in self._targets(examples))
+        recipe, data = self.network.recipe, self.batch(examples.inputs)
+        target, weight = torch.tensor(np.array([examples.ratio, examples.weight], np.float32), device=self.device)
         optimiser = torch.optim.AdamW(self.network.parameters(), rate, weight_decay=recipe.weight_decay, fused=True)
         steps = max(epochs * math.ceil(len(examples) / recipe.batch_rows), 10)
         schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=steps, pct_start=0.2)
@@ -157,7 +132,9 @@ class NeuralModel(Model):
                 # Noise hides the fingerprint by which a year could be recognised.
                 departures = batch.climate[..., : len(DEPARTURES)]
                 departures += recipe.weather_noise * torch.randn_like(departures)
-                loss = self._loss(self.network(batch), error[rows] / TYPICAL_SWING, weight[rows])
+                with self._bf16(True):
+                    ratio = self.ratio(batch)
+                loss = self._loss(ratio, target[rows], weight[rows])
                 optimiser.zero_grad()
                 loss.backward()
                 nn.utils.clip_grad_norm_(self.network.parameters(), 1.0)
@@ -166,9 +143,3 @@ class NeuralModel(Model):
                 losses.append(loss.detach())
             self.network.eval()
             yield float(torch.stack(losses).mean())
-
-    @torch.inference_mode()
-    def _correction(self, inputs: Inputs) -> Floats:
-        data, size = self.batch(inputs), INFERENCE_ROWS[self.device]
-        outputs = [self.network(data.rows(slice(start, start + size))) for start in range(0, len(inputs), size)]
-        return TYPICAL_SWING * torch.cat(outputs).float().cpu().numpy()

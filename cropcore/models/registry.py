@@ -1,11 +1,17 @@
-"""Every model's name, description and class. A class is imported only when it is asked for."""
+"""Every model by name. A class is imported only when it is asked for."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from importlib import import_module
+from pkgutil import resolve_name
 
-from cropcore.catalog.names import either, key
+from cropcore.catalog.names import key
 from cropcore.errors import InputError
+from cropcore.messages import Message
 from cropcore.models.contract import Model
+lazy from cropcore.models.linear import Linear
+lazy from cropcore.models.networks.contract import Layout, Network
+lazy from cropcore.models.neural import NeuralModel
+lazy from cropcore.models.residual import Residual
 
 WEATHER = frozenset({"temperature", "rain"})
 FIELD = WEATHER | {"soil", "vegetation"}
@@ -18,51 +24,64 @@ class Entry:
 
     name: str
     location: str
-    label: str
-    summary: str
     responds_to: frozenset[str] = FIELD | MANAGED
-    is_neural: bool = False
+
+    @property
+    def label(self) -> str:
+        return str(Message(f"models.{self.name}"))
+
+    @property
+    def summary(self) -> str:
+        return str(Message(f"models.about_{self.name}"))
+
+    @property
+    def is_neural(self) -> bool:
+        return self.location.startswith("networks.")
 
     @property
     def is_naive(self) -> bool:
         return not self.responds_to
 
-    def create(self, device: str = "cpu", seed: int = 0) -> Model:
-        module, name = self.location.split(":")
-        return getattr(import_module(f"cropcore.models.{module}"), name)(device=device, seed=seed)
+    def create(self, crops: Sequence[str], device: str = "cpu", seed: int = 0) -> Model:
+        kind = resolve_name(f"cropcore.models.{self.location}")
+        return correcting_linear(kind, crops, device, seed) if self.is_neural else kind(crops, device, seed)
 
 
-# fmt: off
-MODELS = {entry.name: entry for entry in (
-    Entry("blend", "blend:Blend", "Blend",
-          "Several models' view of the district, with one smooth response to weather", MANAGED),
-    Entry("cat", "cat:ClimateAdaptiveTransformer", "Climate-Adaptive Transformer",
-          "Attention over the months, guided by the crop calendar", is_neural=True),
-    Entry("crossformer", "crossformer:Crossformer", "Crossformer",
-          "Attention within and across windows of two, three and four months", is_neural=True),
-    Entry("fuzzy", "fuzzy.model:FuzzyGraphModel", "Fuzzy graph",
-          "Readable rules over a graph of weather terms", WEATHER),
-    Entry("xgboost", "trees:BoostedTrees", "XGBoost", "Gradient-boosted trees", FIELD),
-    Entry("random_forest", "trees:RandomForest", "Random forest", "An average of independent trees", FIELD),
-    Entry("lstm", "recurrent:Lstm", "LSTM", "A recurrent network that reads the months in order", is_neural=True),
-    Entry("bilstm", "recurrent:BiLstm", "BiLSTM", "A recurrent network that reads both ways", is_neural=True),
-    Entry("cnn", "cnn:Cnn", "CNN", "Convolutions over neighbouring months", is_neural=True),
-    Entry("transformer", "transformer:Transformer", "Transformer",
-          "Plain attention over the months", is_neural=True),
-    Entry("mlp", "mlp:Mlp", "MLP", "A plain neural network on crop-stage means", is_neural=True),
-    Entry("svm", "svm:Svm", "SVM", "Support vector regression with a Gaussian kernel", FIELD),
-    Entry("linear", "linear:Linear", "Linear", "Ridge regression with a sign-constrained weather response", MANAGED),
-    Entry("mean5", "naive:FiveYearMean", "Five-year mean", "The mean of the last five records", frozenset()),
-    Entry("trend", "naive:Trend", "Trend line", "A straight line through all earlier records", frozenset()),
-)}
-# fmt: on
+def correcting_linear(
+    build: Callable[[Layout], Network], crops: Sequence[str], device: str, seed: int
+) -> Residual[NeuralModel]:
+    return Residual(Linear(crops), NeuralModel(build, crops, device, seed))
+
+
+MODELS = frozendict(
+    (entry.name, entry)
+    for entry in (
+        Entry("blend", "blend:Blend", MANAGED),
+        Entry("cat", "networks.cat:ClimateAdaptiveTransformer"),
+        Entry("crossformer", "networks.crossformer:Crossformer"),
+        Entry("fuzzy", "fuzzy.model:FuzzyGraphModel", WEATHER),
+        Entry("xgboost", "trees:BoostedTrees", FIELD),
+        Entry("random_forest", "trees:RandomForest", FIELD),
+        Entry("lstm", "networks.recurrent:Lstm"),
+        Entry("bilstm", "networks.recurrent:BiLstm"),
+        Entry("cnn", "networks.cnn:Cnn"),
+        Entry("transformer", "networks.transformer:Transformer"),
+        Entry("mlp", "networks.mlp:Mlp"),
+        Entry("svm", "svm:Svm", FIELD),
+        Entry("linear", "linear:Linear", MANAGED),
+        Entry("mean5", "naive:FiveYearMean", frozenset()),
+        Entry("trend", "naive:Trend", frozenset()),
+    )
+)
 DEFAULT = "blend"
 NAIVE = tuple(name for name, entry in MODELS.items() if entry.is_naive)
 
 
 def find(name: str) -> Entry:
+    """By its name or its label."""
+    if entry := MODELS.get(name):
+        return entry
     for entry in MODELS.values():
         if key(name) in (key(entry.name), key(entry.label)):
             return entry
-    choices = list(MODELS)
-    raise InputError(f"There is no model called '{name}'; choose {either(choices)}.", field="model", choices=choices)
+    raise InputError("errors.unknown_model", field="model", choices=list(MODELS), name=name)

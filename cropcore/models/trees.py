@@ -19,17 +19,22 @@ class _Trees(Model):
     booster: xgboost.Booster
 
     def fit(self, examples: Examples) -> None:
-        table = xgboost.QuantileDMatrix(_columns(examples.inputs), examples.ratio, weight=examples.weight, max_bin=BINS)
+        table = xgboost.QuantileDMatrix(
+            self._columns(examples.inputs), examples.ratio, weight=examples.weight, max_bin=BINS
+        )
         self.booster = xgboost.train(self.settings | {"seed": self.seed, "max_bin": BINS}, table, self.rounds)
 
     def predict(self, inputs: Inputs) -> Floats:
-        return np.clip(self.booster.inplace_predict(_columns(inputs)), *RATIO_LIMITS)
+        return np.clip(self.booster.inplace_predict(self._columns(inputs)), *RATIO_LIMITS)
 
     def save(self, folder: Path) -> None:
         self.booster.save_model(folder / "trees.ubj")
 
     def load(self, folder: Path) -> None:
         self.booster = xgboost.Booster(model_file=folder / "trees.ubj")
+
+    def _columns(self, inputs: Inputs) -> Floats:
+        return np.column_stack([inputs.flat(), self.crop_positions(inputs).astype(np.float32)])
 
 
 class BoostedTrees(_Trees):
@@ -55,7 +60,3 @@ class RandomForest(_Trees):
         "min_child_weight": 30,
         "reg_lambda": 0,
     }
-
-
-def _columns(inputs: Inputs) -> Floats:
-    return np.column_stack([inputs.flat(), inputs.crop.astype(np.float32)])

@@ -14,8 +14,8 @@ from cropcore.reports.bulletin_map import Classes, Frame
 from cropcore.reports.bulletin_paper import MARGIN, ROW, Paper
 from cropcore.reports.letterhead import ACCENT, ACCENT_WASH, INK, MUTED, PAPER, STRIPE, WHAT_IF_WASH, Letterhead
 from cropcore.reports.outlook_tables import Column, Table
-from cropcore.text import notes, wording
 from cropcore.text import outlook as outlook_text
+from cropcore.text import wording
 from cropcore.text.catalogue import say
 
 # Fixed, so that one bulletin's map compares with another's.
@@ -29,7 +29,7 @@ WORKBOOK_ONLY = ("last_area_ha", "lower_t", "upper_t", "mean5_production_t", "la
 
 def render(outlook: Outlook, letterhead: Letterhead) -> bytes:
     query, title = outlook.forecast.query, outlook_text.title(outlook)
-    model, version = MODELS[query.model].label, outlook.forecast.engine.bundle.manifest.version
+    model, version = MODELS[query.model].label, outlook.bundle.manifest.version
     footer = "reports.what_if_footer" if query.scenario else "reports.footer"
     paper = Paper(say(footer, title=title, day=letterhead.day, model=model, version=version))
     paper.set_title(letterhead.title or title)
@@ -42,7 +42,7 @@ def render(outlook: Outlook, letterhead: Letterhead) -> bytes:
     _map_and_watch_list(paper, outlook, letterhead.unit, districts.rows)
     for heading, text in list(outlook_text.provenance(outlook).items())[:2]:
         paper.paragraph(f"{heading}: {text}", 8)
-    paper.paragraph(" ".join([*notes.cautions(outlook.forecast), *outlook_text.cautions(outlook)]), 8, MUTED)
+    paper.paragraph(" ".join([*map(str, outlook.forecast.cautions), *outlook_text.cautions(outlook)]), 8, MUTED)
 
     paper.add_page()
     if query.state:

@@ -99,8 +99,8 @@ def track_record(outlook: Outlook, unit: YieldUnit) -> Table:
         Column("mean5_mae_t_ha", say("reports.mean5"), misses, unit.decimals, unit.per_t_ha),
         Column("coverage_pct", say("reports.inside_range"), "", 0),
     ]
-    about = f"{say('reports.track_record_about', crop=forecast.query.crop)} {outlook_text.totals_line(forecast)}"
-    return Table(say("reports.track_record"), about, columns, outlook_text.track_record(forecast))
+    about = f"{say('reports.track_record_about', crop=forecast.query.crop)} {outlook_text.totals_line(outlook)}"
+    return Table(say("reports.track_record"), about, columns, outlook_text.track_record(outlook))
 
 
 def marked_names(table: Table) -> tuple[pd.Series, str]:

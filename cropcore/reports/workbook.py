@@ -13,7 +13,6 @@ from cropcore.analysis.outlook import Outlook
 from cropcore.reports import outlook_tables
 from cropcore.reports.letterhead import ACCENT, ACCENT_WASH, INK, LOSS, MUTED, PAPER, RULE, WHAT_IF_WASH, Letterhead
 from cropcore.reports.outlook_tables import Column, Table
-from cropcore.text import notes
 from cropcore.text import outlook as outlook_text
 from cropcore.text.catalogue import say
 
@@ -147,7 +146,7 @@ def _summary(sheet: _Sheet, outlook: Outlook, letterhead: Letterhead) -> None:
     sheet.section(say("reports.notes"))
     for heading, text in outlook_text.provenance(outlook).items():
         sheet.paragraph(f"{heading}: {text}")
-    for text in (*notes.cautions(outlook.forecast), *outlook_text.cautions(outlook), *outlook_text.method(outlook)):
+    for text in (*map(str, outlook.forecast.cautions), *outlook_text.cautions(outlook), *outlook_text.method(outlook)):
         sheet.paragraph(text)
 
 

@@ -23,7 +23,8 @@ def read(folder: Path) -> tuple[Farms, dict[str, Bools]]:
     fertiliser, fertiliser_borrowed = _fertiliser(folder)
     soil, soil_borrowed = _soil(folder)
     borrowed = {"irrigation": irrigation_borrowed, "fertiliser": fertiliser_borrowed, "soil": soil_borrowed}
-    return Farms(*(values.astype(np.float32) for values in (irrigated, fertiliser, soil))), borrowed
+    keys = np.array([crop.key for crop in crops.table()])
+    return Farms(keys, *(values.astype(np.float32) for values in (irrigated, fertiliser, soil))), borrowed
 
 
 def _icrisat(rows: pd.DataFrame) -> pd.DataFrame:

@@ -8,9 +8,8 @@ from cropcore.analysis import outlook_record
 from cropcore.analysis.outlook import Outlook
 from cropcore.catalog.dates import parse_month, year_label
 from cropcore.catalog.units import CRORE, LAKH, YieldUnit, grouped
-from cropcore.forecast.result import Forecast
 from cropcore.models.registry import MODELS
-from cropcore.text import notes, wording
+from cropcore.text import wording
 from cropcore.text.catalogue import say
 from cropcore.uncertainty.horizons import LEADS
 
@@ -92,7 +91,7 @@ def figures(outlook: Outlook, unit: YieldUnit) -> list[Figure]:
 
 
 def cautions(outlook: Outlook) -> list[str]:
-    """What this outlook adds to `notes.cautions`."""
+    """What this outlook adds to its forecast's."""
     rows = outlook.table
     applies = {
         "outlook.new_district_without_area": (rows.borrowed & (rows.area_ha == 0)).any(),
@@ -122,12 +121,12 @@ def price_line(outlook: Outlook) -> str:
 
 def provenance(outlook: Outlook) -> dict[str, str]:
     """The data cut-off, the model's version and the sources, by heading and in that order."""
-    forecast, manifest = outlook.forecast, outlook.forecast.engine.bundle.manifest
+    forecast, manifest = outlook.forecast, outlook.bundle.manifest
     sources = [say("outlook.sources")]
-    if added := len(forecast.engine.ledger.additions.items):
+    if added := outlook.added_tables:
         sources.append(say("outlook.added_tables", count=added))
     return {
-        say("outlook.cut_off_heading"): notes.basis(forecast),
+        say("outlook.cut_off_heading"): " ".join(map(str, forecast.basis)),
         say("outlook.model_heading"): say(
             "outlook.model",
             model=MODELS[forecast.query.model].label,
@@ -139,9 +138,9 @@ def provenance(outlook: Outlook) -> dict[str, str]:
     }
 
 
-def track_record(forecast: Forecast) -> pd.DataFrame:
+def track_record(outlook: Outlook) -> pd.DataFrame:
     """`outlook_record.scores`, with each row's place and time worded as its `test`."""
-    rows = outlook_record.scores(forecast)
+    rows = outlook_record.scores(outlook.bundle, outlook.forecast)
     tests = [
         say("outlook.all_seasons", place=place, lead=LEADS[row.lead], count=row.gap)
         if pd.isna(row.year)
@@ -151,10 +150,10 @@ def track_record(forecast: Forecast) -> pd.DataFrame:
     return rows.assign(test=tests)[["test", *outlook_record.SCORES]]
 
 
-def totals_line(forecast: Forecast) -> str:
+def totals_line(outlook: Outlook) -> str:
     """How often the band of a sum of districts held; empty if none was tested."""
-    key = "outlook.state_totals_held" if forecast.query.state else "outlook.national_totals_held"
+    key = "outlook.state_totals_held" if outlook.forecast.query.state else "outlook.national_totals_held"
     return " ".join(
         say(key, coverage_pct=row.coverage_pct, cases=row.cases, lead=LEADS[row.lead], count=row.gap)
-        for row in outlook_record.total_coverage(forecast).itertuples()
+        for row in outlook_record.total_coverage(outlook.bundle, outlook.forecast).itertuples()
     )

@@ -7,14 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 from cropcore.arrays import Floats
 from cropcore.features.inputs import Inputs
 from cropcore.models.contract import Model
 from cropcore.models.registry import MODELS
 from cropcore.training.seasons import Seasons
-from cropcore.uncertainty import horizons
 
 Progress = Callable[[int, int], None]
 
@@ -32,7 +30,8 @@ class Folds:
         waiting = [(f, name) for f in self.seasons.folds for name in names if not self.path(name, f).exists()]
         total = len(self.seasons.folds) * len(names)
         for fold in sorted({fold for fold, _ in waiting}):
-            examples, by_lead = self.seasons.examples(fold), inputs_by_lead(self.seasons, self.seasons.tests(fold))
+            examples, cases = self.seasons.examples(fold), self.seasons.tests(fold)
+            by_lead = list(map(Inputs.of, self.seasons.drivers_by_lead(cases))) if len(cases) else []
             for done, (_, name) in filter(lambda job: job[1][0] == fold, enumerate(waiting, total - len(waiting))):
                 if progress:
                     progress(done, total)
@@ -48,15 +47,15 @@ class Folds:
 
     def model(self, name: str, fold: int) -> Model:
         """As it stood after `fold`, which is untrained before the first."""
-        model = MODELS[name].create(self.device, self.seed)
+        model = MODELS[name].create(self.seasons.keys, self.device, self.seed)
         if fold in self.seasons.folds:
             model.load(self.path(name, fold) / "fitted")
-            model.curve = json.loads((self.path(name, fold) / "curve.json").read_text())
+            model.curve[:] = json.loads((self.path(name, fold) / "curve.json").read_text())
         return model
 
-    def ratios(self, name: str) -> Floats:
-        """[lead, row of `Seasons.tests()`]"""
-        return np.hstack([np.load(self.path(name, fold) / "ratios.npy") for fold in self.seasons.folds[:-1]])
+    def ratios(self, name: str, fold: int) -> Floats:
+        """[lead, row of `Seasons.tests(fold)`]"""
+        return np.load(self.path(name, fold) / "ratios.npy")
 
     def _save(self, name: str, fold: int, model: Model, ratios: Floats) -> None:
         draft = self.path(name, fold).with_suffix(".part")
@@ -66,11 +65,3 @@ class Folds:
         (draft / "curve.json").write_text(json.dumps(model.curve))
         np.save(draft / "ratios.npy", ratios)
         draft.rename(self.path(name, fold))
-
-
-def inputs_by_lead(seasons: Seasons, cases: pd.DataFrame) -> list[Inputs]:
-    if cases.empty:
-        return []
-    drivers = seasons.drivers(cases)
-    masked = [drivers.weather.known_only(known) for known in horizons.known_months(drivers.weather)]
-    return [Inputs.of(drivers.with_weather(weather)) for weather in masked]

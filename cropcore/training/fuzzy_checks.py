@@ -2,47 +2,41 @@
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
-import numpy as np
+import pandas as pd
 
-from cropcore.catalog import crops
 from cropcore.features.inputs import Inputs
+from cropcore.models.fuzzy import paper
+from cropcore.models.fuzzy.model import FuzzyGraphModel
 from cropcore.training.folds import Folds
-from cropcore.training.seasons import is_scored
+from cropcore.training.seasons import Cases
 from cropcore.uncertainty.calibration import FIRST_TEST_YEAR
-
-if TYPE_CHECKING:
-    from cropcore.models.fuzzy.model import FuzzyGraphModel
 
 ALPHAS = (0.1, 0.5)
 
 
 def write(folds: Folds, folder: Path) -> None:
-    from cropcore.models.fuzzy import paper
-
     seasons = folds.seasons
     (folder / "cut_coverage.json").write_text(json.dumps(_cut_coverage(folds)))
-    known = seasons.cases[(seasons.cases.gap == 1) & is_scored(seasons.cases)]
-    drivers = seasons.drivers(known)
-    rules = paper.learn(drivers.weather, drivers.crop, known.observed_t_ha.to_numpy())
+    known = Cases.join([_scored(folds, fold) for fold in seasons.folds])
+    rules = paper.learn(seasons.drivers(known).weather, known.history.crop, known.observed_t_ha)
     (folder / "paper_rules.json").write_text(rules, encoding="utf-8")
 
 
+def _scored(folds: Folds, fold: int) -> Cases:
+    cases = folds.seasons.tests(fold)
+    return cases[(cases.gap == 1) & cases.is_scored]
+
+
 def _cut_coverage(folds: Folds) -> dict[str, dict[str, float]]:
-    hits, crop = [], []
+    parts = []
     for fold in range(FIRST_TEST_YEAR, folds.seasons.folds[-1]):
-        cases = folds.seasons.tests(fold)
-        cases = cases[(cases.gap == 1) & is_scored(cases)]
-        model = cast("FuzzyGraphModel", folds.model("fuzzy", fold))
+        cases, model = _scored(folds, fold), cast(FuzzyGraphModel, folds.model("fuzzy", fold))
         cuts = model.cuts(Inputs.of(folds.seasons.drivers(cases)), ALPHAS)
-        ratio = (cases.observed_t_ha / cases.baseline_t_ha).to_numpy()[:, None]
-        hits.append((cuts[..., 0] <= ratio) & (ratio <= cuts[..., 1]))
-        crop.append(cases.crop_index.to_numpy())
-    hit, of_crop = np.concatenate(hits), np.concatenate(crop)
-    groups = {f"{c.name} {c.season}": of_crop == c.index for c in crops.table() if c.index in of_crop}
-    groups["all"] = np.ones(len(hit), bool)
-    return {
-        str(alpha): {name: round(100 * float(hit[rows, column].mean()), 1) for name, rows in groups.items()}
-        for column, alpha in enumerate(ALPHAS)
-    }
+        ratio = (cases.observed_t_ha / cases.history.baseline_t_ha)[:, None]
+        parts.append(
+            pd.DataFrame(100 * ((cuts[..., 0] <= ratio) & (ratio <= cuts[..., 1])), cases.history.crop, ALPHAS)
+        )
+    hits = pd.concat(parts)
+    return pd.concat([hits, hits.set_axis(["all"] * len(hits))]).groupby(level=0).mean().round(1).to_dict()

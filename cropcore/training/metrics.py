@@ -3,79 +3,96 @@
 import numpy as np
 import pandas as pd
 
-from cropcore.catalog import crops
-from cropcore.training.backtest import LEVEL, Backtest
+from cropcore.arrays import Floats
+from cropcore.catalog import crops, districts
+from cropcore.forecast.query import DEFAULT_LEVEL
+from cropcore.training.backtest import Backtest
+from cropcore.training.results import Result
 from cropcore.uncertainty import conformal
 from cropcore.uncertainty.calibration import FIRST_TEST_YEAR
 
-KEYS = ["lead", "gap", "crop_index", "state", "district_index", "year"]
-AT_HARVEST = (["state"], ["year"], ["state", "year"])
+KEYS = ["lead", "gap", "crop", "state", "district_code", "year"]
+BREAKDOWNS = (["state"], ["year"], ["state", "year"])
 REFERENCE_YEARS = 4
 # A group of fewer cases would give away the records themselves.
 MIN_CASES = 3
-MAIN_CROPS = [crop.index for crop in crops.table() if crop.is_default]
 
 
 def table(backtest: Backtest, mean5: Backtest, trend: Backtest) -> pd.DataFrame:
-    """One row a group. A key that is missing means all: no `crop_index` is the twelve crops in their main seasons,
-    with each score the mean of theirs. Only `lead` 0 and `gap` 1 are broken down by place and year."""
-    terms = _terms(backtest.rows, mean5.rows, trend.rows)
-    tested = terms[terms.observed.notna() & (terms.year >= FIRST_TEST_YEAR)]
-    scored = tested[tested.is_scored]
-    at_harvest = scored[(scored.lead == 0) & (scored.gap == 1)]
-    parts = [_by_crop_and_overall(scored, ["lead", "gap"])]
-    parts += [_by_crop_and_overall(at_harvest, ["lead", "gap", *by]) for by in AT_HARVEST]
-    parts.append(_scores(tested[(tested.lead == 0) & (tested.gap == 1)], ["lead", "gap", "district_index"]))
+    """One row a group of `KEYS`, where a missing key means all. Without a crop, a row covers each crop in its main
+    season, each score the mean of theirs. Only `lead` 0 and `gap` 1 are broken down by place and year."""
+    results = zip(backtest.results, mean5.results, trend.results, strict=True)
+    terms = [_terms(own, *naive, mean5) for own, *naive in results if own.trial.year >= FIRST_TEST_YEAR]
+    tested = pd.concat(terms, ignore_index=True)
+    scored, at_harvest = tested[tested.is_scored], tested[(tested.lead == 0) & (tested.gap == 1)]
+    parts = [_by_crop_and_overall(scored, ["lead", "gap"]), _scores(at_harvest, ["lead", "gap", "district_code"])]
+    parts += [_by_crop_and_overall(at_harvest[at_harvest.is_scored], ["lead", "gap", *by]) for by in BREAKDOWNS]
     rows = pd.concat(parts, ignore_index=True).query("cases >= @MIN_CASES")
     scores = [name for name in rows if name not in (*KEYS, "cases")]
-    types = dict.fromkeys(KEYS, "Int16") | {"state": "str", "cases": "int32"} | dict.fromkeys(scores, "float32")
+    rows[scores] = rows[scores].clip(*np.finfo(np.float16).max * np.array([-1, 1])).astype("float16")
+    types = dict.fromkeys(KEYS, "Int16") | {"crop": "str", "state": "str", "cases": "int32"}
     return rows.astype(types)[[*KEYS, "cases", *scores]].reset_index(drop=True)
 
 
 def total_coverage(backtest: Backtest) -> pd.DataFrame:
-    groups = backtest.totals.groupby(["lead", "gap", "is_national"]).covered
+    rows = pd.concat(
+        each.totals.assign(lead=each.trial.lead, gap=each.trial.gap, covered=each.totals.score.abs() <= margin)
+        for each in backtest.results
+        if each.trial.year >= FIRST_TEST_YEAR
+        for margin in [conformal.margin_at(each.distribution.total_margins[0], DEFAULT_LEVEL)]
+    )
+    groups = rows.groupby(["lead", "gap", "is_national"]).covered
     return pd.DataFrame({"cases": groups.size(), "coverage_pct": 100 * groups.mean()}).reset_index()
 
 
-def _terms(rows: pd.DataFrame, mean5: pd.DataFrame, trend: pd.DataFrame) -> pd.DataFrame:
-    """What each case adds to each score. The three tables hold the same rows in the same order."""
-    rows, mean5, trend = (each.reset_index(drop=True) for each in (rows, mean5, trend))
-    observed, margin = rows.observed_t_ha, _reference_margins(mean5)
-    return rows[[*KEYS, "is_scored"]].assign(
-        observed=observed,
-        squared=rows.error_t_ha**2,
-        squared_mean5=mean5.error_t_ha**2,
-        squared_trend=trend.error_t_ha**2,
-        absolute=rows.error_t_ha.abs(),
-        relative=rows.error_t_ha.abs() / observed,
-        error=rows.error_t_ha,
-        covered=observed.between(rows.lower_t_ha, rows.upper_t_ha),
-        constant_covered=observed.between(rows.constant_lower_t_ha, rows.constant_upper_t_ha),
-        width=rows.upper_t_ha - rows.lower_t_ha,
-        constant_width=rows.constant_upper_t_ha - rows.constant_lower_t_ha,
-        winkler=_winkler(observed, rows.lower_t_ha, rows.upper_t_ha),
-        reference_winkler=_winkler(observed, (mean5.yield_t_ha - margin).clip(lower=0), mean5.yield_t_ha + margin),
-    )
+def _terms(own: Result, mean5: Result, trend: Result, all_of_mean5: Backtest) -> pd.DataFrame:
+    """What each observed case adds to each score."""
+    trial, error, observed = own.trial, own.error_t_ha, own.trial.cases.observed_t_ha
+    (lower, upper), (low, high) = (own.distribution.band_t_ha(DEFAULT_LEVEL, constant) for constant in (False, True))
+    mean5_t_ha, margin = mean5.distribution.centre_t_ha, _reference_margins(mean5, all_of_mean5)[own.crop]
+    columns = {
+        "lead": trial.lead,
+        "gap": trial.gap,
+        "crop": pd.Categorical.from_codes(own.crop, own.keys),
+        "state": pd.Categorical.from_codes(own.distribution.state, districts.states()),
+        "district_code": districts.table().index[trial.cases.history.district],
+        "year": trial.year,
+        "is_scored": trial.cases.is_scored,
+        "observed": observed,
+        "squared": error**2,
+        "squared_mean5": mean5.error_t_ha**2,
+        "squared_trend": trend.error_t_ha**2,
+        "absolute": np.abs(error),
+        "relative": np.abs(error) / observed,
+        "error": error,
+        "covered": (lower <= observed) & (observed <= upper),
+        "constant_covered": (low <= observed) & (observed <= high),
+        "width": upper - lower,
+        "constant_width": high - low,
+        "winkler": _winkler(observed, lower, upper),
+        "reference_winkler": _winkler(observed, np.maximum(mean5_t_ha - margin, 0), mean5_t_ha + margin),
+    }
+    return pd.DataFrame(columns)[own.is_observed]
 
 
-def _reference_margins(mean5: pd.DataFrame) -> pd.Series:
-    """The half-width of the five-year mean's constant band, from the last four years."""
-    margins = np.full(len(mean5), np.nan)
-    year, size, scored = mean5.year.to_numpy(), mean5.error_t_ha.abs().to_numpy(), mean5.is_scored.to_numpy()
-    for group in mean5.groupby(["lead", "gap", "crop_index"]).indices.values():
-        for test_year in range(FIRST_TEST_YEAR, year.max() + 1):
-            earlier = group[scored[group] & (year[group] < test_year) & (year[group] >= test_year - REFERENCE_YEARS)]
-            margins[group[year[group] == test_year]] = conformal.quantile(size[earlier], LEVEL / 100)
-    return pd.Series(margins).replace(np.inf, np.nan)
+def _reference_margins(result: Result, mean5: Backtest) -> Floats:
+    """By crop, the half-width of the five-year mean's constant band, from the last four years on record."""
+    trial = result.trial
+    years = range(trial.year - trial.gap + 1 - REFERENCE_YEARS, trial.year - trial.gap + 1)
+    earlier = [r for r in mean5.results if (r.trial.lead, r.trial.gap) == (0, trial.gap) and r.trial.year in years]
+    crop = np.concatenate([[], *(each.crop[each.trial.cases.is_scored] for each in earlier)])
+    size = np.abs(np.concatenate([[], *(each.error_t_ha[each.trial.cases.is_scored] for each in earlier)]))
+    margins = np.array([conformal.margins(size[crop == own])[DEFAULT_LEVEL] for own in range(len(result.keys))])
+    return np.where(np.isfinite(margins), margins, np.nan)
 
 
-def _winkler(observed: pd.Series, lower: pd.Series, upper: pd.Series) -> pd.Series:
-    miss = (lower - observed).clip(lower=0) + (observed - upper).clip(lower=0)
-    return upper - lower + 2 / (1 - LEVEL / 100) * miss
+def _winkler(observed: Floats, lower: Floats, upper: Floats) -> Floats:
+    miss = np.maximum(lower - observed, 0) + np.maximum(observed - upper, 0)
+    return upper - lower + 2 / (1 - DEFAULT_LEVEL / 100) * miss
 
 
 def _scores(terms: pd.DataFrame, by: list[str]) -> pd.DataFrame:
-    groups = terms.groupby([*by, "crop_index"], observed=True)
+    groups = terms.groupby([*by, "crop"], observed=True)
     mean, observed = groups[list(terms.columns.drop(KEYS))].mean(), groups["observed"]
     scores = {
         "cases": groups.size(),
@@ -97,11 +114,11 @@ def _scores(terms: pd.DataFrame, by: list[str]) -> pd.DataFrame:
 
 
 def _by_crop_and_overall(terms: pd.DataFrame, by: list[str]) -> pd.DataFrame:
-    by_crop = _scores(terms, by)
-    main = by_crop[by_crop.crop_index.isin(MAIN_CROPS)]
+    by_crop, main_crops = _scores(terms, by), [crop.key for crop in crops.table() if crop.is_default]
+    main = by_crop[by_crop.crop.isin(main_crops)]
     # Tonnes of cane and of lint do not average, and coverage is a share of all cases.
-    means = [name for name in main.columns.drop([*by, "crop_index", "cases"]) if not name.endswith("_t_ha")]
-    pooled = terms[terms.crop_index.isin(MAIN_CROPS)].groupby(by, observed=True)
+    means = [name for name in main.columns.drop([*by, "crop", "cases"]) if not name.endswith("_t_ha")]
+    pooled = terms[terms.crop.isin(main_crops)].groupby(by, observed=True)
     overall = main[main.cases >= MIN_CASES].groupby(by, observed=True)[means].mean()
     overall = overall.assign(
         cases=pooled.size(),

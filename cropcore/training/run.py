@@ -10,8 +10,8 @@ import pandas as pd
 
 from cropcore.catalog import crops
 from cropcore.errors import InputError
-from cropcore.evidence import records
-from cropcore.forecast.bundle import MANIFEST
+from cropcore.evidence import Evidence, records
+from cropcore.forecast import manifest
 from cropcore.intake.additions import Additions
 from cropcore.models import registry
 from cropcore.sources import climate_files, farm_files, ministry
@@ -22,18 +22,18 @@ from cropcore.training.seasons import Seasons
 
 DATASETS = tuple(name for name in listing() if name not in ("ndvi", "shapes"))
 # The code that a saved fold depends on.
-FOLD_CODE = ("catalog", "features", "models", "training/seasons.py", "uncertainty/horizons.py")
+FOLD_CODE = ("catalog", "evidence", "features", "models", "training/seasons.py", "uncertainty/horizons.py")
 
 
 def check_destination(out: Path) -> None:
     """The new bundle replaces the folder, so nothing else may be in it."""
     found = {path.relative_to(out).as_posix() for path in out.rglob("*") if path.is_file()}
     try:
-        listed = {MANIFEST, *json.loads((out / MANIFEST).read_bytes())["files"]}
+        listed = {manifest.NAME, *json.loads((out / manifest.NAME).read_bytes())["files"]}
     except OSError, ValueError, KeyError, TypeError:
         listed = set()
     if out.is_file() or found - listed:
-        raise InputError(f"{out} holds something other than a bundle; choose an empty folder.", field="out")
+        raise InputError("errors.folder_in_use", field="out", folder=out)
 
 
 def train(
@@ -64,18 +64,14 @@ def read(sources: Path, crop_names: Sequence[str], added: Additions) -> tuple[Se
     table, checks = ministry.read(sources)
     climate, weather_borrowed = climate_files.read(sources)
     known_farms, farms_borrowed = farm_files.read(sources)
-    seasons = Seasons(
-        records.overlaid(table, added.yields),
-        climate.with_observations(added.weather),
-        known_farms,
-        [crop for crop in crops.table() if crop.name in wanted],
-    )
+    evidence = Evidence(climate.with_observations(added.weather), known_farms, records.overlaid(table, added.yields))
+    seasons = Seasons(evidence, [crop for crop in crops.table() if crop.name in wanted])
     return seasons, writing.Provenance(checks, weather_borrowed | farms_borrowed, DATASETS, added.fingerprint)
 
 
 def fingerprint(seasons: Seasons, seed: int, added: Additions) -> str:
     """Changes with anything that would make a saved fold stale."""
-    digest = hashlib.sha256(f"{seed} {added.fingerprint} {[crop.index for crop in seasons.crops]}".encode())
+    digest = hashlib.sha256(f"{seed} {added.fingerprint} {seasons.keys}".encode())
     digest.update(pd.util.hash_pandas_object(seasons.records).to_numpy().tobytes())
     for place in (Path(__file__).parents[1] / name for name in FOLD_CODE):
         for path in sorted([*place.rglob("*.py"), *place.rglob("*.csv")]) if place.is_dir() else [place]:

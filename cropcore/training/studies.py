@@ -6,8 +6,8 @@ in the first test year and smaller yearly updates.
 
 import json
 import sys
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import fields, replace
 from functools import partial
 from pathlib import Path
 
@@ -21,13 +21,13 @@ from cropcore.features import physics
 from cropcore.features.inputs import Inputs
 from cropcore.features.weather import Weather
 from cropcore.intake.additions import Additions
-from cropcore.models.cat import ClimateAdaptiveTransformer as Cat
 from cropcore.models.contract import Model
-from cropcore.models.neural import NeuralModel
-from cropcore.models.registry import MODELS
+from cropcore.models.networks.cat import PAPER, ClimateAdaptiveTransformer
+from cropcore.models.registry import MODELS, correcting_linear
+from cropcore.models.residual import Residual
 from cropcore.sources import pins
 from cropcore.training import run
-from cropcore.training.seasons import Seasons, is_scored
+from cropcore.training.seasons import Seasons
 from cropcore.uncertainty.calibration import FIRST_TEST_YEAR
 
 FAST_MODELS = ("blend", "xgboost", "random_forest", "svm", "mlp", "fuzzy", "linear")
@@ -35,40 +35,33 @@ HEADLINE_CROPS = ("rice", "wheat", "maize", "soybean")
 UPDATE_ROWS = 5000
 ABLATION_SEEDS = 2
 SEEDS = 5
-Trial = tuple[str, int, Callable[[], Model]]
 
 
 def skill_pct(seasons: Seasons, model: Model) -> float:
-    if isinstance(model, NeuralModel):
-        model.recipe = replace(model.recipe, update_rows=UPDATE_ROWS)
+    if isinstance(model, Residual):
+        model.correction.network.recipe = replace(model.correction.network.recipe, update_rows=UPDATE_ROWS)
     errors = []
     for fold in range(FIRST_TEST_YEAR, seasons.last_year + 1):
-        examples = seasons.examples(fold)
+        examples, cases = seasons.examples(fold), seasons.tests(fold)
         model.fit(examples[examples.inputs.column("gap") == 0])
-        cases = seasons.tests(fold)
-        cases = cases[(cases.gap == 1) & is_scored(cases)]
+        cases = cases[(cases.gap == 1) & cases.is_scored]
         inputs = Inputs.of(seasons.drivers(cases))
-        yields = np.column_stack([model.predict(inputs), inputs.naive_ratios]) * cases[["baseline_t_ha"]].to_numpy()
-        errors.append(pd.DataFrame(yields - cases[["observed_t_ha"]].to_numpy(), cases.crop_index))
+        yields = np.column_stack([model.predict(inputs), inputs.naive_ratios]) * cases.history.baseline_t_ha[:, None]
+        errors.append(pd.DataFrame(yields - cases.observed_t_ha[:, None], cases.history.crop))
     rmse = np.sqrt((pd.concat(errors) ** 2).groupby(level=0).mean().to_numpy())
     return float(100 * np.mean(1 - rmse[:, 0] / rmse[:, 1:].min(axis=1)))
 
 
-def ablations(device: str) -> Iterator[Trial]:
-    variants = {
-        "cat": Cat.parts,
-        "without the phenology encoding": replace(Cat.parts, phenology_encoding=False),
-        "without the attention bias": replace(Cat.parts, attention_bias=False),
-        "with concatenation for fusion": replace(Cat.parts, cross_fusion=False),
-    }
-    yield "its linear skip path alone", 0, MODELS["linear"].create
+def ablations(keys: list[str]) -> Iterator[tuple[str, Model]]:
+    variants = {"cat": PAPER} | {f"without {part.name}": replace(PAPER, **{part.name: False}) for part in fields(PAPER)}
+    yield "linear", MODELS["linear"].create(keys)
     for name, parts in variants.items():
-        variant = type("Variant", (Cat,), {"parts": parts})
-        yield from ((name, seed, partial(variant, device, seed)) for seed in range(ABLATION_SEEDS))
+        build = partial(ClimateAdaptiveTransformer, parts=parts)
+        yield from ((name, correcting_linear(build, keys, "auto", seed)) for seed in range(ABLATION_SEEDS))
 
 
-def seeds(device: str) -> Iterator[Trial]:
-    return ((name, seed, partial(MODELS[name].create, device, seed)) for name in FAST_MODELS for seed in range(SEEDS))
+def seeds(keys: list[str]) -> Iterator[tuple[str, Model]]:
+    return ((name, MODELS[name].create(keys, "auto", seed)) for name in FAST_MODELS for seed in range(SEEDS))
 
 
 def ndvi_correlations(folder: Path, climate: Climate, farms: Farms) -> dict[str, float]:
@@ -83,12 +76,14 @@ def ndvi_correlations(folder: Path, climate: Climate, farms: Farms) -> dict[str,
     real = pd.concat(rows).groupby(["district", "month"]).real.mean()
 
     # Wheat's window runs from April to March there, so its years cover every month once.
-    wheat = crops.find("wheat").index
+    wheat = crops.find("wheat")
     grid = np.meshgrid(real.index.levels[0], dates.FIRST_YEAR + np.arange(climate.last_month // 12))
     district, year = (axis.ravel() for axis in grid)
-    weather = Weather.of(climate, np.full_like(district, wheat), district, year)
-    proxy = physics.ndvi_proxy(weather.water, farms.irrigated_share[wheat, district, -1:])
-    both = pd.DataFrame({"district": np.repeat(district, 12), "month": weather.months.ravel(), "proxy": proxy.ravel()})
+    weather = Weather.of(climate, np.full(len(district), wheat.key), district, year)
+    proxy = physics.ndvi_proxy(weather.water, farms.irrigated_share_of(wheat)[district, -1:])
+    both = pd.DataFrame(
+        {"district": np.repeat(district, 12), "month": weather.window.months.ravel(), "proxy": proxy.ravel()}
+    )
     both = both.join(real, on=["district", "month"]).dropna()
     values = both[["proxy", "real"]]
     departures = values - values.groupby([both.district, both.month % 12]).transform("mean")
@@ -98,11 +93,11 @@ def ndvi_correlations(folder: Path, climate: Climate, farms: Farms) -> dict[str,
 def main(study: str, mirror: str) -> None:
     seasons, _ = run.read(Path(mirror), (), Additions())
     if study == "ndvi":
-        print(ndvi_correlations(Path(mirror), seasons.climate, seasons.farms))
+        print(ndvi_correlations(Path(mirror), seasons.evidence.climate, seasons.evidence.farms))
         return
-    seasons = replace(seasons, crops=[crops.find(name) for name in HEADLINE_CROPS])
-    trials = {"ablation": ablations, "seeds": seeds}[study]("auto")
-    results = pd.DataFrame([(name, skill_pct(seasons, make())) for name, _, make in trials], columns=["model", "skill"])
+    seasons = Seasons(seasons.evidence, [crops.find(name) for name in HEADLINE_CROPS])
+    trials = {"ablation": ablations, "seeds": seeds}[study](seasons.keys)
+    results = pd.DataFrame([(name, skill_pct(seasons, model)) for name, model in trials], columns=["model", "skill"])
     print(results.groupby("model", sort=False).skill.agg(["mean", "std", "min", "max"]).round(2))
 
 

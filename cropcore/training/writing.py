@@ -1,18 +1,16 @@
 """Writing a bundle from finished folds. It holds no yearly district record, and appears whole or not at all."""
 
-import hashlib
 import json
 import shutil
 import subprocess
-import time
+import timeit
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from safetensors.numpy import save_file
 
 from cropcore.arrays import Bools
 from cropcore.catalog import districts
@@ -20,14 +18,21 @@ from cropcore.catalog.dates import month_iso
 from cropcore.evidence import records
 from cropcore.evidence.records import Checks
 from cropcore.features import borrowing
+from cropcore.features.history import Histories
 from cropcore.features.inputs import Inputs
-from cropcore.forecast import bundle
+from cropcore.forecast import manifest
+from cropcore.forecast.query import DEFAULT_LEVEL
+from cropcore.forecast.storage import write_arrays, write_rows, write_table
 from cropcore.models.registry import MODELS, NAIVE
 from cropcore.sources import pins
 from cropcore.training import backtest, fuzzy_checks, metrics
-from cropcore.training.backtest import Backtest, Trials
+from cropcore.training.backtest import Backtest
 from cropcore.training.folds import Folds
-from cropcore.uncertainty.calibration import FIRST_TEST_YEAR
+from cropcore.training.results import Result
+from cropcore.training.trials import Trials
+from cropcore.uncertainty import conformal
+from cropcore.uncertainty.calibration import FIRST_TEST_YEAR, Calibration
+from cropcore.uncertainty.conformal import Quantiles
 
 HEADLINE = ["skill_pct", "interval_skill_pct", "coverage_pct"]
 TIMED_ROWS = 700
@@ -45,107 +50,115 @@ def write(folds: Folds, names: Sequence[str], provenance: Provenance, out: Path)
     seasons, trials, draft = folds.seasons, Trials(folds.seasons), folds.folder / "bundle"
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir()
-    _write_shared(trials, provenance, draft)
-    naive = {name: backtest.calibrate(trials, folds.ratios(name), correct_bias=False) for name in NAIVE}
+    naive = {name: backtest.run(trials, partial(folds.ratios, name), correct_bias=False) for name in NAIVE}
+    _write_shared(trials, naive["mean5"], provenance, draft)
     summary = {}
     for name in names:
-        result = naive.get(name) or backtest.calibrate(trials, folds.ratios(name), correct_bias=True)
-        scores = metrics.table(result, naive["mean5"], naive["trend"])
-        summary[name] = _write_model(folds, name, result, scores, draft / "models" / name)
+        tested = naive.get(name) or backtest.run(trials, partial(folds.ratios, name), correct_bias=True)
+        scores = metrics.table(tested, naive["mean5"], naive["trend"])
+        summary[name] = _write_model(folds, name, tested, scores, draft / "models" / name)
 
     paths = sorted(path for path in draft.rglob("*") if path.is_file())
-    files = {path.relative_to(draft).as_posix(): hashlib.sha256(path.read_bytes()).hexdigest() for path in paths}
-    manifest = bundle.Manifest(
-        format_version=bundle.FORMAT_VERSION,
-        version=bundle.version_of(files),
+    files = {path.relative_to(draft).as_posix(): manifest.checksum(path) for path in paths}
+    described = manifest.Manifest(
+        format_version=manifest.FORMAT_VERSION,
+        version=manifest.version_of(files),
         commit=_commit(),
         seed=folds.seed,
-        catalogue=bundle.catalogue_checksum(),
+        crops=seasons.keys,
+        districts=manifest.districts_checksum(),
         data_checksums={name: pins.checksum(name) for name in provenance.datasets} | {"added": provenance.additions},
         last_record_year=seasons.last_year,
-        last_weather_month=month_iso(seasons.climate.last_month),
+        last_weather_month=month_iso(seasons.evidence.climate.last_month),
         models=list(names),
         metrics=summary,
         record_count=len(seasons.records),
         dropped_rows=provenance.checks.dropped,
         files=files,
     )
-    (draft / bundle.MANIFEST).write_text(json.dumps(asdict(manifest), indent=1) + "\n")
+    (draft / manifest.NAME).write_text(json.dumps(asdict(described), indent=1) + "\n")
     if out.exists():
         shutil.rmtree(folds.folder / "replaced", ignore_errors=True)
         out.rename(folds.folder / "replaced")
     draft.rename(out)
 
 
-def _write_shared(trials: Trials, provenance: Provenance, folder: Path) -> None:
-    seasons = trials.seasons
-    _arrays(replace(seasons.climate, departures=seasons.climate.departures.astype(np.float16)), folder / "climate")
-    _arrays(seasons.farms.latest(), folder / "farms")
-    _arrays(seasons.effects[seasons.last_year], folder / "effects")
-    _arrays(trials.spread_models[seasons.folds[-1]], folder / "spread")
-    recorded = set(districts.positions(seasons.records.district_code.unique()).tolist())
-    series = [borrowing.with_new_districts(rows, recorded) for _, rows in seasons.current.groupby("crop_index")]
-    _table(pd.concat(series), folder / "series")
-    shipped = _is_shipped(trials.rows).to_numpy()
-    rows = trials.rows.loc[shipped, ["crop_index", "district_index", "year"]].astype("int16")
-    down, up = trials.spread_t_ha[0, shipped].T
-    _table(rows.assign(down_t_ha=down, up_t_ha=up), folder / "backtest")
-    _table(pd.DataFrame({"district_code": districts.table().index, **provenance.borrowed}), folder / "borrowed")
-    _table(records.coverage(seasons.records), folder / "coverage")
+def _write_shared(trials: Trials, tested: Backtest, provenance: Provenance, folder: Path) -> None:
+    seasons, final, climate = trials.seasons, trials.seasons.folds[-1], trials.seasons.evidence.climate
+    write_arrays(replace(climate, departures=climate.departures.astype(np.float16)), folder / "climate.safetensors")
+    write_arrays(seasons.evidence.farms.latest(), folder / "farms.safetensors")
+    write_arrays(seasons.effects(final), folder / "effects.safetensors")
+    write_arrays(trials.spread(final), folder / "spread.safetensors")
+    recorded, latest = districts.positions(seasons.records.district_code.unique()).tolist(), seasons.histories(final)
+    by_crop = [borrowing.with_new_districts(latest[latest.crop == key], recorded) for key in seasons.keys]
+    write_rows(Histories.join(by_crop), folder / "histories.parquet")
+    write_table(pd.concat(map(_keys, _shipped(tested))), folder / "backtest.parquet")
+    borrowed = pd.DataFrame({"district_code": districts.table().index, **provenance.borrowed})
+    write_table(borrowed, folder / "borrowed.parquet")
+    write_table(records.coverage(seasons.records), folder / "coverage.parquet")
 
 
-def _write_model(folds: Folds, name: str, result: Backtest, scores: pd.DataFrame, folder: Path) -> dict[str, float]:
+def _write_model(folds: Folds, name: str, tested: Backtest, scores: pd.DataFrame, folder: Path) -> dict[str, float]:
     final = folds.seasons.folds[-1]
     shutil.copytree(folds.path(name, final) / "fitted", folder / "fitted")
-    model = folds.model(name, final)
-    _table(pd.DataFrame(model.curve, columns=["stage", "step", "training_loss", "held_out_loss"]), folder / "curve")
-    _arrays(result.calibration, folder / "calibration")
-    _table(scores, folder / "metrics")
-    _table(metrics.total_coverage(result), folder / "total_coverage")
-    at_harvest = result.rows[(result.rows.lead == 0) & (result.rows.gap == 1)]
-    # Sorted, so that a score's place does not tell its district.
-    anonymous = at_harvest[["crop_index", "year", "state", "score"]].dropna()
-    _table(anonymous.sort_values(list(anonymous)).astype({"crop_index": "int16", "year": "int16"}), folder / "scores")
-    if not MODELS[name].is_naive:
-        _table(at_harvest.loc[_is_shipped(at_harvest), ["yield_t_ha"]].astype("float32"), folder / "backtest")
+    model, past = folds.model(name, final), [tested.calibrations[year] for year in range(FIRST_TEST_YEAR, final)]
+    write_rows(_halved(tested.calibrations[final]), folder / "calibration.parquet")
+    write_rows(_halved(Calibration.join([each.at_harvest() for each in past])), folder / "past_calibration.parquet")
+    forecasts = pd.concat(map(_forecasts, _shipped(tested)))
+    at_harvest = [each for each in tested.results if (each.trial.lead, each.trial.gap) == (0, 1)]
+    tables = {
+        "curve": pd.DataFrame(model.curve, columns=["stage", "step", "training_loss", "held_out_loss"]),
+        "metrics": scores,
+        "total_coverage": metrics.total_coverage(tested),
+        "scores": pd.concat(map(_anonymous_scores, at_harvest)),
+        "backtest": forecasts.drop(columns="yield_t_ha") if MODELS[name].is_naive else forecasts,
+    }
+    for table, rows in tables.items():
+        write_table(rows, folder / f"{table}.parquet")
     if name == "fuzzy":
         fuzzy_checks.write(folds, folder)
 
     inputs = Inputs.of(folds.seasons.drivers(folds.seasons.tests(final - 1)[:TIMED_ROWS]))
     overall = scores[scores[metrics.KEYS[2:]].isna().all(axis=1) & (scores.lead == 0) & (scores.gap == 1)]
+    seconds = min(timeit.repeat(partial(model.predict, inputs), number=1, repeat=3))
     return {
-        **{score: round(float(overall[score].iloc[0]), 2) for score in HEADLINE},
+        **{score: round(float(overall[score].mean()), 2) for score in HEADLINE},
         "size_kb": round(sum(path.stat().st_size for path in (folder / "fitted").rglob("*")) / 1000),
-        "ms_per_1000_rows": round(min(_seconds(model.predict, inputs) for _ in range(3)) * 1e6 / len(inputs), 2),
+        "ms_per_1000_rows": round(seconds * 1e6 / len(inputs), 2),
     }
 
 
-def _is_shipped(rows: pd.DataFrame) -> pd.Series:
-    return (rows.gap == 1) & (rows.year >= FIRST_TEST_YEAR)
+def _shipped(tested: Backtest) -> list[Result]:
+    return [each for each in tested.results if each.trial.lead == 0 and each.trial.year >= FIRST_TEST_YEAR]
 
 
-def _seconds(work: Any, argument: Any) -> float:
-    start = time.perf_counter()
-    work(argument)
-    return time.perf_counter() - start
+def _keys(result: Result) -> pd.DataFrame:
+    trial, history, (down, up) = result.trial, result.predictions.history, result.predictions.spread_t_ha.T
+    keys = {"crop": pd.Categorical(history.crop, result.keys), "district": history.district.astype(np.int16)}
+    keys |= {"year": np.int16(trial.year), "gap": np.int8(trial.gap)}
+    figures = {"area_ha": result.predictions.area_ha, "down_t_ha": down, "up_t_ha": up}
+    return pd.DataFrame(keys | {name: values.astype(np.float32) for name, values in figures.items()})
 
 
-def _arrays(holder: Any, path: Path) -> None:
-    arrays = {field.name: getattr(holder, field.name) for field in fields(holder)}
-    present = {name: np.ascontiguousarray(array) for name, array in arrays.items() if array is not None}
-    save_file(present, path.with_suffix(".safetensors"))
+def _forecasts(result: Result) -> pd.DataFrame:
+    """`margin` is that of the 90% band, on the spread of `_keys`."""
+    found = result.distribution
+    margin = conformal.margin_at(found.quantiles.scaled, DEFAULT_LEVEL)[found.group]
+    widened = found.spread_t_ha[:, 0] / result.predictions.spread_t_ha[:, 0]
+    return pd.DataFrame({"yield_t_ha": found.centre_t_ha, "margin": margin * widened}, dtype=np.float16)
 
 
-def _table(rows: pd.DataFrame, path: Path) -> None:
-    floats = list(rows.select_dtypes("floating"))
-    others = [name for name in rows if name not in floats]
-    options = {
-        "compression": "zstd",
-        "compression_level": 12,
-        "use_byte_stream_split": floats,
-        "use_dictionary": others,
-    }
-    rows.to_parquet(path.with_suffix(".parquet"), index=False, **options)
+def _anonymous_scores(result: Result) -> pd.DataFrame:
+    """Sorted, so that a score's place does not tell its district."""
+    crop = pd.Categorical.from_codes(result.crop, result.keys)
+    state = pd.Categorical.from_codes(result.distribution.state, districts.states())
+    columns = {"crop": crop, "year": np.int16(result.trial.year), "state": state, "score": result.score.astype("f2")}
+    return pd.DataFrame(columns).dropna().sort_values(list(columns))
+
+
+def _halved(fitted: Calibration) -> Calibration:
+    tables = (fitted.quantiles.scaled, fitted.quantiles.constant_t_ha, fitted.quantiles.signed)
+    return replace(fitted, quantiles=Quantiles(*(table.astype(np.float16) for table in tables)))
 
 
 def _commit() -> str:

@@ -1,42 +1,43 @@
-"""One model's calibration: its bias and ladders at each horizon, and the out-of-time scores behind them."""
+"""What one model's earlier errors say of its next: a bias and conformal quantiles, for each crop, lead and gap."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from cropcore.arrays import Bools, Floats, Ints
-from cropcore.catalog import crops
+from cropcore.arrays import Bools, Floats, Ints, Names, Rows, positions
 from cropcore.catalog.crops import Crop
-from cropcore.uncertainty import aci, conformal
+from cropcore.uncertainty import aci, conformal, horizons
+from cropcore.uncertainty.conformal import Quantiles
 
 BANDS = ("scaled", "constant", "aci")
 FIRST_TEST_YEAR = 2015
 # With the weather known, errors come mostly from the records, whose quality drifts, so recent years calibrate best.
 # Before harvest, and for totals, the calibration must reach back far enough to hold some droughts.
 RECENT_YEARS, MANY_YEARS = 3, 12
-# The kinds of ladder. Bands use the scores' sizes, which hold steadier than their skew; probabilities use their signs.
-SCALED, CONSTANT, SIGNED = KINDS = range(3)
-# Ladders have a row for each crop, then this one for state and national totals.
-TOTALS = len(crops.table())
+# Stands after the crops, for the scores of all their state and national totals.
+TOTALS = "totals"
 
 
 @dataclass(frozen=True, eq=False)
-class Calibration:
-    """`bias` [lead, gap, crop] and `ladders` [kind, lead, gap, crop, rung] are for the years ahead.
-    `past_ladders` [kind, year - FIRST_TEST_YEAR, crop, rung] are for backtests, at harvest."""
+class Calibration(Rows):
+    """Arrays are [crop, lead, gap, ...]."""
 
+    crop: Names
     bias: Floats
-    ladders: Floats
-    past_ladders: Floats
+    quantiles: Quantiles
 
+    def bias_at(self, crop: Names, lead: Floats, gap_years: Ints) -> Floats:
+        return horizons.at(self.bias, positions(self.crop, crop), lead, gap_years)
 
-def kind_of(band: str) -> int:
-    return CONSTANT if band == "constant" else SCALED
+    def quantiles_at(self, crop: Names, lead: Floats, gap_years: Ints) -> Quantiles:
+        row, widening = positions(self.crop, crop), horizons.widening(gap_years)[:, None]
+        tables = (self.quantiles.scaled, self.quantiles.constant_t_ha, self.quantiles.signed)
+        return Quantiles(*(widening * horizons.at(table, row, lead, gap_years) for table in tables))
 
-
-def calibrates(score_year: Ints, year: int, span: int) -> Bools:
-    return (score_year < year) & (score_year >= year - span)
+    def at_harvest(self) -> Calibration:
+        """Only the first lead and gap."""
+        return Calibration(self.crop, self.bias[:, :1, :1], self.quantiles[:, :1, :1])
 
 
 def own_or_pooled(scores: Floats, is_own: Bools) -> Floats:
@@ -47,12 +48,11 @@ def own_or_pooled(scores: Floats, is_own: Bools) -> Floats:
 def seasons(scores: pd.DataFrame, crop: Crop, state: str | None = None, seed: int = 0) -> list[aci.Season]:
     """A bundle's scores as the seasons that ACI steps through. A state's are calibrated on all India's, as its bands
     are. The order within a year is a seeded shuffle."""
-    year, score = scores.year.to_numpy(), scores.score.to_numpy(float)
-    is_crop = scores.crop_index.to_numpy() == crop.index
+    year, score, is_crop = scores.year.to_numpy(), scores.score.to_numpy(float), (scores.crop == crop.key).to_numpy()
     is_chosen = is_crop & (state is None or (scores.state == state).to_numpy())
     shuffler, found = np.random.default_rng(seed), []
     for test_year in np.unique(year[is_chosen & (year >= FIRST_TEST_YEAR)]).tolist():
-        earlier = calibrates(year, test_year, RECENT_YEARS)
+        earlier = (year < test_year) & (year >= test_year - RECENT_YEARS)
         calibration = np.sort(np.abs(own_or_pooled(score[earlier], is_crop[earlier])))
         found.append(aci.Season(test_year, shuffler.permutation(score[is_chosen & (year == test_year)]), calibration))
     return found

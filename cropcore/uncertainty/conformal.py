@@ -1,21 +1,32 @@
-"""Split conformal prediction, with ranks in exact arithmetic.
-
-A *ladder* is a set of scores' conformal quantiles at every half percent. It holds each band from 50 to 99%,
-and read as a whole it is a predictive distribution.
-"""
+"""Split conformal prediction, with ranks in exact arithmetic."""
 
 import math
+from dataclasses import dataclass
 from fractions import Fraction
+from typing import Self
 
 import numpy as np
 
-from cropcore.arrays import Floats
+from cropcore.arrays import Floats, Rows
 
 STEPS = 200
 PROBABILITIES = np.arange(1, STEPS) / STEPS
-# With fewer scores than this, a ladder's ends are infinite.
+# With fewer scores than this, the outermost quantiles are infinite.
 ENOUGH_SCORES = STEPS - 1
 LEVELS = (50, 99)
+
+
+@dataclass(frozen=True, eq=False)
+class Quantiles(Rows):
+    """Of earlier errors. Bands use their sizes, which hold steadier than their skew; chances use their signs."""
+
+    scaled: Floats  # [..., level]: `margins` of the scores
+    constant_t_ha: Floats  # [..., level]: `margins` of the errors themselves
+    signed: Floats  # [..., PROBABILITIES]
+
+    @classmethod
+    def of(cls, scores: Floats, errors_t_ha: Floats) -> Self:
+        return cls(margins(scores), margins(errors_t_ha), signed_quantiles(scores))
 
 
 def quantile(scores: Floats, coverage: Fraction | float) -> float:
@@ -24,32 +35,24 @@ def quantile(scores: Floats, coverage: Fraction | float) -> float:
     >>> quantile(np.arange(1.0, 10.0), 0.9), quantile(np.arange(1.0, 9.0), 0.9)
     (9.0, inf)
     """
-    rank = math.ceil((len(scores) + 1) * Fraction(str(coverage)))
-    return float(_padded(scores)[rank])
+    return float(_padded(scores)[math.ceil((len(scores) + 1) * Fraction(str(coverage)))])
 
 
-def signed_ladder(scores: Floats) -> Floats:
-    """Each tail gets its own quantile, so the distribution can be skewed. Ranks round outwards."""
+def margins(errors: Floats) -> Floats:
+    """The `quantile` of the errors' sizes at each whole percent from 0 to 99."""
+    return np.maximum(_padded(np.abs(errors))[-(-(len(errors) + 1) * np.arange(100) // 100)], 0)
+
+
+def margin_at(by_level: Floats, level: float) -> Floats:
+    """From `margins`. A level between two whole percents rounds outwards."""
+    return by_level[..., min(max(math.ceil(round(level, 9)), 0), LEVELS[1])]
+
+
+def signed_quantiles(scores: Floats) -> Floats:
+    """At `PROBABILITIES`. Each tail gets its own, so the distribution can be skewed. Ranks round outwards."""
     steps = np.arange(1, STEPS)
     scaled = (len(scores) + 1) * steps
     return _padded(scores)[np.where(2 * steps < STEPS, scaled // STEPS, -(-scaled // STEPS))]
-
-
-def symmetric_ladder(errors: Floats) -> Floats:
-    """From the errors' sizes alone, as in `quantile`."""
-    from_middle = 2 * np.arange(1, STEPS) - STEPS
-    ranks = -(-(len(errors) + 1) * np.abs(from_middle) // STEPS)
-    return np.copysign(np.maximum(_padded(np.abs(errors))[ranks], 0), from_middle)
-
-
-def rungs(level: float) -> tuple[int, int]:
-    """The ladder's positions that bound a band at `level` percent. A level between two rungs rounds outwards.
-
-    >>> PROBABILITIES[list(rungs(90))].tolist()
-    [0.05, 0.95]
-    """
-    tail = min(max(math.floor(round((100 - level) * STEPS / 200, 9)), 1), STEPS // 2)
-    return tail - 1, STEPS - 1 - tail
 
 
 def scores(error: Floats, spread: Floats) -> Floats:
@@ -57,23 +60,15 @@ def scores(error: Floats, spread: Floats) -> Floats:
     return error / np.where(error < 0, spread[:, 0], spread[:, 1])
 
 
-def quantiles(forecast: Floats, spread: Floats, ladder: Floats, ceiling: Floats | float) -> Floats:
-    """[row, rung]: the inverse of `scores`, kept to the yields that a record can have."""
-    return np.clip(forecast[:, None] + ladder * np.where(ladder < 0, spread[:, :1], spread[:, 1:]), 0, ceiling)
+def outcomes(forecast: Floats, spread: Floats, score: Floats, ceiling: Floats) -> Floats:
+    """[row, column of `score`]: the inverse of `scores`, kept to the yields that a record can have."""
+    return np.clip(forecast[:, None] + score * np.where(score < 0, spread[:, :1], spread[:, 1:]), 0, ceiling[:, None])
 
 
-def band(
-    forecast: Floats, spread: Floats, ladder: Floats, level: float, ceiling: Floats | float
-) -> tuple[Floats, Floats]:
+def band(forecast: Floats, spread: Floats, margin: Floats, ceiling: Floats) -> tuple[Floats, Floats]:
     """The lower and upper bounds, widened if need be to hold the forecast itself."""
-    lower, upper = quantiles(forecast, spread, ladder[..., list(rungs(level))], ceiling).T
-    return np.minimum(lower, forecast), np.maximum(upper, forecast)
-
-
-def chance_below(distribution: Floats, threshold: Floats | float) -> Floats:
-    """From `quantiles`, [row]. Halfway between two rungs, so never exactly 0 or 1; NaN where the threshold is."""
-    limit = np.reshape(threshold, (-1, 1))
-    return np.where(np.isnan(limit[:, 0]), np.nan, ((distribution < limit).sum(axis=1) + 0.5) / STEPS)
+    lower, upper = outcomes(forecast, spread, np.multiply.outer(margin, [-1, 1]), ceiling).T
+    return lower, np.maximum(upper, forecast)
 
 
 def _padded(values: Floats) -> Floats:

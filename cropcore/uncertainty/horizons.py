@@ -1,8 +1,8 @@
-"""How far ahead a forecast looks: its lead (weather not yet observed) and gap (years since the last record)."""
+"""How far ahead a forecast looks: its lead (weather not yet observed) and gap (years since the records end)."""
 
 import numpy as np
 
-from cropcore.arrays import Bools, Floats, Ints
+from cropcore.arrays import Floats, Ints
 from cropcore.features.inputs import MAX_GAP_YEARS
 from cropcore.features.weather import Weather
 
@@ -12,30 +12,28 @@ GAPS = tuple(range(1, MAX_GAP_YEARS + 1))
 WIDENING_PER_YEAR = 0.06
 
 
-def known_months(weather: Weather) -> list[Bools]:
-    """The months that are observed at each of `LEADS`."""
-    growing = weather.growing
-    second_half = np.arange(growing.shape[1])[::-1] < growing.sum(axis=1, keepdims=True) // 2
-    return [np.ones_like(growing), ~second_half, ~growing, np.zeros_like(growing)]
+def at_each_lead(weather: Weather) -> list[Weather]:
+    """As it would have been known at each of `LEADS`."""
+    return [weather, weather.only(~weather.window.second_half), weather.only(~weather.growing), weather.normal]
 
 
 def lead(weather: Weather) -> Floats:
     """Each row's place along `LEADS`: 1.5 is halfway from mid-season to before sowing."""
     growing, unknown = weather.growing, (~weather.observed).astype(float)
-    months = growing.sum(axis=1)
-    to_come, at_mid_season = (unknown * growing).sum(axis=1), months // 2
+    months, at_mid_season = growing.sum(axis=1), weather.window.second_half.sum(axis=1)
+    to_come = (unknown * growing).sum(axis=1)
     in_season = np.where(
         to_come <= at_mid_season, to_come / at_mid_season, 1 + (to_come - at_mid_season) / (months - at_mid_season)
     )
     return in_season + to_come / months * weather.mean(unknown, ~growing)
 
 
-def at(table: Floats, leads: Floats, gap_years: Ints) -> Floats:
-    """Rows of a [lead, gap, ...] table, interpolated between the backtested leads."""
+def at(table: Floats, crop: Ints, leads: Floats, gap_years: Ints) -> Floats:
+    """Rows of a [crop, lead, gap, ...] table, interpolated between the backtested leads."""
     gap = gap_years.clip(GAPS[0], GAPS[-1]) - 1
-    below, above = table[np.floor(leads).astype(int), gap], table[np.ceil(leads).astype(int), gap]
-    share = (leads % 1).reshape(-1, *[1] * (table.ndim - 2))
-    # Written so that an infinite rung stays infinite.
+    below, above = (table[crop, rounded(leads).astype(int), gap] for rounded in (np.floor, np.ceil))
+    share = (leads % 1).reshape(-1, *[1] * (table.ndim - 3))
+    # Written so that an infinite quantile stays infinite.
     return np.where(share > 0, (1 - share) * below + np.maximum(share, 1e-12) * above, below)
 
 

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
+lazy from scipy.optimize import minimize
 
-from cropcore.arrays import Bools, Floats, Ints
-from cropcore.catalog import crops, districts
+from cropcore.arrays import Bools, Floats, Ints, Names, positions
+from cropcore.catalog import districts
 from cropcore.features.inputs import Inputs
 
 TAIL = 0.05
@@ -26,20 +27,19 @@ PLAIN = ("log_area", "newness", "repeated", "irrigation", "fertiliser", "annual_
 
 @dataclass(frozen=True, eq=False)
 class Spread:
-    """Two log-linear quantile regressions. `weights` is [column, (down, up)], and ends with a row for each crop
+    """Two log-linear quantile regressions. `weights` is [column, (down, up)], and ends with a row for each of `crops`
     and each state."""
 
+    crops: Names
     weights: Floats
 
     @classmethod
-    def fit(cls, inputs: Inputs, error: Floats, weight: Floats, is_reference: Bools) -> Spread:
+    def fit(cls, crops: Names, inputs: Inputs, error: Floats, weight: Floats, is_reference: Bools) -> Spread:
         """`error` is observed less forecast, as a share of the baseline. Each crop's spread is pinned to one typical
         size on the reference rows. Its real size is the conformal step's to find; if both learned it, a run of hard
         years would widen the bands twice."""
-        from scipy.optimize import minimize
-
-        x, groups = _design(inputs), _groups(inputs)
-        group_count = len(crops.table()) + len(districts.states())
+        x, groups = _design(inputs), _groups(crops, inputs)
+        group_count = len(crops) + len(districts.states())
         penalty = np.concatenate([np.full(x.shape[1], PENALTY), np.full(group_count, GROUP_PENALTY)])
         share, miss = weight / weight.sum() / 2, np.column_stack([-error, error])
 
@@ -57,13 +57,13 @@ class Spread:
         start = np.zeros(2 * len(penalty))
         weights = minimize(pinball, start, method="L-BFGS-B", jac=True, options={"maxiter": 40}).x.reshape(-1, 2)
         size = np.log(_spread(x, groups, weights)).mean(axis=1)
-        for crop in np.unique(inputs.crop[is_reference]):
-            weights[x.shape[1] + crop] += TYPICAL_LOG_SPREAD - size[is_reference & (inputs.crop == crop)].mean()
-        return cls(weights)
+        for crop in np.unique(groups[0, is_reference]):
+            weights[x.shape[1] + crop] += TYPICAL_LOG_SPREAD - size[is_reference & (groups[0] == crop)].mean()
+        return cls(crops, weights)
 
     def predict(self, inputs: Inputs) -> Floats:
         """[row, (down, up)], as shares of the baseline."""
-        return _spread(_design(inputs), _groups(inputs), self.weights)
+        return _spread(_design(inputs), _groups(self.crops, inputs), self.weights)
 
 
 def _spread(x: Floats, groups: Ints, weights: Floats) -> Floats:
@@ -82,5 +82,5 @@ def _design(inputs: Inputs) -> Floats:
     return np.column_stack(columns).astype(np.float32)
 
 
-def _groups(inputs: Inputs) -> Ints:
-    return np.stack([inputs.crop, len(crops.table()) + inputs.state])
+def _groups(crops: Names, inputs: Inputs) -> Ints:
+    return np.stack([positions(crops, inputs.crop), len(crops) + inputs.state])

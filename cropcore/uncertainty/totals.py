@@ -1,23 +1,50 @@
-"""The size of error to expect in a sum of districts, which share some of their luck but not all of it."""
+"""Sums of districts, which share some of their luck but not all of it."""
+
+from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
-from numpy.typing import ArrayLike
 
-from cropcore.arrays import Floats
+from cropcore.arrays import Floats, Ints
+from cropcore.catalog import districts
 
-# Correlations between errors. They only shape the scale; the band is then calibrated on backtested totals.
+# Assumed correlations between the errors of a state's districts, and between those of states. They only shape the
+# scale of a total's band, which is then calibrated on backtested totals.
 WITHIN_STATE = 0.35
 BETWEEN_STATES = 0.15
 
 
-def spread(district_spread_t: Floats, state: ArrayLike) -> Floats:
-    """[(down, up)] in tonnes, from each district's [row, (down, up)] in tonnes."""
-    in_state = pd.factorize(np.asarray(state))[0]
-    members = in_state == np.arange(in_state.max() + 1)[:, None]
-    states = _combined(members @ district_spread_t, members @ district_spread_t**2, WITHIN_STATE)
-    return _combined(states.sum(axis=0), (states**2).sum(axis=0), BETWEEN_STATES)
+@dataclass(frozen=True)
+class Total:
+    """A sum of districts. The band covers yield alone: the areas are taken as given."""
+
+    area_ha: float
+    production_t: float
+    lower_t: float
+    upper_t: float
+
+    def per_hectare(self) -> tuple[float, float, float]:
+        """The mean yield and its bounds, in t/ha; NaN without any area."""
+        area_ha = self.area_ha or np.nan
+        return self.production_t / area_ha, self.lower_t / area_ha, self.upper_t / area_ha
 
 
-def _combined(total: Floats, total_of_squares: Floats, correlation: float) -> Floats:
-    return np.sqrt(correlation * total**2 + (1 - correlation) * total_of_squares)
+def combined(spread_t: Floats, group: Ints, correlation: float) -> Floats:
+    """[group, (down, up)]: the size of error to expect in each group's sum, from its rows' [row, (down, up)]."""
+    total, squares = (
+        np.column_stack([np.bincount(group, side) for side in each.T]) for each in (spread_t, spread_t**2)
+    )
+    return np.sqrt(correlation * total**2 + (1 - correlation) * squares)
+
+
+def spread(district_spread_t: Floats, state: Ints) -> Floats:
+    """[1, (down, up)], for the sum of them all."""
+    states = combined(district_spread_t, state, WITHIN_STATE)
+    return combined(states, np.zeros(len(states), int), BETWEEN_STATES)
+
+
+def shocks(state: Ints, count: int, random: np.random.Generator) -> Floats:
+    """[row, count] standard normal draws with the assumed correlations. All India's and each state's part come first
+    from the generator, so that draws of several crops with one seed share them."""
+    shared = random.standard_normal((1 + len(districts.states()), count))
+    of_state = np.sqrt(BETWEEN_STATES) * shared[0] + np.sqrt(1 - BETWEEN_STATES) * shared[1 + state]
+    return np.sqrt(WITHIN_STATE) * of_state + np.sqrt(1 - WITHIN_STATE) * random.standard_normal(of_state.shape)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -27,11 +29,16 @@ def made_up(bundle):
 
     def make(district_count, last_year):
         wheat, random = crops.find("wheat"), np.random.default_rng(0)
-        codes = districts.table().query("state in ['Uttar Pradesh', 'Madhya Pradesh']").index[:district_count]
+        codes = (
+            districts.table()
+            .query("state in ['Uttar Pradesh', 'Bihar', 'Haryana']")
+            .sort_values("state", ascending=False)
+            .index[:district_count]
+        )
         rows = pd.MultiIndex.from_product([codes, range(2000, last_year + 1)], names=["district_code", "year"])
         rows = rows.to_frame(index=False).assign(crop="wheat", season="rabi", area_ha=20_000.0)
         where = districts.positions(rows.district_code)
-        weather = Weather.of(bundle.climate, np.full(len(rows), wheat.index), where, rows.year.to_numpy())
+        weather = Weather.of(bundle.climate, np.full(len(rows), wheat.key), where, rows.year.to_numpy())
         warmth_c = weather.mean(weather.departures[..., 0], weather.growing)
         level = np.repeat(random.uniform(2, 4, district_count), len(rows) // district_count)
         return rows.assign(
@@ -43,4 +50,4 @@ def made_up(bundle):
 
 @pytest.fixture(scope="session")
 def seasons_of(bundle):
-    return lambda records: Seasons(records, bundle.climate, bundle.farms, [crops.find("wheat")])
+    return lambda records: Seasons(replace(bundle.evidence, records=records), [crops.find("wheat")])

@@ -40,7 +40,7 @@ def test_losses_are_of_the_expected_size(change, crop, scenario, least, most):
 
 def test_irrigated_rice_loses_less_to_drought(change):
     changes, forecast = change("rice", rain_pct=-30)
-    irrigated = forecast.drivers.irrigated_share > 0.7
+    irrigated = forecast.drivers.history.irrigated_share > 0.7
     assert changes[irrigated].mean() > changes[~irrigated].mean() + 1
 
 

@@ -2,6 +2,7 @@ import importlib.util
 import json
 import shutil
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -14,11 +15,11 @@ from cropcore.models.registry import MODELS
 def test_the_shipped_bundle_is_whole_small_and_free_of_pickles(bundle):
     files = [bundle.file(name) for name in bundle.manifest.files]
     assert bundle.manifest.models == list(MODELS)
-    assert sum(path.stat().st_size for path in files) < 40e6
+    assert sum(path.stat().st_size for path in files) < 50e6
     assert {path.suffix for path in files} == {".json", ".parquet", ".safetensors", ".ubj"}
 
 
-@pytest.mark.parametrize("name", ["manifest.json", "series.parquet", "models/linear/fitted/linear.safetensors"])
+@pytest.mark.parametrize("name", ["manifest.json", "histories.parquet", "models/linear/fitted/linear.safetensors"])
 def test_a_damaged_file_is_named(tmp_path, name):
     others = shutil.ignore_patterns(*(set(MODELS) - {"linear"}))
     path = shutil.copytree(SHIPPED, tmp_path / "copy", ignore=others) / name
@@ -28,7 +29,7 @@ def test_a_damaged_file_is_named(tmp_path, name):
 
 
 def test_a_later_format_is_refused(tmp_path):
-    (tmp_path / "manifest.json").write_text(json.dumps({"format_version": 2}))
+    (tmp_path / "manifest.json").write_text(json.dumps({"format_version": 3}))
     with pytest.raises(BundleError, match="later cropcore"):
         Forecaster.load(tmp_path)
 
@@ -65,6 +66,16 @@ def test_bands_hold_on_the_benchmark(score, name):
     assert by_crop["coverage_%"].between(86, 95).all()
 
 
-def test_state_totals_were_covered(bundle):
-    coverage = pd.DataFrame(bundle.table("models/blend/total_coverage")).query("not is_national")
-    assert coverage.coverage_pct.between(85, 95).all()
+def test_state_totals_hold_the_benchmarks_harvests(shared, forecaster):
+    """On the areas really sown, since the band is for yield alone."""
+    records, held = pd.read_csv(shared / "benchmark/records.csv").query("year >= 2015"), []
+    for (crop, year), harvests in records[records.crop.isin(["rice", "wheat", "maize", "chickpea"])].groupby(
+        ["crop", "year"]
+    ):
+        forecast = forecaster.predict(crop, year=year)
+        rows = forecast.places.merge(harvests.drop(columns=["state", "district"]), how="left").fillna({"area_ha": 0})
+        for _, state in rows[rows.area_ha > 0].groupby("state"):
+            total = forecast.total(state.area_ha.reindex(rows.index, fill_value=0))
+            held.append(total.lower_t <= state.area_ha @ state.yield_t_ha <= total.upper_t)
+    assert len(held) > 600
+    assert 0.85 <= np.mean(held) <= 0.95

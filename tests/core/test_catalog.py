@@ -51,7 +51,7 @@ def test_crops_answer_to_the_ministrys_names_and_refuse_a_wrong_season():
 
 def test_wheats_window_spans_two_calendar_years():
     window = calendars.find(crops.find("wheat"), "Punjab").window(2019)
-    assert [dates.month_iso(month) for month in window[[0, -1]]] == ["2019-05", "2020-04"]
+    assert [dates.month_iso(month) for month in window.months[[0, -1]]] == ["2019-05", "2020-04"]
 
 
 @pytest.mark.parametrize(

@@ -32,17 +32,21 @@ def test_the_soil_never_gives_more_water_than_it_got(rain_mm, demand_mm):
 def test_within_district_effects_recover_a_planted_loss_to_heat(made_up, seasons_of, forecaster):
     seasons = seasons_of(made_up(120, 2016))
     warmer = forecaster.predict("wheat", state="Uttar Pradesh", year=2026, scenario=Scenario(temperature_c=1)).drivers
-    losses = seasons.effects[2016].weather_losses[warmer.crop]
-    effect = response.weather_effect(losses, stress.measure(warmer.weather), warmer.irrigated_share)
+    losses = seasons.effects(2017).weather_losses[0]
+    effect = response.weather_effect(losses, stress.measure(warmer.weather), warmer.history.irrigated_share)
     # The ridge penalty shrinks the planted -0.12.
     assert -0.13 < effect.mean() < -0.04
 
 
 def test_one_misreported_year_barely_moves_the_baseline(made_up, seasons_of):
     records = made_up(20, 2012)
-    wrong = records.assign(yield_t_ha=records.yield_t_ha.mask(records.index == 10, records.yield_t_ha * 2))
-    right, moved = (seasons_of(each).current.iloc[0] for each in (records, wrong))
-    assert moved.baseline_t_ha / right.baseline_t_ha - 1 < 0.5 * (moved.mean5_t_ha / right.mean5_t_ha - 1)
+    wrong = records.assign(
+        yield_t_ha=records.yield_t_ha.mask(
+            (records.district_code == records.district_code.min()) & (records.year == 2010), records.yield_t_ha * 2
+        )
+    )
+    right, moved = (seasons_of(each).histories(2013)[0] for each in (records, wrong))
+    assert moved.baseline_t_ha / right.baseline_t_ha - 1 < 0.5 * (moved.recent.mean5_t_ha / right.recent.mean5_t_ha - 1)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,6 @@ from cropcore import InputError, ObservedMonth, Scenario
 from cropcore.errors import RecordsNeededError
 from cropcore.intake.additions import Additions
 from cropcore.models.registry import MODELS
-from cropcore.text import notes
 
 LUDHIANA = {"crop": "wheat", "district": "Ludhiana", "year": 2026}
 
@@ -35,13 +34,17 @@ def test_a_new_district_borrows_with_a_wider_band_and_says_so(forecaster):
     new, parent = (forecaster.predict("wheat", district=name, year=2026) for name in ("Maihar", "Satna"))
     assert new.yield_t_ha == pytest.approx(parent.yield_t_ha, rel=0.3)
     assert width(new.table) > width(parent.table)
-    assert "comes from neighbours" in notes.cautions(new)[0]
+    assert "comes from neighbours" in str(new.cautions[0])
 
 
 def test_bands_widen_with_the_gap_and_say_when_they_are_extrapolated(forecaster):
     forecasts = [forecaster.predict("rice", state="Punjab", year=year) for year in (2023, 2026, 2027)]
     assert np.diff([width(forecast.table) for forecast in forecasts]).min() > 0
-    assert ["range is extrapolated" in " ".join(notes.cautions(each)) for each in forecasts] == [False, False, True]
+    assert ["range is extrapolated" in " ".join(list(map(str, each.cautions))) for each in forecasts] == [
+        False,
+        False,
+        True,
+    ]
 
 
 def test_only_observed_weather_shortens_the_lead(forecaster):
@@ -99,6 +102,9 @@ def test_a_past_five_year_mean_needs_the_records(forecaster):
         ({"year": 2014}, "year"),
         ({"year": "2026-28"}, "year"),
         ({"level": 100}, "level"),
+        ({"level": "ninety"}, "level"),
+        ({"scenario": {"snow_pct": 3}}, "scenario"),
+        ({"scenario": "dry"}, "scenario"),
         ({"model": "oracle"}, "model"),
         ({"as_of": "August"}, "as_of"),
         ({"scenario": Scenario(weather_like=2030)}, "weather_like"),
@@ -114,9 +120,9 @@ def test_a_districts_own_report_outranks_one_for_all(forecaster):
     reports = [ObservedMonth("jul", rain_mm=20, district_code=36), ObservedMonth("jul", rain_pct=0)]
     forecast = forecaster.predict("rice", state="Punjab", year=2026, scenario=Scenario(observed=reports))
     weather = forecast.drivers.weather
-    july_mm = weather.rain_mm[weather.months % 12 == 6]
-    assert july_mm[forecast.series.district_code == 36] == pytest.approx(20, rel=1e-4)
-    assert july_mm[forecast.series.district_code != 36].min() > 50
+    july_mm = weather.rain_mm[weather.window.calendar_months == 6]
+    assert july_mm[forecast.places.district_code == 36] == pytest.approx(20, rel=1e-4)
+    assert july_mm[forecast.places.district_code != 36].min() > 50
 
 
 @pytest.mark.parametrize("known", [{"as_of": "2026-07"}, {"observed": [ObservedMonth("jul", rain_pct=0)]}])

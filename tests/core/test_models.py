@@ -10,9 +10,13 @@ import torch
 from cropcore import Forecaster, Scenario
 from cropcore.features.inputs import Inputs
 from cropcore.models import device
-from cropcore.models.cat import CatNetwork, Parts, prior_bias
+from cropcore.models.linear import Linear
+from cropcore.models.naive import FiveYearMean
+from cropcore.models.networks.cat import prior_bias
 from cropcore.models.registry import MODELS
+from cropcore.models.residual import Residual
 
+WHEAT = ["wheat rabi"]
 LEARNED = [name for name, entry in MODELS.items() if not entry.is_naive]
 NEURAL = [name for name, entry in MODELS.items() if entry.is_neural]
 
@@ -27,7 +31,7 @@ def planted(made_up, seasons_of):
 @pytest.mark.parametrize("name", MODELS)
 def test_contract(name, planted, tmp_path):
     training, unseen = planted
-    model, reloaded = MODELS[name].create(), MODELS[name].create(seed=1)
+    model, reloaded = MODELS[name].create(WHEAT), MODELS[name].create(WHEAT, seed=1)
     model.fit(training)
     forecast = model.predict(unseen.inputs)
     if name in LEARNED:
@@ -40,30 +44,39 @@ def test_contract(name, planted, tmp_path):
 
 
 @pytest.mark.parametrize("name", NEURAL)
-def test_the_network_itself_learns_what_the_skip_path_cannot(name, planted):
-    """Humidity is no input to the skip path."""
+def test_a_network_learns_alone(name, planted):
     examples = planted[0][:512]
     humid = np.random.default_rng(0).choice([-2.0, 2.0], len(examples)).astype(np.float32)
     climate = np.zeros_like(examples.inputs.climate)
     climate[..., 4] = humid[:, None]
     inputs = replace(examples.inputs.in_normal_weather(), climate=climate)
-    model = MODELS[name].create()
-    model.recipe = replace(model.recipe, batch_rows=32, max_epochs=2, learning_rate=2e-3)
+    model = MODELS[name].create(WHEAT).correction
+    model.network.recipe = replace(model.network.recipe, batch_rows=32, max_epochs=2, learning_rate=2e-3)
     model.fit(replace(examples, inputs=inputs, ratio=1 + 0.1 * humid))
     assert np.corrcoef(model.predict(inputs), humid)[0, 1] > 0.8
 
 
+def test_any_model_can_correct_another(planted):
+    training, unseen = planted
+    base, corrected = FiveYearMean(WHEAT), Residual(FiveYearMean(WHEAT), Linear(WHEAT))
+    corrected.fit(training)
+    before, after = (np.abs(model.predict(unseen.inputs) - unseen.ratio).mean() for model in (base, corrected))
+    assert after < 0.8 * before
+
+
 def test_only_cat_is_paper_size():
-    sizes = {name: sum(p.numel() for p in MODELS[name].create().network.parameters()) for name in NEURAL}
+    sizes = {
+        name: sum(p.numel() for p in MODELS[name].create(WHEAT).correction.network.parameters()) for name in NEURAL
+    }
     assert sizes.pop("cat") > 600_000
     assert max(sizes.values()) < 300_000
 
 
 def test_cats_attention_starts_on_the_critical_months(planted):
     inputs, trace = planted[0].inputs[:1], {}
-    torch.manual_seed(0)
-    CatNetwork(Parts()).eval()(MODELS["cat"].create().batch(inputs), trace)
-    assert prior_bias()[inputs.crop[0]].topk(2).indices.sort().values.tolist() == [1, 2]
+    model = MODELS["cat"].create(WHEAT).correction
+    model.ratio(model.batch(inputs), trace)
+    assert prior_bias(model.layout)[0].topk(2).indices.sort().values.tolist() == [1, 2]
     assert inputs.months[0, trace["layer_1"].mean(dim=(0, 1, 2)).argmax()] in (1, 2)
 
 
@@ -107,8 +120,8 @@ def test_networks_run_with_only_five_libraries():
 def test_the_gpu_agrees_with_the_cpu_and_trains(name, bundle, forecaster, planted):
     inputs = Inputs.of(forecaster.predict("wheat", year=2021, model=name).drivers)
     on_gpu = bundle.model(name, "cuda")
-    assert next(on_gpu.network.parameters()).is_cuda
+    assert next(on_gpu.correction.network.parameters()).is_cuda
     np.testing.assert_allclose(on_gpu.predict(inputs), bundle.model(name, "cpu").predict(inputs), rtol=1e-3)
-    model = MODELS[name].create("cuda")
+    model = MODELS[name].create(WHEAT, "cuda")
     model.fit(planted[0])
     assert np.corrcoef(model.predict(planted[1].inputs), planted[1].ratio)[0, 1] > 0.5

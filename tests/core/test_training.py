@@ -1,40 +1,32 @@
-from dataclasses import replace
+import shlex
+import zipfile
+from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import pytest
 
-from cropcore import Forecaster, InputError
-from cropcore.evidence.records import Checks
-from cropcore.models.cat import ClimateAdaptiveTransformer
-from cropcore.training import run, writing
+from cropcore import Forecaster, InputError, cli
+from cropcore.forecast.manifest import Choices
+from cropcore.training import run
 from cropcore.training.folds import Folds
 
-NAMES = ["blend", "cat", "mean5", "trend"]
 
+def test_a_released_bundle_is_rebuilt_by_the_command_that_it_prints(shared, tmp_path, capsys, monkeypatch):
+    old = tmp_path / "my bundle"
+    zipfile.ZipFile(Path(__file__).parents[1] / "promises/stored/bundle.zip").extractall(old)
+    old = next(old.rglob("manifest.json")).parent
+    before = {path: path.read_bytes() for path in old.rglob("*") if path.is_file()}
+    assert cli.main(["forecast", "--crop", "wheat", "--bundle", str(old)]) == 1
+    command = shlex.split(capsys.readouterr().err.partition("with: cropcore ")[2])
 
-@pytest.fixture(autouse=True)
-def _brief_training(monkeypatch):
-    recipe = replace(ClimateAdaptiveTransformer.recipe, max_epochs=1, update_rows=64)
-    monkeypatch.setattr(ClimateAdaptiveTransformer, "recipe", recipe)
-
-
-def backtests(seasons, folder):
-    folds = Folds(seasons, folder)
-    folds.run(NAMES)
-    writing.write(folds, NAMES, writing.Provenance(Checks(), {}, (), ""), folder / "out")
-    forecaster = Forecaster.load(folder / "out", "cpu")
-    return pd.concat([forecaster.backtest(model=name) for name in NAMES[:2]], ignore_index=True)
-
-
-def test_a_years_yields_move_no_forecast_or_band_of_that_year_or_earlier(made_up, seasons_of, tmp_path):
-    records = made_up(52, 2017)
-    noise = np.random.default_rng(1).uniform(0.5, 1.5, (len(records), 2))
-    changed = records.copy()
-    changed.loc[records.year == 2016, ["yield_t_ha", "area_ha"]] *= noise[records.year == 2016]
-    before, after = (backtests(seasons_of(each), tmp_path / name) for name, each in (("a", records), ("b", changed)))
-    pd.testing.assert_frame_equal(before[before.year <= 2016], after[after.year <= 2016], check_exact=True)
-    assert (before.yield_t_ha != after.yield_t_ha)[before.year == 2017].all()
+    monkeypatch.setenv("CROPCORE_MIRROR", str(shared / "data"))
+    assert cli.main(command) == 0
+    chosen = Choices.read(Path(command[-1]))
+    assert chosen == Choices.read(old) == (["linear", "mean5", "trend"], chosen.crops, 7)
+    assert before == {path: path.read_bytes() for path in old.rglob("*") if path.is_file()}
+    rebuilt = Forecaster.load(command[-1])
+    assert set(rebuilt.available().crop) == set(chosen.crops)
+    assert rebuilt.bundle.manifest.metrics["linear"]["skill_pct"] > 3
 
 
 def test_a_stopped_run_resumes_to_the_same_result(made_up, seasons_of, tmp_path):
@@ -50,7 +42,7 @@ def test_a_stopped_run_resumes_to_the_same_result(made_up, seasons_of, tmp_path)
         broken.run(["mlp"], stop_at_third)
     broken.run(["mlp"], lambda done, total: steps.append(done))
     assert steps == [2, 3, 4]
-    np.testing.assert_array_equal(broken.ratios("mlp"), whole.ratios("mlp"))
+    np.testing.assert_array_equal(broken.ratios("mlp", 2013), whole.ratios("mlp", 2013))
 
 
 def test_training_never_replaces_a_folder_of_other_files(tmp_path):

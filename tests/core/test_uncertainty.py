@@ -6,8 +6,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cropcore.uncertainty import aci, calibration, conformal, horizons, totals
+from cropcore.uncertainty.conformal import Quantiles
+from cropcore.uncertainty.distribution import Distribution
 
-ONES = np.ones((1, 2))
+
+def distribution(scores, centre=50.0, spread=1.0, states=(0,)):
+    """Districts that share one set of scores."""
+    count, quantiles = len(states), Quantiles.of(np.array(scores), np.array(scores))[None]
+    rows = (np.full(count, centre), np.full((count, 2), spread), np.full(count, 2 * centre), np.array(states))
+    return Distribution(*rows, np.zeros(count, int), quantiles, quantiles.scaled)
 
 
 @pytest.mark.parametrize("level", [50, 80, 90, 95, 99])
@@ -17,11 +24,10 @@ def test_bands_and_distribution_agree_with_crepes(level):
     random = np.random.default_rng(1)
     size, forecast = random.uniform(0.5, 2, 1000), np.array([50.0])
     errors = size * (random.gamma(2, size=1000) - 2)
-    scores, spread = conformal.scores(errors, np.column_stack([size, size])), 1.5 * ONES
-    asked = {"sigmas": spread[:, 0], "confidence": level / 100}
-    ours = conformal.band(forecast, spread, conformal.symmetric_ladder(scores), level, 100)
+    found = distribution(conformal.scores(errors, np.column_stack([size, size])), spread=1.5)
+    asked, ours = {"sigmas": np.array([1.5]), "confidence": level / 100}, found.band_t_ha(level)
     assert np.ravel(ours) == pytest.approx(ConformalRegressor().fit(errors, size).predict_int(forecast, **asked)[0])
-    ours = conformal.band(forecast, spread, conformal.signed_ladder(scores), level, 100)
+    ours = found.yields_t_ha[0, [99 - level, 99 + level]]
     theirs = ConformalPredictiveSystem().fit(errors, size).predict_int(forecast, **asked)[0]
     assert np.ravel(ours) == pytest.approx(theirs)
 
@@ -30,7 +36,7 @@ def test_bands_and_distribution_agree_with_crepes(level):
 def test_the_rank_is_the_smallest_that_guarantees_the_level(count, level):
     scores = np.arange(1.0, count + 1)
     rank = conformal.quantile(scores, level / 100)
-    assert conformal.symmetric_ladder(scores)[conformal.rungs(level)[1]] == rank
+    assert conformal.margin_at(conformal.margins(scores), level) == rank
     if Fraction(count, count + 1) < Fraction(level, 100):
         assert rank == np.inf
     else:
@@ -39,9 +45,8 @@ def test_the_rank_is_the_smallest_that_guarantees_the_level(count, level):
 
 @given(st.lists(st.floats(-9, 9), max_size=300), st.floats(50, 99), st.floats(50, 99))
 def test_a_higher_level_holds_a_lower_one(scores, one, other):
-    for ladder in (conformal.symmetric_ladder(np.array(scores)), conformal.signed_ladder(np.array(scores))):
-        inner, outer = (conformal.band(np.array([5.0]), ONES, ladder, level, 20) for level in sorted([one, other]))
-        assert 0 <= outer[0] <= inner[0] <= 5 <= inner[1] <= outer[1] <= 20
+    inner, outer = map(distribution(scores, centre=5).band_t_ha, sorted([one, other]))
+    assert 0 <= outer[0] <= inner[0] <= 5 <= inner[1] <= outer[1] <= 10
 
 
 def test_too_few_scores_fall_back_to_the_wider_group():
@@ -51,9 +56,9 @@ def test_too_few_scores_fall_back_to_the_wider_group():
 
 
 def test_chances_follow_the_scores_distribution():
-    ladder = conformal.signed_ladder(np.random.default_rng(0).normal(size=50_000))
-    distribution = conformal.quantiles(np.array([10.0]), ONES, ladder, 100)
-    assert conformal.chance_below(distribution, 9) == pytest.approx(0.1587, abs=0.01)
+    assert distribution(np.random.default_rng(0).normal(size=50_000)).chance_below(49) == pytest.approx(
+        0.1587, abs=0.01
+    )
 
 
 def shifted_seasons(seed, shift):
@@ -77,13 +82,22 @@ def test_aci_recovers_the_coverage_that_a_fixed_band_loses():
     assert aci.by_record(seasons, 0.1).covered.mean() > 0.87
 
 
-def test_a_total_is_surer_than_added_bounds_and_less_sure_than_independence():
-    spread = totals.spread(np.ones((16, 2)), ["Punjab"] * 16)
-    assert (spread > 4).all()
-    assert (spread < 16).all()
+def test_a_states_spread_is_that_of_its_covariance_matrix():
+    sizes = np.random.default_rng(0).uniform(1, 5, (16, 2))
+    correlation = totals.WITHIN_STATE + (1 - totals.WITHIN_STATE) * np.eye(16)
+    assert totals.spread(sizes, np.full(16, 3))[0] == pytest.approx(np.sqrt(np.diag(sizes.T @ correlation @ sizes)))
+
+
+def test_joint_draws_keep_each_districts_distribution_and_share_a_states_luck():
+    found = distribution(np.random.default_rng(0).normal(size=50_000), states=[0] * 12 + [1])
+    draws = found.draws_t_ha(20_000)
+    assert (draws < 49).mean(axis=1) == pytest.approx(found.chance_below(49), abs=0.015)
+    assert np.corrcoef(draws)[0, [1, 12]] == pytest.approx([0.35, 0.35 * 0.15], abs=0.025)
+    total = found.total(np.array([1.0] * 12 + [0]), 90)
+    assert np.quantile(draws[:12].sum(axis=0), [0.05, 0.95]) == pytest.approx([total.lower_t, total.upper_t], abs=0.5)
 
 
 def test_each_backtested_lead_maps_to_its_own_calibration(forecaster):
     weather = forecaster.predict("rice", year=2020).drivers.weather
-    for lead, known in enumerate(horizons.known_months(weather)):
-        assert horizons.lead(weather.known_only(known)) == pytest.approx(lead)
+    for lead, known in enumerate(horizons.at_each_lead(weather)):
+        assert horizons.lead(known) == pytest.approx(lead)

@@ -45,7 +45,7 @@ def test_a_past_drought_is_put_down_to_monsoon_rain(shipped, place):
     forecast = shipped.predict("soybean", year=2015, model="linear", **place)
     found = effects.shap(forecast)
     in_normal_weather = forecast.drivers.with_weather(forecast.drivers.weather.normal)
-    normal_t_ha = forecast.mean(forecast.yields_for(in_normal_weather, np.arange(len(forecast.series))))
+    normal_t_ha = forecast.mean(forecast.yields_for(in_normal_weather, np.arange(len(forecast))))
     assert found.table.effect_t_ha.sum() == pytest.approx(forecast.total().per_hectare()[0] - normal_t_ha, abs=1e-5)
     assert found.by_variable()["rain"] < -0.05
     # The drought was Maharashtra's. Over all India, that year's hot October counts for as much.
@@ -135,7 +135,7 @@ def test_a_season_without_weather_gives_way_to_the_latest_observed(shipped):
     assert "known yet" in str(explanation.why_empty(forecast))
     latest = explanation.latest_observed(forecast)
     assert explanation.why_empty(latest) is None
-    assert shipped.climate.last_month - 12 < latest.drivers.weather.months.max() <= shipped.climate.last_month
+    assert shipped.climate.last_month - 12 < latest.drivers.weather.window.months.max() <= shipped.climate.last_month
 
 
 def test_importance_finds_planted_inputs_at_their_size(planted):
@@ -147,7 +147,7 @@ def test_importance_finds_planted_inputs_at_their_size(planted):
     found = table[table.importance_t_ha > 1e-6]
     assert found.group.to_dict() == {"temperature": "climate", "soil fertility": "soil"}
     carbon = forecast.drivers.soil[:, 3]
-    expected_t_ha = forecast.mean(0.2 * np.abs(carbon - forecast.mean(carbon)) * forecast.drivers.baseline_t_ha)
+    expected_t_ha = forecast.mean(0.2 * np.abs(carbon - forecast.mean(carbon)) * forecast.drivers.history.baseline_t_ha)
     assert found.importance_t_ha["soil fertility"] == pytest.approx(expected_t_ha, rel=0.15)
 
 

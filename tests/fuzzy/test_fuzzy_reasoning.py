@@ -47,7 +47,7 @@ def test_words_replace_only_their_own_variable(forecaster):
 def test_without_rules_the_answer_is_the_baseline(forecaster):
     learned = reason(forecaster, year=2026)
     empty = replace(learned, base=replace(learned.base, rules=()))
-    assert (empty.firings, empty.yield_t_ha) == ([], learned.forecast.drivers.baseline_t_ha[0])
+    assert (empty.firings, empty.yield_t_ha) == ([], learned.forecast.drivers.history.baseline_t_ha[0])
     assert np.isnan(empty.monthly_cuts_t_ha).all()
 
 

@@ -171,7 +171,7 @@ def drawn(forecaster):
     random, rows = np.random.default_rng(0), []
     for year in range(2015, 2023):
         forecast = forecaster.predict("wheat", year=year, model="linear")
-        for code, outcomes in zip(forecast.series.district_code, forecast.distribution_t_ha, strict=True):
+        for code, outcomes in zip(forecast.places.district_code, forecast.distribution_t_ha, strict=True):
             rows += [(code, early, outcomes[140]) for early in range(2008, 2015) if year == 2015]
             rows.append((code, year, random.choice(outcomes)))
     return rows

@@ -8,16 +8,16 @@ import pandas as pd
 import torch
 
 from cropcore.analysis.explain import networks
-from cropcore.analysis.explain.players import area_shares
 from cropcore.arrays import Floats
-from cropcore.catalog import calendars, crops
 from cropcore.catalog.dates import MONTH_NAMES
+from cropcore.catalog.window import STAGES
 from cropcore.errors import InputError
 from cropcore.features.inputs import Inputs
+from cropcore.forecast.engine import Engine
 from cropcore.forecast.result import Forecast
-from cropcore.models import cat, crossformer
-from cropcore.models.layers import Trace
-from cropcore.models.neural import INFERENCE_ROWS, NeuralModel
+from cropcore.models.networks import cat, crossformer
+from cropcore.models.networks.contract import Trace
+from cropcore.models.neural import NeuralModel
 
 MONTH_LABELS = [name[:3] for name in MONTH_NAMES]
 VARIABLE_LABELS = [name.replace("_", " ") for name in crossformer.VARIABLES]
@@ -27,7 +27,7 @@ FUSION_TOKENS = {"to_vegetation": ("NDVI", "EVI", "leaf area"), "to_static": cat
 @dataclass(frozen=True, eq=False)
 class Attention:
     """`maps` is the network's trace without its row axis. It shapes only the correction: the forecast less what the
-    linear skip path alone would say. `positions` names the window's months."""
+    linear base alone would say. `positions` names the window's months."""
 
     maps: dict[str, Floats]
     positions: list[str]
@@ -74,53 +74,49 @@ class Attention:
         return pd.concat(parts, names=["part", "driver"]).reset_index(name="weight")
 
 
-def read(forecast: Forecast) -> Attention:
-    ratio, skip, maps = _forward(forecast, networks.behind(forecast, "attention maps"))
-    shares, months = area_shares(forecast), forecast.drivers.weather.months % 12
+def read(engine: Engine, forecast: Forecast) -> Attention:
+    model, inputs = networks.behind(engine.response(forecast), "attention maps"), Inputs.of(forecast.drivers)
+    maps, base_share = _traced(forecast, model.correction), model.base.predict(inputs) / model.predict(inputs)
+    shares, months = forecast.area_shares, forecast.drivers.weather.window.calendar_months
     # Windows end at harvest, which over India falls in different months.
     counted_back = [*(f"harvest − {count}" for count in range(11, 0, -1)), "harvest"]
     return Attention(
         maps={name: np.tensordot(shares, weights, 1) for name, weights in maps.items()},
         positions=[MONTH_LABELS[month] for month in months[0]] if (months == months[0]).all() else counted_back,
         forecast_t_ha=forecast.mean(forecast.yield_t_ha),
-        correction_t_ha=forecast.mean(forecast.yield_t_ha * (1 - skip / ratio)),
+        correction_t_ha=forecast.mean(forecast.yield_t_ha * (1 - base_share)),
     )
 
 
-def pooling_by_crop(forecast: Forecast) -> pd.DataFrame:
+def pooling_by_crop(engine: Engine, forecast: Forecast) -> pd.DataFrame:
     """CAT's pooling `weight` by `crop` and `month`, beside the calendar's `stage`, for each crop of the place."""
-    model, query, found = networks.behind(forecast, "attention by crop"), forecast.query, []
-    for crop in crops.table():
+    model, query, found = networks.behind(engine.response(forecast), "attention by crop"), forecast.query, []
+    for crop in engine.bundle.crops:
         with suppress(InputError):  # not grown here
-            other = forecast if crop == query.crop else forecast.engine.run(replace(query, crop=crop))
-            by_month = np.argsort(other.drivers.weather.months % 12)
-            weights = area_shares(other) @ np.take_along_axis(_forward(other, model)[2]["pooling"], by_month, axis=1)
-            calendar = other.query.calendar
-            stages = np.take(calendars.STAGES, calendar.stages[np.argsort(calendar.months)])
+            other = forecast if crop == query.crop else engine.run(replace(query, crop=crop))
+            pooling, window = _traced(other, model.correction)["pooling"], other.query.window
+            weights = other.area_shares @ other.drivers.weather.window.by_calendar_month(pooling)
+            stages = np.take(STAGES, window.by_calendar_month(window.stages))
             found.append(pd.DataFrame({"crop": crop.phrase, "month": MONTH_LABELS, "weight": weights, "stage": stages}))
     return pd.concat(found, ignore_index=True)
 
 
-def month_bias(forecast: Forecast) -> tuple[pd.DataFrame, pd.DataFrame]:
+def month_bias(engine: Engine, forecast: Forecast) -> tuple[pd.DataFrame, pd.DataFrame]:
     """CAT's attention bias by crop and calendar month: as learned, and as the crop calendar first set it."""
-    learned = networks.behind(forecast, "attention by crop").network.get_parameter("month_bias").detach().cpu()
-    names = [crop.phrase for crop in crops.table()]
+    model = networks.behind(engine.response(forecast), "attention by crop").correction
+    learned = model.network.get_parameter("month_bias").detach().cpu()
+    names = [crop.phrase for crop in engine.bundle.crops]
     return (
         pd.DataFrame(learned.numpy(), names, MONTH_LABELS, copy=True),
-        pd.DataFrame(cat.prior_bias().numpy(), names, MONTH_LABELS),
+        pd.DataFrame(cat.prior_bias(model.layout).numpy(), names, MONTH_LABELS),
     )
 
 
 @torch.inference_mode()
-def _forward(forecast: Forecast, model: NeuralModel) -> tuple[Floats, Floats, dict[str, Floats]]:
-    """The model's ratio, its skip path's, and the trace, each with one row a district."""
-    inputs, size = Inputs.of(forecast.drivers), INFERENCE_ROWS[model.device]
-    batch, skip = model.batch(inputs), model.skip.predict(inputs)
-    skip_on_device, traces = torch.tensor(skip, device=model.device), []
-    for start in range(0, len(inputs), size):
-        rows = slice(start, start + size)
-        trace: Trace = {}
-        trace["ratio"] = model.ratio(batch.rows(rows), skip_on_device[rows], trace)
-        traces.append(trace)
-    maps = {name: torch.cat([trace[name] for trace in traces]).float().cpu().numpy() for name in traces[0]}
-    return maps.pop("ratio"), skip, maps
+def _traced(forecast: Forecast, network: NeuralModel) -> dict[str, Floats]:
+    """The trace of the forecast's forward pass, with one row a district."""
+    traces: list[Trace] = []
+    for batch in network.batches(Inputs.of(forecast.drivers)):
+        traces.append({})
+        network.ratio(batch, traces[-1])
+    return {name: torch.cat([trace[name] for trace in traces]).float().cpu().numpy() for name in traces[0]}

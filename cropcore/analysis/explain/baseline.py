@@ -4,37 +4,35 @@ import numpy as np
 import pandas as pd
 
 from cropcore.analysis.explain.players import Players
-from cropcore.catalog.dates import FIRST_YEAR
+from cropcore.forecast.engine import Engine
 from cropcore.forecast.result import Forecast
 from cropcore.models.registry import MODELS
 
 
-def levels_t_ha(forecast: Forecast) -> dict[str, float]:
+def levels_t_ha(engine: Engine, forecast: Forecast) -> dict[str, float]:
     """The "five-year mean", the "baseline" and the model's "normal year", as far as they are known.
 
     A past season has no baseline in the bundle, and no five-year mean until the records are downloaded.
     """
-    levels = {"five-year mean": forecast.mean(forecast.history.mean5_t_ha)}
+    levels = {"five-year mean": forecast.mean(forecast.recent.mean5_t_ha)}
     if not forecast.is_backtest and not MODELS[forecast.query.model].is_naive:
-        levels["baseline"] = forecast.mean(forecast.drivers.baseline_t_ha)
-    levels["normal year"] = Players.of(forecast).normal_t_ha()
+        levels["baseline"] = forecast.mean(forecast.drivers.history.baseline_t_ha)
+    levels["normal year"] = Players.of(engine.response(forecast)).normal_t_ha()
     return {name: level for name, level in levels.items() if np.isfinite(level)}
 
 
-def earlier_yields(forecast: Forecast) -> pd.DataFrame:
+def earlier_yields(engine: Engine, forecast: Forecast) -> pd.DataFrame:
     """By `year` before the season: `recorded_t_ha`, and `restated_t_ha` for normal weather, as baselines use it.
 
     Each year is the mean by area of the forecast's districts that have a record in it.
     """
-    engine = forecast.engine
-    engine.ledger.require_records("explanation.earlier_yields")
-    panel = engine.ledger.panel(forecast.query.crop).through(forecast.query.year - 1)
-    restated_t_ha = engine.bundle.effects.normal_weather_yields(panel, engine.bundle.farms)
-    is_counted = np.isin(panel.district, forecast.drivers.district)[:, None] & np.isfinite(panel.yield_t_ha)
+    panel = engine.series.panel(forecast.query.crop, forecast.query.year)
+    restated_t_ha = engine.bundle.effects.normal_weather_yields(panel)
+    is_counted = np.isin(panel.district, forecast.drivers.history.district)[:, None] & np.isfinite(panel.yield_t_ha)
     area_ha = np.where(is_counted, np.nan_to_num(panel.area_ha), 0)
     years = np.flatnonzero(area_ha.sum(axis=0))
     means = {
         name: np.average(np.nan_to_num(yields[:, years]), axis=0, weights=area_ha[:, years])
         for name, yields in (("recorded_t_ha", panel.yield_t_ha), ("restated_t_ha", restated_t_ha))
     }
-    return pd.DataFrame({"year": FIRST_YEAR + years, **means})
+    return pd.DataFrame({"year": panel.years[years], **means})

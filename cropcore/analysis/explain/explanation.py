@@ -8,6 +8,7 @@ import pandas as pd
 from cropcore.analysis.explain.players import Players
 from cropcore.arrays import Floats
 from cropcore.errors import InputError
+from cropcore.forecast.engine import Engine
 from cropcore.forecast.query import offered_years
 from cropcore.forecast.result import Forecast
 from cropcore.messages import Message
@@ -59,12 +60,12 @@ class Explanation:
         return pd.concat([felt[:count], pd.DataFrame(rest)], ignore_index=True)
 
 
-def why_empty(forecast: Forecast) -> Message | None:
+def why_empty(engine: Engine, forecast: Forecast) -> Message | None:
     """The reason, if the forecast is that of a normal year and so leaves nothing to share out."""
     entry = MODELS[forecast.query.model]
     if entry.is_naive:
         return Message("explanation.naive_model", model=str(entry.label).lower())
-    if len(Players.of(forecast)):
+    if len(Players.of(engine.response(forecast))):
         return None
     if forecast.drivers.weather.observed.any():
         return Message("explanation.normal_so_far")
@@ -77,12 +78,12 @@ def hindsight(forecast: Forecast) -> Message | None:
     return None
 
 
-def latest_observed(forecast: Forecast) -> Forecast | None:
+def latest_observed(engine: Engine, forecast: Forecast) -> Forecast | None:
     """The same question for the latest season, up to its own, whose weather is known to harvest."""
     query = forecast.query
     for year in range(query.year, offered_years()[0] - 1, -1):
         try:
-            earlier = forecast.engine.run(replace(query, year=year, as_of=None))
+            earlier = engine.run(replace(query, year=year, as_of=None))
         except InputError:  # the place has no forecast that far back
             break
         if earlier.drivers.weather.observed.all():

@@ -35,24 +35,24 @@ class Firing(NamedTuple):
 
 def learned_rules(bundle: Bundle, crop: Crop, in_paper_units: bool = False) -> RuleBase:
     model = cast(FuzzyGraphModel, bundle.model(bundle.check_model(MODEL), "cpu"))
-    if crop.index not in model.rule_bases:
+    if crop.key not in model.rule_bases:
         raise InputError("explanation.no_rules", field="crop", crop=crop)
     if not in_paper_units:
-        return model.rule_bases[crop.index]
-    if crop.index not in _paper_rules(bundle):
+        return model.rule_bases[crop.key]
+    if crop.key not in _paper_rules(bundle):
         raise InputError("explanation.beyond_paper", field="crop", crop=crop, limit=paper.OUTPUT.limits[1])
-    return _paper_rules(bundle)[crop.index]
+    return _paper_rules(bundle)[crop.key]
 
 
 def cut_coverage_pct(bundle: Bundle, crop: Crop) -> list[float]:
     """For each of `ALPHAS`, the share of backtested harvests inside the cut: the crop's own, or else all crops'."""
-    measured = json.loads(bundle.model_file(MODEL, "cut_coverage.json").read_bytes())
-    return [measured[str(a)].get(f"{crop.name} {crop.season}", measured[str(a)]["all"]) for a in ALPHAS]
+    measured = json.loads(bundle.file(f"models/{MODEL}/cut_coverage.json").read_bytes())
+    return [measured[str(a)].get(crop.key, measured[str(a)]["all"]) for a in ALPHAS]
 
 
 @lru_cache(2)
-def _paper_rules(bundle: Bundle) -> dict[int, RuleBase]:
-    return files.load_all(bundle.model_file(MODEL, "paper_rules.json").read_text(encoding="utf-8"))
+def _paper_rules(bundle: Bundle) -> dict[str, RuleBase]:
+    return files.load_all(bundle.file(f"models/{MODEL}/paper_rules.json").read_text(encoding="utf-8"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +60,7 @@ class Reasoning:
     """`forecast` is the fuzzy model's, for one district. `stated` terms replace that season's weather."""
 
     forecast: Forecast
+    learned: RuleBase  # the model's own rules, on relative terms
     base: RuleBase
     stated: Sequence[Term] = ()
 
@@ -73,22 +74,20 @@ class Reasoning:
         give exactly the forecast of the other pages."""
         if self.in_paper_units:
             return 1.0
-        learned = learned_rules(self.forecast.engine.bundle, self.forecast.query.crop)
-        return float(self.forecast.yield_t_ha[0] / learned.infer(self._measure(self.forecast.drivers))[0])
+        return float(self.forecast.yield_t_ha[0] / self.learned.infer(self._measure(self.forecast.drivers))[0])
 
     @cached_property
     def months(self) -> Ints:
         """Month numbers, from the last month before sowing to the harvest."""
-        weather = self.forecast.drivers.weather
-        first = weather.months[weather.growing][0]
-        return np.arange(first - 1, weather.months[0, -1] + 1)
+        window = self.forecast.query.window
+        return np.arange(window.sowing - 1, window.harvest + 1)
 
     @cached_property
     def monthly_values(self) -> Floats:
         """[input, months]: what is known by each month's end, the rest being normal. Stated weather builds evenly."""
         drivers = self.forecast.drivers[np.zeros(len(self.months), int)]
         weather = drivers.weather
-        values = self._measure(drivers.with_weather(weather.known_only(weather.months <= self.months[:, None])))
+        values = self._measure(drivers.with_weather(weather.as_of(self.months)))
         for row, variable in enumerate(self.base.inputs):
             if word := dict(self.stated).get(variable.name):
                 end = words.typical_value(variable, word)
@@ -131,7 +130,7 @@ class Reasoning:
     def monthly_yield_t_ha(self) -> Floats:
         """The centroid, or the district's baseline where no rule fires."""
         centroid_t_ha = self.t_ha_per_unit * output.centroid(self.base.output, self.monthly_activation)
-        return np.nan_to_num(centroid_t_ha, nan=self.forecast.drivers.baseline_t_ha[0])
+        return np.nan_to_num(centroid_t_ha, nan=self.forecast.drivers.history.baseline_t_ha[0])
 
     @property
     def yield_t_ha(self) -> float:

@@ -1,6 +1,6 @@
 """Integrated gradients along the straight path from a normal year to this one, in raw drivers.
 
-Derived inputs and the linear skip path are numpy, so they join the autograd graph through central differences.
+Derived inputs and the linear base are numpy, so they join the autograd graph through central differences.
 """
 
 from typing import Any
@@ -12,12 +12,14 @@ from torch import Tensor
 
 from cropcore.analysis.explain import networks, shapley
 from cropcore.analysis.explain.explanation import Explanation
-from cropcore.analysis.explain.players import Players, area_shares
+from cropcore.analysis.explain.players import Players
 from cropcore.arrays import Floats, Ints
 from cropcore.features.inputs import Inputs
+from cropcore.forecast.engine import Engine
 from cropcore.forecast.result import Forecast
-from cropcore.models.layers import Batch
+from cropcore.models.networks.contract import Batch
 from cropcore.models.neural import INFERENCE_ROWS, NeuralModel
+from cropcore.models.residual import Residual
 
 # Points on the path: few for a place of many districts, whose errors average out, and doubled while the sum is off.
 POINTS_FOR_PLACE, FEWEST_POINTS, DOUBLINGS = 32, 3, 3
@@ -27,13 +29,13 @@ TOLERANCE = 0.002
 NUDGE = 0.01
 
 
-def integrate(forecast: Forecast) -> Explanation:
-    model = networks.behind(forecast, "integrated gradients")
-    players = Players.of(forecast)
+def integrate(engine: Engine, forecast: Forecast) -> Explanation:
+    model = networks.behind(engine.response(forecast), "integrated gradients")
+    players = Players.of(engine.response(forecast))
     if not len(players):
         return Explanation.of(players, np.zeros(0))
     inputs = Inputs.of(forecast.drivers)
-    weights_t_ha = area_shares(forecast) * forecast.yield_t_ha / model.predict(inputs)
+    weights_t_ha = forecast.area_shares * forecast.yield_t_ha / model.predict(inputs)
     points = max(POINTS_FOR_PLACE // len(inputs), FEWEST_POINTS)
     for doubling in range(DOUBLINGS + 1):
         found = Explanation.of(players, weights_t_ha @ _attribute(players, model, inputs, points * 2**doubling))
@@ -47,34 +49,41 @@ def is_complete(found: Explanation) -> bool:
     return abs(found.completeness_error_t_ha) <= TOLERANCE * found.table.effect_t_ha.abs().sum() + rounding_t_ha
 
 
-def _attribute(players: Players, model: NeuralModel, inputs: Inputs, points: int) -> Floats:
+def _attribute(players: Players, model: Residual[NeuralModel], inputs: Inputs, points: int) -> Floats:
     """[row, player], as shares of the baseline."""
 
     def ratio(shares: Tensor, rows: Tensor, history: Tensor, crop: Tensor, months: Tensor, stages: Tensor) -> Tensor:
-        climate, vegetation, static, skip = _Derived.apply(shares, players, model, rows.cpu().numpy())
-        return model.ratio(Batch(climate, vegetation, static, history, crop, months, stages), skip)
+        climate, vegetation, static, base = _Derived.apply(shares, players, model, rows.cpu().numpy())
+        return model.combined(
+            base, model.correction.ratio(Batch(climate, vegetation, static, history, crop, months, stages))
+        )
 
-    batch, actual = model.batch(inputs), torch.ones(len(inputs), len(players), device=model.device)
+    batch, actual = (
+        model.correction.batch(inputs),
+        torch.ones(len(inputs), len(players), device=model.correction.device),
+    )
     attributions = IntegratedGradients(ratio).attribute(
         actual,
         baselines=torch.zeros_like(actual),
         additional_forward_args=(torch.arange(len(inputs)), batch.history, batch.crop, batch.months, batch.stages),
         n_steps=points,
-        internal_batch_size=max(INFERENCE_ROWS[model.device], len(inputs)),
+        internal_batch_size=max(INFERENCE_ROWS[model.correction.device], len(inputs)),
     )
     return attributions.detach().cpu().numpy()
 
 
-def _derive(players: Players, model: NeuralModel, rows: Ints, shares: Floats) -> tuple[Floats, ...]:
+def _derive(players: Players, model: Residual[NeuralModel], rows: Ints, shares: Floats) -> tuple[Floats, ...]:
     inputs = Inputs.of(players.drivers(rows, shares))
-    return inputs.climate, inputs.vegetation, inputs.static, model.skip.predict(inputs)
+    return inputs.climate, inputs.vegetation, inputs.static, model.base.predict(inputs)
 
 
 class _Derived(torch.autograd.Function):
-    """From the players' shares [row, player] to the network's inputs that they move, and the skip path's ratio."""
+    """From the players' shares [row, player] to the network's inputs that they move, and the base's ratio."""
 
     @staticmethod
-    def forward(context: Any, shares: Tensor, players: Players, model: NeuralModel, rows: Ints) -> tuple[Tensor, ...]:
+    def forward(
+        context: Any, shares: Tensor, players: Players, model: Residual[NeuralModel], rows: Ints
+    ) -> tuple[Tensor, ...]:
         context.point = players, model, rows, shares.detach().cpu().numpy()
         return tuple(torch.tensor(part).to(shares) for part in _derive(*context.point))
 

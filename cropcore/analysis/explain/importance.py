@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from cropcore.analysis.explain import shapley
-from cropcore.analysis.explain.players import area_shares
 from cropcore.arrays import Bools, Floats, Ints
 from cropcore.catalog.dates import FIRST_YEAR, JULY
 from cropcore.features.drivers import Drivers
@@ -15,6 +14,7 @@ from cropcore.features.inputs import CLIMATE, STATIC, Inputs
 from cropcore.features.scenario import UNCHANGED
 from cropcore.features.stress import STRESSES
 from cropcore.features.weather import Weather
+from cropcore.forecast.engine import Engine
 from cropcore.forecast.result import Forecast
 
 SAMPLE_ROWS = 120
@@ -47,11 +47,11 @@ COLUMNS = {
 }
 
 
-def over(forecast: Forecast, seed: int = 0) -> pd.DataFrame:
+def over(engine: Engine, forecast: Forecast, seed: int = 0) -> pd.DataFrame:
     """`driver`, `group` and `importance_t_ha`, largest first, for the forecast's districts. No scenario applies."""
     random = np.random.default_rng(seed)
-    drivers = _sample(forecast.engine.run(replace(forecast.query, scenario=UNCHANGED, as_of=None)), random)
-    inputs, model = Inputs.of(drivers), forecast.engine.model(forecast.query.model)
+    drivers = _sample(engine, engine.run(replace(forecast.query, scenario=UNCHANGED, as_of=None)), random)
+    inputs, model = Inputs.of(drivers), engine.model(forecast.query.model)
     explained = np.tile(np.arange(SAMPLE_ROWS), NEIGHBOURS)
     background = (explained + 1 + np.arange(len(explained)) // SAMPLE_ROWS) % SAMPLE_ROWS
 
@@ -64,23 +64,25 @@ def over(forecast: Forecast, seed: int = 0) -> pd.DataFrame:
     sums = np.zeros((SAMPLE_ROWS, len(PLAYERS)))
     np.add.at(sums, explained, credits)
     np.add.at(sums, background, -credits)
-    importance_t_ha = drivers.baseline_t_ha @ np.abs(sums) / (2 * NEIGHBOURS * SAMPLE_ROWS)
+    importance_t_ha = drivers.history.baseline_t_ha @ np.abs(sums) / (2 * NEIGHBOURS * SAMPLE_ROWS)
     groups = [group for group, _ in PLAYERS.values()]
     table = pd.DataFrame({"driver": list(PLAYERS), "group": groups, "importance_t_ha": importance_t_ha})
     return table.sort_values("importance_t_ha", ascending=False, kind="stable", ignore_index=True)
 
 
-def sampled_years(forecast: Forecast) -> range:
+def sampled_years(engine: Engine) -> range:
     """The crop years whose weather is known throughout, for every crop."""
-    return range(FIRST_YEAR + 1, FIRST_YEAR + (forecast.engine.ledger.climate.last_month + 1 - JULY) // 12)
+    return range(FIRST_YEAR + 1, FIRST_YEAR + (engine.series.offline.climate.last_month + 1 - JULY) // 12)
 
 
-def _sample(forecast: Forecast, random: np.random.Generator) -> Drivers:
+def _sample(engine: Engine, forecast: Forecast, random: np.random.Generator) -> Drivers:
     """Districts in proportion to their area, as they are today, each in the weather of a past year."""
     evenly = (np.arange(SAMPLE_ROWS) + 0.5) / SAMPLE_ROWS
-    drivers = forecast.drivers[random.permutation(np.searchsorted(area_shares(forecast).cumsum(), evenly))]
-    years = random.permutation(np.resize(sampled_years(forecast), SAMPLE_ROWS))
-    return drivers.with_weather(Weather.of(forecast.engine.ledger.climate, drivers.crop, drivers.district, years))
+    drivers = forecast.drivers[random.permutation(np.searchsorted(forecast.area_shares.cumsum(), evenly))]
+    years = random.permutation(np.resize(sampled_years(engine), SAMPLE_ROWS))
+    return drivers.with_weather(
+        Weather.of(engine.series.offline.climate, drivers.history.crop, drivers.history.district, years)
+    )
 
 
 def _mixed(explained: Inputs, background: Inputs, present: Bools) -> Inputs:

@@ -6,6 +6,7 @@ import pandas as pd
 
 from cropcore.analysis.explain import effects, explanation, networks
 from cropcore.errors import InputError
+from cropcore.forecast.engine import Engine
 from cropcore.forecast.result import Forecast
 from cropcore.messages import Message
 lazy from cropcore.analysis.explain import attention, gradients
@@ -26,15 +27,15 @@ def check(method: str, model: str) -> None:
         networks.check(model, "integrated gradients" if method == "ig" else "attention maps")
 
 
-def explain(forecast: Forecast, method: str = "shap") -> Answer:
+def explain(engine: Engine, forecast: Forecast, method: str = "shap") -> Answer:
     check(method, forecast.query.model)
-    table, notes = _attention(forecast) if method == "attention" else _effects(forecast, method)
+    table, notes = _attention(engine, forecast) if method == "attention" else _effects(engine, forecast, method)
     return Answer(table, [*notes, *filter(None, [explanation.hindsight(forecast)])])
 
 
-def _effects(forecast: Forecast, method: str) -> Answer:
-    found = effects.shap(forecast) if method == "shap" else gradients.integrate(forecast)
-    if reason := explanation.why_empty(forecast):
+def _effects(engine: Engine, forecast: Forecast, method: str) -> Answer:
+    found = effects.shap(engine, forecast) if method == "shap" else gradients.integrate(engine, forecast)
+    if reason := explanation.why_empty(engine, forecast):
         return Answer(found.table, [reason])
     notes = [Message("explanation.against_normal", normal_t_ha=found.normal_t_ha, forecast_t_ha=found.forecast_t_ha)]
     if method == "ig":
@@ -42,7 +43,7 @@ def _effects(forecast: Forecast, method: str) -> Answer:
     return Answer(found.table, notes)
 
 
-def _attention(forecast: Forecast) -> Answer:
-    read = attention.read(forecast)
+def _attention(engine: Engine, forecast: Forecast) -> Answer:
+    read = attention.read(engine, forecast)
     note = Message("explanation.correction", correction_t_ha=read.correction_t_ha, forecast_t_ha=read.forecast_t_ha)
     return Answer(read.table, [note])

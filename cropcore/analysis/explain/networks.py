@@ -3,14 +3,14 @@
 from typing import cast
 
 from cropcore.errors import InputError
-from cropcore.forecast.result import Forecast
+from cropcore.forecast.response import Response
 from cropcore.models.registry import MODELS
 lazy from cropcore.models.neural import NeuralModel
+lazy from cropcore.models.residual import Residual
 
 NEURAL = tuple(name for name, entry in MODELS.items() if entry.is_neural)
 # What can be shown, and of which models.
 SUITABLE = {
-    "skip path": NEURAL,
     "integrated gradients": NEURAL,
     "attention maps": ("cat", "crossformer"),
     "attention by crop": ("cat",),
@@ -23,6 +23,6 @@ def check(model: str, shown: str) -> None:
         raise InputError(key, model=model, field="model", choices=SUITABLE[shown])
 
 
-def behind(forecast: Forecast, shown: str) -> NeuralModel:
-    check(forecast.query.model, shown)
-    return cast("NeuralModel", forecast.engine.model(forecast.query.model))
+def behind(response: Response, shown: str) -> Residual[NeuralModel]:
+    check(response.forecast.query.model, shown)
+    return cast("Residual[NeuralModel]", response.model)

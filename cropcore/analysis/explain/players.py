@@ -11,6 +11,7 @@ from cropcore.catalog.dates import MONTH_NAMES
 from cropcore.evidence.farms import SOIL
 from cropcore.features import physics
 from cropcore.features.drivers import Drivers
+from cropcore.forecast.response import Response
 from cropcore.forecast.result import Forecast
 
 # Names and units, in the order of climate.DEPARTURES.
@@ -30,13 +31,14 @@ NDVI, IRRIGATION, FERTILISER, FIRST_SOIL = range(WEATHER_CELLS, WEATHER_CELLS + 
 class Players:
     """`table` has a row a player: `driver`, `group`, `variable`, `month`, its mean `departure`, and `unit`."""
 
-    forecast: Forecast
+    response: Response
     table: pd.DataFrame
     cells: Floats  # [player, cell]: 1 where the player owns the cell
 
     @classmethod
-    def of(cls, forecast: Forecast, by_month: Collection[str] = tuple(WEATHER)) -> Players:
+    def of(cls, response: Response, by_month: Collection[str] = tuple(WEATHER)) -> Players:
         """A weather variable outside `by_month` is one player. A driver at its normal value is none."""
+        forecast = response.forecast
         monthly = [
             (f"{month} {name}", "climate", name, month, unit) if name in by_month else (name, "climate", name, "", unit)
             for month in MONTH_NAMES
@@ -52,8 +54,12 @@ class Players:
         for player, owned in enumerate(owners.values()):
             cells[player, owned] = 1
         table = pd.DataFrame(list(owners), columns=["driver", "group", "variable", "month", "unit"])
-        table.insert(4, "departure", cells @ (area_shares(forecast) @ departures) / cells.sum(axis=1))
-        return cls(forecast, table, cells)
+        table.insert(4, "departure", cells @ (forecast.area_shares @ departures) / cells.sum(axis=1))
+        return cls(response, table, cells)
+
+    @property
+    def forecast(self) -> Forecast:
+        return self.response.forecast
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -62,12 +68,12 @@ class Players:
         """The forecast's `rows`, with each player moved by its share [row, player] from normal (0) to actual (1)."""
         actual, share = self.forecast.drivers[rows], shares.astype(np.float32) @ self.cells
         by_month = share[:, :WEATHER_CELLS].reshape(len(rows), 12, -1)
-        by_position = by_month[np.arange(len(rows))[:, None], actual.weather.months % 12]
+        by_position = actual.weather.window.by_position(by_month)
         weather = replace(actual.weather, departures=actual.weather.departures * by_position)
         if np.isfinite(weather.real_ndvi).any():
-            proxy = physics.ndvi_proxy(weather.water, actual.irrigated_share[:, None])
+            proxy = physics.ndvi_proxy(weather.water, actual.history.irrigated_share[:, None])
             weather = replace(weather, real_ndvi=proxy + share[:, [NDVI]] * (weather.real_ndvi - proxy))
-        recorded_soil = self.forecast.engine.bundle.farms.soil[actual.district]
+        recorded_soil = self.forecast.unchanged.drivers.soil[rows]
         return replace(
             actual,
             weather=weather,
@@ -77,31 +83,25 @@ class Players:
         )
 
     def yields_t_ha(self, rows: Ints, shares: Floats | Bools) -> Floats:
-        return self.forecast.yields_for(self.drivers(rows, shares), rows)
+        return self.response.yields_t_ha(self.drivers(rows, shares), rows)
 
     def normal_t_ha(self) -> float:
         """The place's yield in normal weather, with no added inputs and the recorded soil."""
-        rows = np.arange(len(self.forecast.series))
+        rows = np.arange(len(self.forecast))
         return self.forecast.mean(self.yields_t_ha(rows, np.zeros((len(rows), len(self)))))
-
-
-def area_shares(forecast: Forecast) -> Floats:
-    """Each district's weight in `Forecast.mean`."""
-    area_ha = forecast.series.area_ha.to_numpy(float)
-    return area_ha / area_ha.sum() if area_ha.any() else np.full(len(area_ha), 1 / len(area_ha))
 
 
 def _departures(forecast: Forecast) -> Floats:
     """[row, cell]"""
     drivers, weather = forecast.drivers, forecast.drivers.weather
-    by_month = np.take_along_axis(weather.departures, np.argsort(weather.months % 12)[..., None], axis=1)
-    above_proxy = weather.real_ndvi - physics.ndvi_proxy(weather.water, drivers.irrigated_share[:, None])
+    by_month = weather.window.by_calendar_month(weather.departures)
+    above_proxy = weather.real_ndvi - physics.ndvi_proxy(weather.water, drivers.history.irrigated_share[:, None])
     return np.column_stack(
         [
             by_month.reshape(len(drivers), -1),
             weather.mean(np.nan_to_num(above_proxy), np.isfinite(above_proxy)),
             100 * drivers.added_irrigated_share,
             drivers.added_fertiliser_kg_ha,
-            drivers.soil - forecast.engine.bundle.farms.soil[drivers.district],
+            drivers.soil - forecast.unchanged.drivers.soil,
         ]
     )

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from datetime import date
 
-import numpy as np
 import pandas as pd
 
 from cropcore.catalog import calendars, crops, districts
@@ -104,7 +103,7 @@ def _checked(rows: pd.DataFrame, ledger: Ledger) -> pd.DataFrame:
 
 
 def _is_unharvested(rows: pd.DataFrame) -> pd.Series:
-    crop = rows[["crop", "season"]].merge(records.crop_table(), how="left").crop_index.to_numpy(dtype=np.int64)
-    first_harvest = calendars.grid()[0][crop, districts.positions(rows.district_code), -1]
+    crop = rows[["crop", "season"]].merge(records.crop_table(), how="left").crop_key.to_numpy(str)
+    first_harvest = calendars.windows(crop, districts.positions(rows.district_code), FIRST_YEAR).harvest
     today = date.today()
     return first_harvest + 12 * (rows.year - FIRST_YEAR) > month_number(today.year, today.month)

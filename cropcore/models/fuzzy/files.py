@@ -12,18 +12,18 @@ from cropcore.models.fuzzy.sets import Term, Variable
 FORMAT_VERSION = 1
 
 
-def dump_all(bases: Mapping[int, RuleBase]) -> str:
-    """`bases` are keyed by crop index."""
+def dump_all(bases: Mapping[str, RuleBase]) -> str:
+    """`bases` are keyed by their crops' keys."""
     entries = [
-        {"crop": crops.table()[crop].name, "season": crops.table()[crop].season, **encode(base)}
+        {"crop": crops.by_key(crop).name, "season": crops.by_key(crop).season, **encode(base)}
         for crop, base in bases.items()
     ]
     return json.dumps({"format_version": FORMAT_VERSION, "rule_bases": entries}, ensure_ascii=False)
 
 
-def load_all(text: str) -> dict[int, RuleBase]:
+def load_all(text: str) -> dict[str, RuleBase]:
     entries = json.loads(text)["rule_bases"]
-    return {crops.find(entry["crop"], entry["season"]).index: decode(entry) for entry in entries}
+    return {crops.find(entry["crop"], entry["season"]).key: decode(entry) for entry in entries}
 
 
 def encode(base: RuleBase) -> dict[str, Any]:

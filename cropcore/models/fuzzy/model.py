@@ -18,21 +18,21 @@ ROWS_AT_ONCE = 8192
 
 class FuzzyGraphModel(Model):
     level_weights: Floats
-    rule_bases: dict[int, RuleBase]  # by crop index
+    rule_bases: dict[str, RuleBase]  # by crop key
 
     def fit(self, examples: Examples) -> None:
         inputs, ratio, weight = examples.inputs, examples.ratio, examples.weight
         values, factor = relative.measure(inputs), np.ones(len(inputs))
-        expected = level.predict(level.fit(inputs, ratio, weight), inputs)
+        expected = level.predict(self.crops, level.fit(self.crops, inputs, ratio, weight), inputs)
         self.rule_bases = {}
         for crop in np.unique(inputs.crop).tolist():
             rows = inputs.crop == crop
             base = learning.learn(values[:, rows], (ratio / expected)[rows], (weight * expected**2)[rows])
             self.rule_bases[crop], factor[rows] = base, base.infer(values[:, rows])
-        self.level_weights = level.fit(inputs, ratio / factor, weight * factor**2)
+        self.level_weights = level.fit(self.crops, inputs, ratio / factor, weight * factor**2)
 
     def level(self, inputs: Inputs) -> Floats:
-        return level.predict(self.level_weights, inputs)
+        return level.predict(self.crops, self.level_weights, inputs)
 
     def predict(self, inputs: Inputs) -> Floats:
         ratio = np.full(len(inputs), np.nan)

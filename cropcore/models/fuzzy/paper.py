@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 
-from cropcore.arrays import Floats, Ints
+from cropcore.arrays import Floats, Names
 from cropcore.features.weather import Weather
 from cropcore.models.fuzzy import files, graph
 from cropcore.models.fuzzy.rules import Rule, RuleBase
@@ -61,14 +61,14 @@ def measure(weather: Weather) -> Floats:
     )
 
 
-def learn(weather: Weather, crop: Ints, yield_t_ha: Floats) -> str:
+def learn(weather: Weather, crop: Names, yield_t_ha: Floats) -> str:
     """The text of a rule-base file, for every crop whose yields fit the paper's scale."""
     values = measure(weather)
     return files.dump_all(
         {
-            index: _learn_crop(values[:, crop == index], yield_t_ha[crop == index])
-            for index in np.unique(crop).tolist()
-            if np.median(yield_t_ha[crop == index]) < OUTPUT.limits[1]
+            key: _learn_crop(values[:, crop == key], yield_t_ha[crop == key])
+            for key in np.unique(crop).tolist()
+            if np.median(yield_t_ha[crop == key]) < OUTPUT.limits[1]
         }
     )
 

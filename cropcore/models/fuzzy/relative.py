@@ -3,7 +3,7 @@
 import numpy as np
 
 from cropcore.arrays import Floats
-from cropcore.catalog.calendars import BEFORE_SOWING
+from cropcore.catalog.window import BEFORE_SOWING
 from cropcore.features.inputs import CLIMATE, DEPARTURE_SCALES, Inputs
 from cropcore.features.stress import SOFTENING_MM
 from cropcore.models.fuzzy.sets import Variable

@@ -1,0 +1,60 @@
+"""What is known of each series: the bundle's history of it, or a newer one where the user has added records."""
+
+from dataclasses import replace
+from functools import cached_property, lru_cache
+
+import numpy as np
+import pandas as pd
+
+from cropcore.arrays import Ints
+from cropcore.catalog.crops import Crop
+from cropcore.evidence import Evidence, records
+from cropcore.features import borrowing
+from cropcore.features.history import Histories
+from cropcore.features.panel import Panel
+from cropcore.features.recent import Recent
+from cropcore.forecast.bundle import Bundle
+from cropcore.intake.additions import Additions
+from cropcore.sources import download
+
+
+class Series:
+    def __init__(self, bundle: Bundle, additions: Additions) -> None:
+        self.bundle, self.additions = bundle, additions
+        self.histories, self.panel = lru_cache(128)(self._histories), lru_cache(32)(self._panel)
+        self._with_records: Evidence | None = None
+
+    @cached_property
+    def offline(self) -> Evidence:
+        """The bundle's evidence and the user's, without the districts' records, which are slow to read."""
+        shipped = self.bundle.evidence
+        return replace(shipped, climate=shipped.climate.with_observations(self.additions.weather))
+
+    @property
+    def evidence(self) -> Evidence:
+        """With the ministry's records and the user's laid over them, once they have been downloaded."""
+        if self._with_records is None and (stored := download.stored_records()) is not None:
+            self._with_records = replace(self.offline, records=records.overlaid(stored, self.additions.yields))
+        return self._with_records or self.offline
+
+    def added_yields(self, crop: Crop) -> pd.DataFrame:
+        return records.of_crop(self.additions.yields, crop)
+
+    def recent(self, crop: Crop, year: int, district: Ints, gap: int = 1) -> Recent:
+        """What was on record before a past season. The bundle may not hold it, so it needs the download."""
+        if self.evidence.records is None:
+            return Recent.unknown(len(district))
+        return Recent.in_districts(self.panel(crop, year, gap), district)
+
+    def _panel(self, crop: Crop, year: int, gap: int = 1) -> Panel:
+        return Panel.of(crop, self.evidence.until(year, gap))
+
+    def _histories(self, crop: Crop, year: int) -> Histories:
+        """Of the crop's series, whether or not they are current. A past year has today's."""
+        shipped = self.bundle.histories
+        own = shipped[shipped.crop == crop.key]
+        if self.bundle.is_past(year) or not len(own) or not (self.added_yields(crop).year < year).any():
+            return own
+        self.evidence.require_records("errors.for_added_yields")
+        recorded = np.unique(shipped.district[~shipped.borrowed]).tolist()
+        return borrowing.with_new_districts(Histories.of(self.panel(crop, year), self.bundle.effects), recorded)

@@ -1,0 +1,35 @@
+"""Two-layer LSTMs over the months."""
+
+import torch
+from torch import Tensor, nn
+
+from .contract import Batch, Layout, Network, Trace
+from .layers import MonthEmbedding, Readout
+
+WIDTH = 48
+
+
+class Lstm(Network):
+    directions = 1
+
+    def __init__(self, layout: Layout) -> None:
+        super().__init__()
+        self.embedding = MonthEmbedding(layout, WIDTH)
+        self.lstm = nn.LSTM(
+            WIDTH, WIDTH, num_layers=2, dropout=0.2, batch_first=True, bidirectional=self.directions == 2
+        )
+        self.readout = Readout(layout, self.directions * WIDTH)
+
+    def forward(self, batch: Batch, trace: Trace | None = None) -> Tensor:
+        months = self.embedding(batch)
+        # cuDNN has no backward pass outside training, and integrated gradients need one.
+        if months.is_cuda and months.requires_grad and not self.training:
+            with torch.backends.cudnn.flags(enabled=False):
+                _, (last, _) = self.lstm(months)
+        else:
+            _, (last, _) = self.lstm(months)
+        return self.readout(torch.cat(tuple(last[-self.directions :]), dim=-1), batch)
+
+
+class BiLstm(Lstm):
+    directions = 2

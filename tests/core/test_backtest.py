@@ -1,0 +1,110 @@
+"""The backtest, on made-up wheat records in one state's calendar."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from cropcore import Forecaster
+from cropcore.catalog import calendars, crops
+from cropcore.evidence.records import Checks
+from cropcore.training import backtest, writing
+from cropcore.training.folds import Folds
+from cropcore.training.seasons import Seasons
+from cropcore.training.trials import Trials
+from cropcore.uncertainty.horizons import GAPS, LEADS
+
+WHEAT = crops.find("wheat")
+YEAR = 2016
+
+
+def results(evidence, folder, model="linear"):
+    """Every forecast of `YEAR`, by gap and lead: its yields, areas, bands and whole distribution."""
+    folds = Folds(Seasons(evidence, [WHEAT]), folder)
+    folds.run([model])
+    tested = backtest.run(Trials(folds.seasons), partial(folds.ratios, model), correct_bias=True)
+    return {
+        (each.trial.gap, each.trial.lead): np.column_stack(
+            [
+                each.distribution.centre_t_ha,
+                each.predictions.area_ha,
+                *each.distribution.band_t_ha(90),
+                *each.distribution.band_t_ha(80, constant=True),
+                each.distribution.yields_t_ha,
+                np.full(len(each.predictions), each.distribution.total(each.predictions.area_ha, 50).lower_t),
+            ]
+        )
+        for each in tested.results
+        if each.trial.year == YEAR
+    }
+
+
+@pytest.fixture(scope="module")
+def evidence(made_up, bundle):
+    records = made_up(70, YEAR + 1)
+    estimates = records.groupby("year", as_index=False).agg(
+        area_ha=("area_ha", "sum"), yield_t_ha=("yield_t_ha", "mean")
+    )
+    estimates = estimates.assign(state="Uttar Pradesh", crop="wheat", status="final")
+    return replace(bundle.evidence, records=records, estimates=estimates)
+
+
+@pytest.fixture(scope="module")
+def honest(evidence, tmp_path_factory):
+    return results(evidence, tmp_path_factory.mktemp("folds"))
+
+
+def scrambled(evidence, gap, lead):
+    """With every record, estimate and weather value that a forecast of `YEAR` may not use changed."""
+    random, window = np.random.default_rng(1), calendars.find(WHEAT, "Uttar Pradesh").window(YEAR)
+
+    def changed(rows, last_year):
+        factors = np.where((rows.year > last_year).to_numpy()[:, None], random.uniform(0.6, 1.4, (len(rows), 2)), 1)
+        return rows.assign(**(rows[["yield_t_ha", "area_ha"]] * factors))
+
+    last_month = [window.harvest, window.months[~window.second_half][-1], window.sowing - 1, window.months[0] - 1][lead]
+    departures = evidence.climate.departures.copy()
+    departures[:, last_month + 1 :] += random.uniform(1, 3, departures[:, last_month + 1 :].shape)
+    return replace(
+        evidence,
+        records=changed(evidence.records, YEAR - gap),
+        estimates=changed(evidence.estimates, YEAR - 1),
+        climate=replace(evidence.climate, departures=departures),
+    )
+
+
+@pytest.mark.parametrize("lead", range(len(LEADS)))
+@pytest.mark.parametrize("gap", GAPS)
+def test_nothing_past_the_cut_moves_a_forecast_band_or_chance(evidence, honest, tmp_path, gap, lead):
+    found = results(scrambled(evidence, gap, lead), tmp_path)
+    np.testing.assert_array_equal(found[gap, lead], honest[gap, lead])
+    assert np.isfinite(honest[gap, lead]).all()
+    # The same changes do reach a forecast that may use them.
+    for nearer in {(gap - 1, lead), (gap, lead - 1)} & set(found):
+        assert (found[nearer][:, 0] != honest[nearer][:, 0]).mean() > 0.9
+
+
+@pytest.mark.parametrize("model", ["blend", "mlp"])
+def test_models_that_build_on_earlier_folds_leak_nothing_either(evidence, tmp_path, model):
+    before, after = (results(each, tmp_path / str(id(each)), model) for each in (evidence, scrambled(evidence, 3, 0)))
+    np.testing.assert_array_equal(before[3, 0], after[3, 0])
+
+
+def test_a_live_forecast_is_what_the_next_years_backtest_says_it_was(evidence, tmp_path):
+    """One pipeline: a bundle trained to 2015 forecasts 2016 as a later bundle's backtest does."""
+
+    def trained(last_year):
+        records = evidence.records[evidence.records.year <= last_year]
+        folds = Folds(Seasons(replace(evidence, records=records), [WHEAT]), tmp_path / str(last_year))
+        folds.run(names := ["linear", "mean5", "trend"])
+        writing.write(folds, names, writing.Provenance(Checks(), {}, (), ""), folds.folder / "out")
+        return Forecaster.load(folds.folder / "out", "cpu")
+
+    early, late = trained(YEAR - 1), trained(YEAR + 1)
+    for gap in (1, 2):
+        live = early.forecast("wheat", year=YEAR - 1 + gap).query("not borrowed").set_index("district_code")
+        tested = late.backtest("wheat", gap).query(f"year == {YEAR - 1 + gap}").set_index("district_code")
+        columns = ["yield_t_ha", "lower_t_ha", "upper_t_ha", "area_ha"]
+        pd.testing.assert_frame_equal(live[columns], tested.loc[live.index, columns], rtol=2e-3)

@@ -4,25 +4,28 @@ import streamlit as st
 
 from components import widgets
 from cropcore.errors import CropcoreError
+from cropcore.text.catalogue import say
+lazy from cropcore.sources import download
 
 
-def offer_records(purpose: str, key: str = "download_records") -> None:
-    """`purpose` completes "Download the ministry's yield records to ...". The page reruns once they are here."""
+def offer_records(offer: str, key: str = "download_records") -> None:
+    """`offer` says what the records would add here. The page reruns once they have come."""
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        st.markdown(f"Download the ministry's yield records to {purpose}. It is needed only once.", width="stretch")
-        wanted = st.button("Download records", icon=":material/download:", key=key)
+        st.markdown(offer, width="stretch")
+        wanted = st.button(say("shell.download_records"), icon=":material/download:", key=key)
     if wanted:
         pull_records()
 
 
 def pull_records() -> None:
     """Downloads with a progress bar, from `CROPCORE_MIRROR` if that is set, and reruns the page."""
-    from cropcore.sources import download
-
-    bar = st.progress(0.0, "Downloading the records")
+    bar = st.progress(0.0, say("shell.downloading"))
 
     def advance(done: int, total: int) -> None:
-        bar.progress(done / total, f"Downloading file {done} of {total}" if done < total else "Checking the records")
+        bar.progress(
+            done / total,
+            say("shell.downloading_file", done=done, total=total) if done < total else say("shell.checking_records"),
+        )
 
     try:
         download.pull(progress=advance)

@@ -18,6 +18,7 @@ import streamlit as st
 from components import theme
 from cropcore.arrays import Floats, Ints
 from cropcore.catalog import districts, shapes
+from cropcore.text.catalogue import say
 
 NO_DATA = "#8A949C"
 NO_DATA_OPACITY = 0.38
@@ -105,7 +106,7 @@ def choropleth(
                 # The map may be in a fragment, and the pickers outside it must follow.
                 st.rerun()
 
-    alt = f"Map of {state or 'India'} by district: {scale.title}"
+    alt = say("shell.map_alt", place=state or say("shell.india"), title=scale.title)
     with st.container(key=f"choropleth_{key}", gap="xsmall"):
         st.pydeck_chart(deck, height=height, key=key, on_select=clicked if on_click else "ignore", alt=alt)
         st.html(_legend(scale))
@@ -203,7 +204,8 @@ def _fitted_view(state: str | None, height_px: int) -> pdk.ViewState:
 def _tooltip(tooltips: pd.Series) -> str:
     """A tooltip can name only a shape's own properties, so the texts go as CSS variables that its code chooses from."""
     texts = "".join(f"--d{code}:'{_css_text(text)}';" for code, text in tooltips.items())
-    return f"""<b>{{district}}</b><div class="cc-tip" style="{texts}--tip:var(--d{{code}},'No forecast')"></div>"""
+    missing = _css_text(say("shell.no_forecast"))
+    return f"""<b>{{district}}</b><div class="cc-tip" style="{texts}--tip:var(--d{{code}},'{missing}')"></div>"""
 
 
 def _css_text(text: str) -> str:
@@ -219,7 +221,8 @@ def _legend(scale: Scale) -> str:
     return (
         f'<div class="cc-legend"><div class="cc-legend-title">{html.escape(scale.title)}</div>'
         f'<div class="cc-steps">{steps}</div>'
-        f'<div class="cc-blank" style="border-color:{theme.translucent(NO_DATA, NO_DATA_OPACITY)}">No data</div></div>'
+        f'<div class="cc-blank" style="border-color:{theme.translucent(NO_DATA, NO_DATA_OPACITY)}">'
+        f"{html.escape(say('shell.no_data'))}</div></div>"
     )
 
 

@@ -15,6 +15,7 @@ from cropcore.catalog.units import grouped
 from cropcore.errors import RecordsNeededError
 from cropcore.forecast.result import Forecast
 from cropcore.text import wording
+from cropcore.text.catalogue import say
 
 LISTED = 5
 MAIN_AREA_PCT = 95
@@ -35,46 +36,44 @@ class Measure:
 def yields(chosen: Selection, forecast: Forecast) -> Measure:
     unit = chosen.unit
     values = _by_code(forecast).yield_t_ha * unit.per_t_ha
-    scale = Scale.sequential(f"Forecast yield ({unit.label})", values, _short)
+    scale = Scale.sequential(say("map_page.forecast_yield", unit=unit.label), values, _short)
     mean = unit.text(track_record.mean(forecast).yield_t_ha)
-    answer = f"The forecast averages {mean} over {wording.counted(len(values), 'district')}."
+    answer = say("map_page.yield_answer", mean=mean, count=len(values))
     return Measure(values, lambda value: unit.text(value / unit.per_t_ha), scale, answer, is_yield=True)
 
 
 def change(_: Selection, forecast: Forecast) -> Measure:
-    table, answer = _by_code(forecast), "The forecast is below the five-year mean in {}."
-    return _change("Forecast against the five-year mean", table.yield_t_ha / table.mean5_t_ha, answer)
+    table, title = _by_code(forecast), say("map_page.change_title")
+    return _change(title, table.yield_t_ha / table.mean5_t_ha, "map_page.change_answer")
 
 
 def risk(_: Selection, forecast: Forecast) -> Measure:
     values = 100 * _by_code(forecast).below_normal_probability
-    scale = Scale("Chance of a below-normal year", (20, 30, 40, 50, 65, 80), theme.ORANGES, wording.percent)
-    answer = f"A below-normal year is more likely than not in {_share(values.dropna() > 50)}."
+    scale = Scale(say("map_page.risk_title"), (20, 30, 40, 50, 65, 80), theme.ORANGES, wording.percent)
+    answer = say("map_page.risk_answer", districts=_share(values.dropna() > 50))
     return Measure(values, lambda value: wording.chance(value / 100), scale, answer)
 
 
 def width(chosen: Selection, forecast: Forecast) -> Measure:
     table = _by_code(forecast)
     values = 100 * (table.upper_t_ha - table.lower_t_ha) / table.yield_t_ha
-    title = f"Width of the {chosen.level}% range, as a share of the forecast"
+    title = say("map_page.width_title", level=chosen.level)
     scale = Scale.sequential(title, values, lambda value: f"{_short(value)}%", theme.PURPLES)
-    answer = (
-        f"In a typical district, the {chosen.level}% range spans {wording.percent(values.median())} of the forecast."
-    )
+    answer = say("map_page.width_answer", level=chosen.level, width=values.median())
     return Measure(values, wording.percent, scale, answer)
 
 
 def effect(forecast: Forecast, unchanged: Forecast) -> Measure:
     ratios = _by_code(forecast).yield_t_ha / unchanged.yield_t_ha
-    return _change("Effect of the what-if on yield", ratios, "The what-if lowers the yield in {}.")
+    return _change(say("map_page.effect_title"), ratios, "map_page.effect_answer")
 
 
 def outcome(_: Selection, forecast: Forecast) -> Measure:
     if (rows := track_record.recorded(forecast)) is None:
-        raise RecordsNeededError("A past season's outcome")
+        raise RecordsNeededError("map_page.outcome_purpose")
     recorded_t_ha = rows[rows.year == forecast.query.year].set_index("district_code").yield_t_ha
     ratios = recorded_t_ha / _by_code(forecast).mean5_t_ha
-    return _change("Recorded yield against the five-year mean", ratios, "The harvest was below normal in {}.")
+    return _change(say("map_page.outcome_title"), ratios, "map_page.outcome_answer")
 
 
 def among_main_growers(measure: Measure, forecast: Forecast) -> Measure:
@@ -92,7 +91,7 @@ def extremes(measure: Measure, forecast: Forecast, listed: int = LISTED) -> None
         for code, value in _ends(ranked, listed).items()
     ]
     if len(ranked) > len(bars):
-        bars.insert(listed, Bar(f"… {len(ranked) - len(bars)} more", 0, "", "transparent"))
+        bars.insert(listed, Bar(say("map_page.more_districts", number=len(ranked) - len(bars)), 0, "", "transparent"))
     widgets.ranking(measure.scale.title, bars)
 
 
@@ -100,11 +99,19 @@ def span(measure: Measure, forecast: Forecast) -> str:
     """The measure's two ends in a sentence."""
     values = measure.values.dropna()
     if values.empty:
-        return "No district has a figure for this season."
+        return say("map_page.no_figures")
     low, high = measure.text(values.min()), measure.text(values.max())
+    if len(values) == 1:
+        return say("map_page.one_figure", value=low, district=name(values.index[0], forecast))
     if low == high:
-        return f"It is {low} in {name(values.index[0], forecast) if len(values) == 1 else 'every district'}."
-    return f"From {low} in {name(values.idxmin(), forecast)} to {high} in {name(values.idxmax(), forecast)}."
+        return say("map_page.same_figure", value=low)
+    return say(
+        "map_page.span",
+        low=low,
+        lowest=name(values.idxmin(), forecast),
+        high=high,
+        highest=name(values.idxmax(), forecast),
+    )
 
 
 def tooltips(chosen: Selection, measure: Measure, forecast: Forecast) -> pd.Series:
@@ -114,11 +121,12 @@ def tooltips(chosen: Selection, measure: Measure, forecast: Forecast) -> pd.Seri
         (table[column] * unit.per_t_ha).map(f"{{:,.{unit.decimals}f}}".format)
         for column in ("yield_t_ha", "lower_t_ha", "upper_t_ha")
     )
-    texts = table.state + "\nForecast " + middle + f" {unit.label} (" + lower + "–" + upper + ")"
+    figures = middle + f" {unit.label} (" + lower + "–" + upper + ")"
+    texts = table.state + "\n" + figures.map(lambda text: say("map_page.tooltip_forecast", figures=text))
     if not measure.is_yield:
         lines = measure.values.dropna().map(lambda value: f"\n{title}: {measure.text(value)}")
         texts += lines.astype(str).reindex(table.index, fill_value="")
-    return texts.mask(table.borrowed, texts + "\nFrom its neighbours' records")
+    return texts.mask(table.borrowed, texts + "\n" + say("map_page.tooltip_borrowed"))
 
 
 def name(code: int, forecast: Forecast) -> str:
@@ -126,15 +134,17 @@ def name(code: int, forecast: Forecast) -> str:
     return district.name if forecast.query.state else f"{district.name} ({district.state})"
 
 
-def _change(title: str, ratios: pd.Series, answer: str) -> Measure:
+def _change(title: str, ratios: pd.Series, answer_key: str) -> Measure:
     values = 100 * (ratios - 1)
     scale = Scale.diverging(title, values, _signed_percent, most=10)
-    return Measure(values, _signed_percent, scale, answer.format(_share(values.dropna() < -ROUNDING_PCT)))
+    return Measure(values, _signed_percent, scale, say(answer_key, districts=_share(values.dropna() < -ROUNDING_PCT)))
 
 
 def _share(holds: pd.Series) -> str:
-    count = "all" if len(holds) > 1 and holds.all() else f"{holds.sum() or 'none'} of"
-    return f"{count} {wording.counted(len(holds), 'district')}"
+    if len(holds) > 1 and holds.all():
+        return say("map_page.all_districts", count=len(holds))
+    key = "map_page.some_districts" if holds.any() else "map_page.no_districts"
+    return say(key, some=holds.sum(), count=len(holds))
 
 
 def _colour(measure: Measure, value: float) -> str:

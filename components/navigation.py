@@ -5,24 +5,24 @@ from pathlib import Path
 import streamlit as st
 
 from components import ROOT
+from cropcore.messages import Message
+from cropcore.text.catalogue import say
 
 # Each page's file, title and icon, by section. The officials' pages stand in the bar itself.
-SECTIONS = {
-    "": (
-        ("forecast", "Forecast", "agriculture"),
-        ("map", "Map", "map"),
-        ("what_if", "What-if", "tune"),
-        ("outlook", "Outlook", "summarize"),
-        ("insurance", "Insurance", "shield"),
-        ("data", "Data", "database"),
-        ("tour", "Tour", "tour"),
-    ),
-    "For analysts": (
-        ("explain", "Explain", "waterfall_chart"),
-        ("fuzzy", "Fuzzy rules", "hub"),
-        ("models", "Models", "leaderboard"),
-        ("uncertainty", "Uncertainty", "target"),
-    ),
+MAIN = {
+    "forecast": (Message("shell.forecast"), "agriculture"),
+    "map": (Message("shell.map"), "map"),
+    "what_if": (Message("shell.what_if"), "tune"),
+    "outlook": (Message("shell.outlook"), "summarize"),
+    "insurance": (Message("shell.insurance"), "shield"),
+    "data": (Message("shell.data"), "database"),
+    "tour": (Message("shell.tour"), "tour"),
+}
+FOR_ANALYSTS = {
+    "explain": (Message("shell.explain"), "waterfall_chart"),
+    "fuzzy": (Message("shell.fuzzy"), "hub"),
+    "models": (Message("shell.models"), "leaderboard"),
+    "uncertainty": (Message("shell.uncertainty"), "target"),
 }
 
 
@@ -35,8 +35,9 @@ def menu() -> st.Page:
     """Draws the menu and returns the page to run. The first page is also served at the root."""
     pages = {
         section: [
-            st.Page(path(page), title=title, icon=f":material/{icon}:", url_path=page) for page, title, icon in entries
+            st.Page(path(page), title=str(title), icon=f":material/{icon}:", url_path=page)
+            for page, (title, icon) in entries.items()
         ]
-        for section, entries in SECTIONS.items()
+        for section, entries in (("", MAIN), (say("shell.for_analysts"), FOR_ANALYSTS))
     }
     return st.navigation(pages, position="top")

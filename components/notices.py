@@ -5,9 +5,10 @@ import html
 import streamlit as st
 
 from components import visitor, widgets
-from cropcore.catalog.dates import month_label, parse_month
+from cropcore.catalog.dates import parse_month
 from cropcore.forecast.result import Forecast
 from cropcore.text import notes
+from cropcore.text.catalogue import say
 
 
 def problems() -> None:
@@ -27,16 +28,17 @@ def scenario_line() -> None:
     """On a page that follows the visitor's scenario, this comes first. It is empty while there is none."""
     scenario, month, place = visitor.scenario(), visitor.as_of(), st.empty()
     parts = [scenario.describe()] if scenario else []
-    parts += [f"as known at the end of {month_label(parse_month(month))}"] if month else []
+    parts += [say("shell.as_known_at", month=parse_month(month))] if month else []
     if parts:
         with place.container(key="scenario_line", horizontal=True, vertical_alignment="center"):
-            st.markdown(f"**What-if in force:** {widgets.escape('; '.join(parts))}", width="stretch")
-            st.button("Clear", icon=":material/close:", type="tertiary", on_click=visitor.clear_scenario)
+            st.markdown(say("shell.what_if_in_force", changes=widgets.escape("; ".join(parts))), width="stretch")
+            st.button(say("shell.clear"), icon=":material/close:", type="tertiary", on_click=visitor.clear_scenario)
 
 
-def cautions(forecast: Forecast) -> None:
+def cautions(forecast: Forecast, *first: object) -> None:
     place = st.empty()
-    if found := notes.cautions(forecast):
+    if found := [*first, *notes.cautions(forecast)]:
+        place.html(f'<ul class="cc-cautions">{"".join(f"<li>{html.escape(str(line))}</li>" for line in found)}</ul>')
         place.html(f'<ul class="cc-cautions">{"".join(f"<li>{html.escape(line)}</li>" for line in found)}</ul>')
 
 
@@ -48,4 +50,4 @@ def basis(forecast: Forecast) -> None:
 def device_line() -> None:
     forecaster = visitor.forecaster()
     device = forecaster.device_for(visitor.selection().model)
-    st.caption(f"Runs on this server's {device}  \nModel version {forecaster.bundle.manifest.version}")
+    st.caption(say("shell.device", device=device, version=forecaster.bundle.manifest.version))

@@ -12,38 +12,45 @@ from cropcore.catalog import crops
 from cropcore.catalog.dates import year_label
 from cropcore.catalog.units import YIELD_UNITS
 from cropcore.models import registry
+from cropcore.text.catalogue import say
 
 
 def draw() -> None:
     chosen, choices = visitor.selection(), visitor.choices()
     shown = chosen.to_params()
-    _picker("State", "state", shown, {INDIA: "All India"} | {state: state for state in choices.states})
+    _picker(
+        say("shell.state"), "state", shown, {INDIA: say("shell.all_india")} | {state: state for state in choices.states}
+    )
     _district_picker(chosen, choices)
 
     grown = choices.crops(chosen.state, chosen.district)
-    _picker("Crop", "crop", shown, {crop.name: crop.label for crop in sorted(grown, key=lambda crop: crop.label)})
+    _picker(
+        say("shell.crop"), "crop", shown, {crop.name: crop.label for crop in sorted(grown, key=lambda crop: crop.label)}
+    )
     left, right = st.columns(2, gap="xsmall", wrap=False)
     with left:
         seasons = {crop.season: crop.season.title() for crop in crops.seasons(chosen.crop.name) if crop in grown}
-        _picker("Season", "season", shown, seasons)
+        _picker(say("shell.season"), "season", shown, seasons)
     with right:
         years = [year_label(year) for year in reversed(choices.years(chosen.crop, chosen.state, chosen.district))]
-        _picker("Year", "year", shown, dict(zip(years, years, strict=True)))
+        _picker(say("shell.year"), "year", shown, dict(zip(years, years, strict=True)))
 
     models = {name: registry.MODELS[name].label for name in choices.models}
-    _picker("Model", "model", shown, models, help=registry.MODELS[chosen.model].summary)
-    _picker("Unit", "unit", shown, {unit: unit for unit in YIELD_UNITS})
-    with st.expander("More"):
+    _picker(say("shell.model"), "model", shown, models, help=registry.MODELS[chosen.model].summary)
+    _picker(say("shell.unit"), "unit", shown, {unit: unit for unit in YIELD_UNITS})
+    with st.expander(say("shell.more")):
         st.session_state.pick_level = chosen.level
-        about = "The share of seasons in which the harvest should fall inside the range."
-        st.slider("Range covers", LEVELS[0], LEVELS[-1], format="%d%%", help=about, **_wired("level"))
-        _picker("Range method", "band", shown, BANDS)
-    about = "Clears the what-if, plans, prices and insurance terms. Uploads and sown areas are kept."
-    st.button("Start again", icon=":material/restart_alt:", type="tertiary", help=about, on_click=visitor.reset)
+        about = say("shell.range_covers_help")
+        st.slider(say("shell.range_covers"), LEVELS[0], LEVELS[-1], format="%d%%", help=about, **_wired("level"))
+        _picker(say("shell.range_method"), "band", shown, BANDS)
+    about = say("shell.start_again_help")
+    st.button(
+        say("shell.start_again"), icon=":material/restart_alt:", type="tertiary", help=about, on_click=visitor.reset
+    )
 
 
-def need_district(purpose: str) -> Selection:
-    """The selection if it is one district. Otherwise asks for one, "to `purpose`", and ends the page there."""
+def need_district(prompt_key: str) -> Selection:
+    """The selection if it is one district. Otherwise asks for one in those words, and ends the page there."""
     chosen = visitor.selection()
     if chosen.district:
         return chosen
@@ -51,11 +58,11 @@ def need_district(purpose: str) -> Selection:
     labels = {str(d.code): d.name if chosen.state else f"{d.name}, {d.state}" for d in growing}
     with st.container(border=True):
         st.selectbox(
-            f"Choose a district of {chosen.place} to {purpose}.",
+            say(prompt_key, place=chosen.place),
             list(labels),
             index=None,
             format_func=labels.__getitem__,
-            placeholder="District",
+            placeholder=say("shell.district"),
             **_wired("district", key="needed_district"),
         )
     raise visitor.PageEnded
@@ -63,19 +70,19 @@ def need_district(purpose: str) -> Selection:
 
 def _district_picker(chosen: Selection, choices: Choices) -> None:
     """Any name can be typed into it: an old one, or one from another state."""
-    labels = {WHOLE: "Whole state" if chosen.state else "All districts"}
+    labels = {WHOLE: say("shell.whole_state") if chosen.state else say("shell.all_districts")}
     labels |= {str(d.code): d.name if chosen.state else f"{d.name}, {d.state}" for d in choices.districts(chosen.state)}
     shown = {"district": str(chosen.district.code) if chosen.district else WHOLE}
-    about = "Type any district in India, by its name today or an older one, and press Enter."
-    _picker("District", "district", shown, labels, accept_new_options=True, help=about)
+    about = say("shell.district_help")
+    _picker(say("shell.district"), "district", shown, labels, accept_new_options=True, help=about)
 
 
-def _picker(label: str, name: str, shown: Mapping[str, str], labels: Mapping[str, str], **options: Any) -> None:
+def _picker(label: str, name: str, shown: Mapping[str, str], labels: Mapping[str, object], **options: Any) -> None:
     st.session_state[f"pick_{name}"] = shown[name]
     st.selectbox(
         label,
         list(labels),
-        format_func=lambda value: labels.get(value, value),
+        format_func=lambda value: str(labels.get(value, value)),
         filter_mode="contains",
         **_wired(name),
         **options,

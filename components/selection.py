@@ -10,16 +10,22 @@ from cropcore.catalog import crops, districts
 from cropcore.catalog.crops import Crop
 from cropcore.catalog.dates import parse_year, year_label
 from cropcore.catalog.districts import District
-from cropcore.catalog.names import MAX_NAME_CHARS, either, key
+from cropcore.catalog.names import MAX_NAME_CHARS, key
 from cropcore.catalog.units import YIELD_UNITS, YieldUnit
 from cropcore.errors import InputError
 from cropcore.forecast import query
+from cropcore.messages import Message
 from cropcore.models import registry
+from cropcore.text.catalogue import say
 from cropcore.uncertainty import conformal
 
 INDIA, WHOLE = "India", "all"
 LEVELS = range(conformal.LEVELS[0], conformal.LEVELS[1] + 1)
-BANDS = {"scaled": "Scaled to the district", "constant": "Constant for the crop", "aci": "Adaptive (ACI)"}
+BANDS = {
+    "scaled": Message("shell.band_scaled"),
+    "constant": Message("shell.band_constant"),
+    "aci": Message("shell.aci"),
+}
 PARAMS = ("state", "district", "crop", "season", "year", "model", "unit", "level", "band")
 
 
@@ -52,7 +58,7 @@ class Selection:
     @property
     def place(self) -> str:
         """'Ludhiana', 'Punjab' or 'India'."""
-        return self.district.name if self.district else self.state or INDIA
+        return self.district.name if self.district else self.state or say("shell.india")
 
     @property
     def topic(self) -> str:
@@ -97,26 +103,26 @@ class Selection:
         grown = choices.crops(self.state, self.district)
         if not grown:
             wider = self.whole_state if self.district else self.all_india
-            problems.append(_swapped("district", self.place, wider.place))
+            problems.append(
+                InputError("shell.no_forecast_for_place", field="district", place=self.place, shown=wider.place)
+            )
             return wider._existing(choices, problems)
         crop = self.crop
         if crop not in grown:
             crop = next((other for other in grown if other.name == crop.name), grown[0])
-            problems.append(_swapped("crop", f"{self.crop.phrase} in {self.place}", crop.phrase))
+            problems.append(
+                InputError("shell.no_forecast_for_crop", field="crop", crop=self.crop, place=self.place, shown=crop)
+            )
         years = choices.years(crop, self.state, self.district)
         year = min(years, key=lambda other: abs(other - self.year))
         if year != self.year:
-            asked = f"{crop.phrase} in {self.place} in {year_label(self.year)}"
-            problems.append(_swapped("year", asked, year_label(year)))
+            asked: dict[str, Any] = {"crop": crop, "place": self.place, "year": self.year}
+            problems.append(InputError("shell.no_forecast_for_year", field="year", shown=year, **asked))
         return replace(self, crop=crop, year=year)
 
 
-def _swapped(field: str, asked: str, shown: str) -> InputError:
-    return InputError(f"There is no forecast for {asked}, so this shows {shown}.", field=field)
-
-
-Changes = dict[str, Any]
-Reader = Callable[[str, Selection, Mapping[str, str], Choices], Changes]
+type Changes = dict[str, Any]
+type Reader = Callable[[str, Selection, Mapping[str, str], Choices], Changes]
 
 
 def _state(text: str, *_: object) -> Changes:
@@ -160,7 +166,7 @@ def _unit(text: str, *_: object) -> Changes:
 
 def _level(text: str, *_: object) -> Changes:
     if text not in map(str, LEVELS):
-        raise InputError(f"The band's level is from {LEVELS[0]} to {LEVELS[-1]} percent, not '{text}'.", field="level")
+        raise InputError("shell.bad_level", field="level", low=LEVELS[0], high=LEVELS[-1], text=text)
     return {"level": int(text)}
 
 
@@ -170,7 +176,8 @@ def _band(text: str, *_: object) -> Changes:
 
 def _one_of(field: str, text: str, options: Mapping[str, Any]) -> Any:
     if text.lower() not in options:
-        raise InputError(f"The {field} is {either(list(options))}, not '{text}'.", field=field)
+        keys = {"model": "shell.bad_model", "unit": "shell.bad_unit", "band": "shell.bad_band"}
+        raise InputError(keys[field], field=field, options=list(options), text=text)
     return options[text.lower()]
 
 

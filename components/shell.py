@@ -4,6 +4,7 @@ import streamlit as st
 
 from components import downloads, navigation, notices, pickers, theme, visitor, widgets
 from cropcore.errors import CropcoreError, RecordsNeededError
+from cropcore.text.catalogue import say
 
 st.set_page_config(page_icon=theme.page_icon(), layout="wide", initial_sidebar_state="auto")
 page = navigation.menu()
@@ -20,6 +21,6 @@ try:
 except visitor.PageEnded:
     pass
 except RecordsNeededError:
-    downloads.offer_records("see this page", key="download_for_page")
+    downloads.offer_records(say("shell.offer_for_page"), key="download_for_page")
 except CropcoreError as error:
     st.error(widgets.escape(error), icon=":material/error:")

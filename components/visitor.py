@@ -149,8 +149,8 @@ def _open(link: Mapping[str, str]) -> None:
         month = link.get("as_of", "")[:MAX_NAME_CHARS]
         visit.scenario, visit.as_of = Scenario.from_params(link), month_iso(parse_month(month)) if month else None
     except InputError as error:
-        message = f"{str(error)[: 3 * MAX_NAME_CHARS]} The link's what-if was left out."
-        visit.problems.append(InputError(message, field=error.field))
+        problem = str(error)[: 3 * MAX_NAME_CHARS]
+        visit.problems.append(InputError("shell.what_if_left_out", field=error.field, problem=problem))
     _write_link()
 
 

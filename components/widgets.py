@@ -8,6 +8,9 @@ from typing import Any, Literal
 
 import streamlit as st
 
+from cropcore.messages import Message
+from cropcore.text.catalogue import say
+
 Tone = Literal["plain", "main", "gain", "loss"]
 
 
@@ -52,7 +55,7 @@ def ranking(title: str, bars: Sequence[Bar]) -> None:
     st.html(f'{_tag("div", "label", title)}<div class="cc-ranking">{rows}</div>')
 
 
-def linked_choice(label: str, name: str, options: Mapping[str, str]) -> str:
+def linked_choice(label: str, name: str, options: Mapping[str, str | Message]) -> str:
     """A row of buttons, from value to label, whose choice is kept in the link as `name`. The first is the default."""
     key = f"linked_{name}"
 
@@ -60,9 +63,15 @@ def linked_choice(label: str, name: str, options: Mapping[str, str]) -> str:
         st.query_params[name] = st.session_state[key]
 
     st.session_state[key] = asked if (asked := st.query_params.get(name)) in options else next(iter(options))
-    style: dict[str, Any] = {"format_func": options.get, "label_visibility": "collapsed", "required": True}
+    labels = {value: str(words) for value, words in options.items()}
+    style: dict[str, Any] = {"format_func": labels.get, "label_visibility": "collapsed", "required": True}
     st.segmented_control(label, list(options), key=key, on_change=remember, **style)
     return st.session_state[key]
+
+
+def span(first: str, last: str) -> str:
+    """From one figure or date to another, or just the one where they read alike."""
+    return first if first == last else say("shell.span", first=first, last=last)
 
 
 def escape(text: object) -> str:

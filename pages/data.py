@@ -2,15 +2,16 @@
 
 from components import widgets
 from components.data import batch, holdings, own, weather
+from cropcore.text.catalogue import say
 
 VIEWS = {
-    "coverage": ("What is here", holdings.coverage),
-    "own": ("Add your own", own.draw),
-    "weather": ("Current weather", weather.draw),
-    "batch": ("Batch of scenarios", batch.draw),
-    "sources": ("Sources and checks", holdings.sources_and_checks),
+    "coverage": (say("data_page.what_is_here"), holdings.coverage),
+    "own": (say("data_page.add_your_own"), own.draw),
+    "weather": (say("data_page.current_weather"), weather.draw),
+    "batch": (say("data_page.batch_of_scenarios"), batch.draw),
+    "sources": (say("data_page.sources_and_checks"), holdings.sources_and_checks),
 }
 
 holdings.opening()
-view = widgets.linked_choice("View", "view", {name: label for name, (label, _) in VIEWS.items()})
+view = widgets.linked_choice(say("shell.view"), "view", {name: label for name, (label, _) in VIEWS.items()})
 VIEWS[view][1]()

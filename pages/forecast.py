@@ -7,6 +7,7 @@ from components.forecast import figures
 from components.forecast.figures import OUTCOMES, Past
 from components.forecast.summary import Summary
 from cropcore.models.registry import MODELS
+from cropcore.text.catalogue import say
 
 notices.scenario_line()
 chosen, forecast = visitor.selection(), visitor.predict()
@@ -21,46 +22,40 @@ notices.cautions(forecast)
 past = Past.of(forecast.query)
 years, spread = st.columns([5, 3], gap="medium")
 with years:
-    widgets.section("Year by year", f"Shading and whiskers show the {chosen.level}% range.")
+    widgets.section(say("forecast_page.year_by_year"), say("forecast_page.year_by_year_detail", level=chosen.level))
     figures.history(summary, past)
 with spread:
     if chosen.district:
-        widgets.section("What could happen", f"Each dot is one of {OUTCOMES} equally likely harvests.")
+        widgets.section(say("shell.what_could_happen"), say("forecast_page.outcomes_detail", outcomes=OUTCOMES))
         figures.outcomes(summary)
     else:
-        widgets.section("Main districts", f"Together they sow {measures.MAIN_AREA_PCT}% of the area or more.")
+        widgets.section(
+            say("forecast_page.main_districts"),
+            say("forecast_page.main_districts_detail", area_pct=measures.MAIN_AREA_PCT),
+        )
         measure = (measures.change if summary.has_normal else measures.yields)(chosen, forecast)
         measures.extremes(measures.among_main_growers(measure, forecast), forecast)
-        st.page_link(navigation.path("map"), label="See them all on the map", icon=":material/map:")
+        st.page_link(navigation.path("map"), label=say("forecast_page.see_map"), icon=":material/map:")
 if past.recorded_t_ha is None:
-    weights = ", and to weigh districts by that time's areas" if forecast.is_backtest and not chosen.district else ""
-    downloads.offer_records(f"see the recorded harvests beside these forecasts{weights}")
+    is_weighed = forecast.is_backtest and not chosen.district
+    downloads.offer_records(
+        say("forecast_page.offer_harvests_and_areas" if is_weighed else "forecast_page.offer_harvests")
+    )
 
-widgets.section(f"Track record in {chosen.place}")
+widgets.section(say("forecast_page.track_record", place=chosen.place))
 verdict, seasons = st.columns([3, 4], gap="medium")
 with verdict:
     if past.score:
         st.markdown(figures.verdict(chosen, past.score))
-        st.caption("These were made at harvest time, a year after the last record. Looking further ahead is harder.")
+        st.caption(say("forecast_page.track_record_terms"))
     else:
-        st.markdown("Too few past seasons could be checked here to give a track record.")
+        st.markdown(say("forecast_page.no_track_record"))
 with verdict if past.recorded_t_ha is not None else seasons:
     if past.score:
         figures.misses(chosen, past.score)
 with seasons:
     figures.seasons_table(chosen, past)
 
-with st.expander("How this is worked out"):
+with st.expander(say("shell.method")):
     model = MODELS[chosen.model]
-    st.markdown(
-        f"""
-- **The forecast** starts from each district's own yield records, and adjusts for the season's weather where that is
-  known. The model is *{model.label}*: {model.summary[0].lower()}{model.summary[1:]}.
-- **The range** comes from the model's misses in seasons that it had not seen, when it looked as far ahead as it does
-  here. This is called split conformal prediction.
-- **Past forecasts** were each made by a model trained only on the years before.
-- **Normal** is the mean of the last five yields on record.
-- **A state or India** is the mean of its districts, weighted by area. Its production is a sum of districts at their
-  latest recorded areas, which can differ from the official estimate.
-"""
-    )
+    st.markdown(say("forecast_page.method", model=model.label, summary=model.summary[0].lower() + model.summary[1:]))

@@ -5,25 +5,30 @@ import streamlit as st
 from components import notices, pickers, visitor, widgets
 from components.fuzzy import answer, graph, rules, sets, surface
 from cropcore.analysis.explain import fuzzy
+from cropcore.text.catalogue import say
 
-TERMS = {"relative": "District's normal", "paper": "Paper's tables"}
-VIEWS = {"season": "Through the season", "memberships": "Memberships", "graph": "Graph"}
+TERMS = {"relative": say("fuzzy_page.district_normal"), "paper": say("fuzzy_page.paper_tables")}
+VIEWS = {
+    "season": say("fuzzy_page.through_season"),
+    "memberships": say("fuzzy_page.memberships"),
+    "graph": say("fuzzy_page.graph"),
+}
 
 notices.scenario_line()
-chosen = pickers.need_district("see how the fuzzy rules read its season")
+chosen = pickers.need_district("fuzzy_page.choose_district")
 forecast = visitor.predict(model=fuzzy.MODEL)
 
 # The answer and the surface depend on widgets below them, so their places are kept and filled afterwards.
 answer_place = st.container()
 words_place, terms_place = st.columns([2, 1])
 with terms_place.container(gap="xxsmall"):
-    st.markdown(":small[Words are measured against the]")
-    in_paper_units = widgets.linked_choice("Terms", "terms", TERMS) == "paper"
+    st.markdown(f":small[{say('fuzzy_page.terms_lead')}]")
+    in_paper_units = widgets.linked_choice(say("fuzzy_page.terms"), "terms", TERMS) == "paper"
 learned = fuzzy.learned_rules(forecast.engine.bundle, chosen.crop, in_paper_units)
 with words_place:
     stated = answer.ask_for_words(learned)
 surface_place = st.container()
-with st.expander("Edit, download or load the rules", icon=":material/edit:"):
+with st.expander(say("fuzzy_page.edit_rules"), icon=":material/edit:"):
     draft = rules.editor(learned, chosen.crop)
 reasoning = fuzzy.Reasoning(forecast, draft.current, stated)
 
@@ -31,47 +36,31 @@ with answer_place:
     answer.show(reasoning, chosen, draft.is_edited)
     notices.cautions(forecast)
 with surface_place:
-    widgets.section("The inference surface", "Yield as two variables move and the others stay as in this season.")
+    widgets.section(say("fuzzy_page.inference_surface"), say("fuzzy_page.surface_detail"))
     surface.show(reasoning, chosen.place, chosen.unit)
 
 left, right = st.columns([2, 3], gap="medium")
 with left:
-    source = "Your own rules" if draft.is_edited else "Data-derived rules"
-    widgets.section("The rules that fired", f"{source}, each with match × confidence = strength.")
+    detail = say("fuzzy_page.own_rules_detail" if draft.is_edited else "fuzzy_page.learned_rules_detail")
+    widgets.section(say("fuzzy_page.rules_fired"), detail)
     rules.fired(reasoning)
 with right:
-    widgets.section("The output set", "Each yield word is clipped at its strongest rule. The answer is the centroid.")
+    widgets.section(say("fuzzy_page.output_set"), say("fuzzy_page.output_set_detail"))
     sets.output_set(reasoning, chosen.unit)
 
-view = widgets.linked_choice("View", "view", VIEWS)
+view = widgets.linked_choice(say("shell.view"), "view", VIEWS)
 if view == "season":
-    widgets.section("The cuts, month by month", "Later months are taken as normal, and your words build up evenly.")
+    widgets.section(say("fuzzy_page.cuts_month_by_month"), say("fuzzy_page.season_detail"))
     sets.season(reasoning, chosen.unit)
 elif view == "memberships":
-    widgets.section("The membership functions", "The dotted line is this season's value, before any propagation.")
+    widgets.section(say("fuzzy_page.membership_functions"), say("fuzzy_page.memberships_detail"))
     sets.memberships(reasoning)
 else:
-    widgets.section("How evidence spreads", "A larger dot is a higher degree, and a thicker arrow a higher weight.")
+    widgets.section(say("fuzzy_page.how_evidence_spreads"), say("fuzzy_page.graph_detail"))
     graph.show(reasoning)
 
 notices.basis(forecast)
 if forecast.is_backtest:
-    st.caption("The rules shown have since learned from this season, so this account of it is hindsight.")
-with st.expander("How this is worked out"):
-    st.markdown(
-        """
-        This page always shows the fuzzy graph model, whichever model is chosen in the sidebar.
-
-        1. Each variable becomes a degree from 0 to 1 in each of its words. Rain covers the twelve months to harvest
-           (in the paper's terms, sowing to harvest); the other weather covers sowing to harvest.
-        2. Degrees spread along the graph: low rain raises *soil is dry*. No term loses its own evidence.
-        3. A rule fires at its weakest condition's degree, times its confidence.
-        4. Each yield word is clipped at its strongest rule. The answer is the centroid of what is left, as a share of
-           the yield that the district's history leads one to expect in normal weather.
-
-        An α-cut runs from the lowest to the highest yield whose degree reaches α.
-        It is not a probability: its coverage here was measured on
-        backtests of this crop across India, made a year after the last record with the whole season's weather known.
-        For planning, use the conformal band.
-        """
-    )
+    st.caption(say("fuzzy_page.hindsight"))
+with st.expander(say("shell.method")):
+    st.markdown(say("fuzzy_page.method"))

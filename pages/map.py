@@ -6,17 +6,18 @@ from components import downloads, maps, measures, navigation, notices, visitor, 
 from components.forecast.summary import Summary
 from components.selection import Selection
 from cropcore.catalog import shapes
+from cropcore.text.catalogue import say
 
 MEASURES = {
-    "yield": ("Yield", measures.yields),
-    "change": ("Change from normal", measures.change),
-    "risk": ("Chance below normal", measures.risk),
-    "width": ("Range width", measures.width),
+    "yield": (say("shell.yield"), measures.yields),
+    "change": (say("map_page.change_from_normal"), measures.change),
+    "risk": (say("map_page.chance_below_normal"), measures.risk),
+    "width": (say("map_page.range_width"), measures.width),
     "effect": (
-        "What-if effect",
+        say("map_page.what_if_effect"),
         lambda area, forecast: measures.effect(forecast, visitor.predict(area, scenario=None)),
     ),
-    "recorded": ("As recorded", measures.outcome),
+    "recorded": (say("map_page.as_recorded"), measures.outcome),
 }
 
 
@@ -27,15 +28,17 @@ def coloured(chosen: Selection, own: Summary) -> None:
     with st.container(horizontal=True, horizontal_alignment="distribute"):
         offered = {"effect": bool(visitor.scenario()), "recorded": own.forecast.is_backtest}
         labels = {name: label for name, (label, _) in MEASURES.items() if offered.get(name, True)}
-        show = widgets.linked_choice("Colour by", "show", labels)
-        scope = chosen.state and widgets.linked_choice("Area", "scope", {"state": chosen.state, "india": "All India"})
+        show = widgets.linked_choice(say("map_page.colour_by"), "show", labels)
+        scope = chosen.state and widgets.linked_choice(
+            say("map_page.area"), "scope", {"state": chosen.state, "india": say("shell.all_india")}
+        )
 
     area = chosen.whole_state if scope == "state" else chosen.all_india
     forecast = own.forecast if area == chosen else visitor.predict(area)
     offer = st.empty()
     if not own.has_normal and show in ("change", "risk", "recorded"):
         with offer.container():
-            downloads.offer_records("compare a past season with its five-year mean; until then the map shows yields")
+            downloads.offer_records(say("map_page.offer_normal"))
         show = "yield"
     measure = MEASURES[show][1](area, forecast)
     with heading:
@@ -53,16 +56,20 @@ def coloured(chosen: Selection, own: Summary) -> None:
             on_click=lambda code: visitor.select(district=code),
         )
     with figures:
-        widgets.section(chosen.place, "Click a district on the map to choose it.")
+        widgets.section(chosen.place, say("map_page.click_a_district"))
         widgets.tiles(*own.forecast_tiles())
         measures.extremes(measure, forecast)
-        st.page_link(navigation.path("forecast"), label=f"Forecast for {chosen.place}", icon=":material/arrow_forward:")
+        st.page_link(
+            navigation.path("forecast"),
+            label=say("map_page.forecast_for", place=chosen.place),
+            icon=":material/arrow_forward:",
+        )
 
     notices.basis(forecast)
     notices.cautions(forecast)
     drawn = shapes.district_rings(area.state)
     if missing := forecast.series.district[~forecast.series.district_code.isin(list(drawn))].tolist():
-        st.caption(f"Too new for the map, which shows the older boundaries: {', '.join(missing)}.")
+        st.caption(say("map_page.too_new", districts=", ".join(missing)))
 
 
 notices.scenario_line()

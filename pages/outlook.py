@@ -8,6 +8,7 @@ from components.widgets import Tile
 from cropcore.analysis.outlook import LOSSES_PCT
 from cropcore.reports import outlook_tables
 from cropcore.text import outlook_text
+from cropcore.text.catalogue import say
 
 notices.scenario_line()
 chosen = visitor.selection().whole_state
@@ -21,31 +22,29 @@ views.downloads(outlook, unit)
 notices.basis(outlook.forecast)
 notices.cautions(outlook.forecast)
 
-widgets.section("Watch list", outlook_text.LOSS)
+widgets.section(say("outlook_page.watch_list"), outlook_text.LOSS)
 with st.container():
     if outlook.has_history:
         picture, ranking = st.columns([1, 1], gap="medium")
         with ranking:
-            losses = {str(pct): f"Over {pct}%" for pct in LOSSES_PCT}
-            loss_pct = int(widgets.linked_choice("Size of loss", "loss", losses))
+            losses = {str(pct): say("outlook_page.over", pct=pct) for pct in LOSSES_PCT}
+            loss_pct = int(widgets.linked_choice(say("outlook_page.size_of_loss"), "loss", losses))
             views.watch_list(outlook, loss_pct)
         with picture:
             views.watch_map(outlook, loss_pct, unit)
     else:
-        downloads.offer_records("compare a past season with its last record and five-year mean")
+        downloads.offer_records(say("outlook_page.offer_history"))
 
 with st.container():
     if not chosen.state:
-        widgets.section("States", "Each is the sum of its districts.")
+        widgets.section(say("outlook_page.states"), say("outlook_page.states_detail"))
         views.state_table(outlook, unit)
 
-widgets.section(
-    "Districts", f"Type this season's sown areas into the table. Low and high bound the {chosen.level}% range."
-)
+widgets.section(say("shell.districts"), say("outlook_page.districts_detail", level=chosen.level))
 views.district_editor(outlook, unit, areas)
 edits.controls(areas, outlook)
 
-with (method := st.expander("Track record, and how this is worked out", on_change="rerun")):
+with (method := st.expander(say("outlook_page.method"), on_change="rerun")):
     if method.open:
         views.plain_table(outlook_tables.track_record(outlook, unit))
         st.markdown("\n".join(f"- {widgets.escape(line)}" for line in outlook_text.method(outlook)))

@@ -9,10 +9,16 @@ from components.what_if import controls, curves, districts, plans, result, seaso
 from cropcore.analysis import presets
 from cropcore.analysis.impact import Impact
 from cropcore.catalog import prices
-from cropcore.catalog.dates import year_label
 from cropcore.errors import CropcoreError
+from cropcore.text.catalogue import say
 
-VIEWS = {"result": "Result", "districts": "Districts", "curves": "Curves", "season": "In season", "plans": "Compare"}
+VIEWS = {
+    "result": say("what_if_page.result"),
+    "districts": say("shell.districts"),
+    "curves": say("what_if_page.curves"),
+    "season": say("what_if_page.in_season"),
+    "plans": say("what_if_page.compare"),
+}
 
 
 @st.fragment(key=controls.RESULTS_PART)
@@ -31,7 +37,7 @@ def results(chosen: Selection, answer: DeltaGenerator) -> None:
 
 
 def view(chosen: Selection, impact: Impact) -> None:
-    shown = widgets.linked_choice("Show", "view", VIEWS)
+    shown = widgets.linked_choice(say("shell.show"), "view", VIEWS)
     with st.container():
         if shown == "season":
             season.timing(impact.changed)
@@ -55,21 +61,21 @@ with left.container(gap="xsmall"):
 with right:
     results(selection, heading)
 
-with st.expander("How this is worked out"):
+with st.expander(say("shell.method")):
     price = prices.find(selection.crop, selection.year)
     share = f"{price.share_of_priced_produce:.0%}"
-    converted = f" Yields are of {selection.crop.product}, taken as {share} of it." if share != "100%" else ""
+    converted = (
+        f" {say('what_if_page.method_converted', product=selection.crop.product, share=share)}"
+        if share != "100%"
+        else ""
+    )
     st.markdown(
-        f"""
-- **A what-if** multiplies the forecast by what the model gives with the change, over what it gives without. Another
-  year's weather comes first, then typed months, then the sliders. Weather after the harvest has no effect.
-- **The range** is the forecast's own, scaled with it. It does not cover doubt about the size of the response.
-- **Tonnes** are at each district's latest recorded area. A state or India is a sum of districts.
-- **Rupees** are at the {year_label(price.year)} support price of {price.produce} ({price.source}), unless you set
-  another under *More*.{converted}
-- **Warming levels** add their degrees to every month and {presets.MONSOON_PCT_PER_C}% a degree to the monsoon
-  (Katzenberger and others, 2021). They assume today's crops and practice, and are not projections for any date.
-- **Irrigation and fertiliser** effects come from changes within districts. They are associations, not trials.
-- **To share this page,** copy the browser's address. It holds the place, the what-if, typed months, price and plans.
-"""
+        say(
+            "what_if_page.method",
+            year=price.year,
+            produce=price.produce,
+            source=price.source,
+            converted=converted,
+            monsoon_pct_per_c=presets.MONSOON_PCT_PER_C,
+        )
     )

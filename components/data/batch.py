@@ -10,7 +10,7 @@ from components.widgets import Bar
 from cropcore.catalog.units import grouped
 from cropcore.forecast import batch
 from cropcore.intake import readers
-from cropcore.text import wording
+from cropcore.text.catalogue import say
 
 CHARTED = 15
 COLUMNS = ["scenario", "place", "crop", "season", "year", "model", "unchanged_t_ha", "yield_t_ha", "change_pct"]
@@ -18,34 +18,35 @@ COLUMNS = ["scenario", "place", "crop", "season", "year", "model", "unchanged_t_
 
 def draw() -> None:
     widgets.section(
-        "Forecast many scenarios at once",
-        f"One row for each, up to {grouped(batch.MAX_CASES)}. A row without a district covers its state, and without a "
-        "state all India. The range, and the model where a row names none, are those in the sidebar.",
+        say("data_page.batch_title"),
+        say("data_page.batch_detail", max_cases=batch.MAX_CASES),
     )
-    file = st.file_uploader("A table of scenarios", tables.FILE_TYPES, label_visibility="collapsed")
+    file = st.file_uploader(say("data_page.table_of_scenarios"), tables.FILE_TYPES, label_visibility="collapsed")
     if file is None:
         st.session_state.pop("batch", None)
-        tables.template("scenarios")
+        tables.template(say("data_page.scenarios_template"), "scenarios")
         return
     table = _forecasts(file)
     cases = batch.summary(table)
-    detail = (
-        f"{wording.counted(len(table), 'district forecast')}, averaged by area here. The download has each one's range."
-    )
-    widgets.section(f"Results of {wording.counted(len(cases), 'scenario')}", detail)
+    detail = say("data_page.batch_results_detail", count=len(table))
+    widgets.section(say("data_page.results_of_scenario", count=len(cases)), detail)
     largest = cases.loc[cases.change_pct.dropna().abs().nlargest(CHARTED).index].sort_values("change_pct")
     widgets.ranking(
-        "Change in yield" if len(cases) <= CHARTED else f"The {CHARTED} largest changes in yield",
+        say("data_page.change_in_yield")
+        if len(cases) <= CHARTED
+        else say("data_page.largest_changes_in_yield", charted=CHARTED),
         [
             Bar(name, change, f"{grouped(change, 1, signed=True)}%", theme.LOSS if change < 0 else theme.GAIN)
             for name, change in largest[["scenario", "change_pct"]].to_numpy()
         ],
     )
     tables.show(cases[COLUMNS])
-    tables.download("Download every district", lambda: table, "scenario-forecasts.csv", key="download_batch")
+    tables.download(
+        say("data_page.download_every_district"), lambda: table, "scenario-forecasts.csv", key="download_batch"
+    )
     if len(cautioned := cases[cases.cautions != ""]):
         lines = [widgets.escape(f"{case.scenario}: {case.cautions}") for case in cautioned.head(CHARTED).itertuples()]
-        lines += ["The download has the cautions of the others."] * (len(cautioned) > CHARTED)
+        lines += [say("data_page.more_cautions")] * (len(cautioned) > CHARTED)
         st.warning("  \n".join(lines), icon=":material/info:")
 
 
@@ -60,7 +61,7 @@ def _forecasts(file: UploadedFile) -> pd.DataFrame:
         chosen.band,
     )
     if st.session_state.get("batch", [None])[0] != asked:
-        with st.spinner("Forecasting"):
+        with st.spinner(say("data_page.forecasting")):
             cases = readers.read_scenarios(file.getvalue(), file.name)
             table = forecaster.forecast_many(cases, model=chosen.model, level=chosen.level, band=chosen.band)
         st.session_state.batch = asked, table

@@ -16,7 +16,7 @@ from cropcore.errors import CropcoreError, InputError
 from cropcore.intake import limits
 from cropcore.intake.additions import Additions
 from cropcore.reports import export
-from cropcore.text import wording
+from cropcore.text.catalogue import say
 
 MAX_ADDITIONS = 50
 
@@ -24,12 +24,11 @@ MAX_ADDITIONS = 50
 def draw() -> None:
     additions_so_far()
     widgets.section(
-        "Add newer yields or monthly weather",
-        "Upload a download from the ministry, UPAg or ICRISAT, or fill in a template. "
-        "Only you see it, and it lasts until you close or reload this tab.",
+        say("data_page.own_title"),
+        say("data_page.own_detail"),
     )
     file = st.file_uploader(
-        "A table of yields or weather, or additions that you saved earlier",
+        say("data_page.own_upload"),
         [*tables.FILE_TYPES, "zip"],
         key=f"own_file_{st.session_state.get('uploads', 0)}",
         label_visibility="collapsed",
@@ -37,8 +36,8 @@ def draw() -> None:
     if file is None:
         st.session_state.pop("upload", None)
         with st.container(horizontal=True):
-            tables.template("yields")
-            tables.template("weather")
+            tables.template(say("data_page.yields_template"), "yields")
+            tables.template(say("data_page.weather_template"), "weather")
     elif file.name.lower().endswith(".zip"):
         saved = Additions.from_bytes(file.getvalue(), file.name)
         tables.show(saved.summary().drop(columns="number"))
@@ -55,29 +54,34 @@ def add(new: Additions) -> None:
     """A visitor's additions are held in the server's memory, so their size is limited."""
     combined = visitor.additions().extend(new)
     if len(combined.items) > MAX_ADDITIONS or sum(len(item.rows) for item in combined.items) > limits.MAX_ROWS:
-        message = f"A visit holds at most {MAX_ADDITIONS} additions and a million rows; undo an earlier one first."
-        raise InputError(message, field="file")
+        raise InputError("data_page.too_many_additions", field="file", most=MAX_ADDITIONS)
     visitor.set_additions(combined)
 
 
 def additions_so_far() -> None:
     own = visitor.additions()
     if stored := len(visitor.forecaster().additions.items) - len(own.items):
-        st.caption(f":material/dns: This server also has {wording.counted(stored, 'stored addition')} for everyone.")
+        st.caption(f":material/dns: {say('data_page.stored_additions', count=stored)}")
     if not own.items:
         return
-    widgets.section("Your additions", "Every page uses them. Save them to bring them back on another visit.")
+    widgets.section(say("data_page.your_additions"), say("data_page.additions_detail"))
     for number, item in enumerate(own.items, 1):
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            places = wording.counted(item.districts, "district")
-            about = f"{wording.counted(len(item.rows), 'row')} of {item.kind}, {places}"
+            places = say("data_page.districts_count", count=item.districts)
+            about = say("data_page.addition_size", count=len(item.rows), kind=item.kind, places=places)
             st.markdown(f"**{widgets.escape(item.name)}** · {about}", width="stretch")
             rows = partial(export.readable, item.rows)
-            tables.download("Download", rows, f"added-{item.kind}-{number}.csv", key=f"download_{number}")
+            tables.download(
+                say("data_page.download"), rows, f"added-{item.kind}-{number}.csv", key=f"download_{number}"
+            )
             undo = partial(visitor.set_additions, own.undo(number))
-            st.button("Undo", key=f"undo_{number}", icon=":material/undo:", on_click=undo)
+            st.button(say("data_page.undo"), key=f"undo_{number}", icon=":material/undo:", on_click=undo)
     st.download_button(
-        "Save all as one file", own.to_bytes, "cropcore-additions.zip", icon=":material/save:", on_click="ignore"
+        say("data_page.save_all_as_one_file"),
+        own.to_bytes,
+        "cropcore-additions.zip",
+        icon=":material/save:",
+        on_click="ignore",
     )
     # The series may exist only through the additions, and then there is nothing to compare with.
     with suppress(CropcoreError):
@@ -87,10 +91,10 @@ def additions_so_far() -> None:
 def _offer(new: Additions, file: UploadedFile) -> None:
     forecaster = visitor.forecaster()
     if forecaster.additions.extend(new) is forecaster.additions:
-        st.info("These rows have been added already, so adding them again would change nothing.")
+        st.info(say("data_page.added_already"))
     elif any(item.kind == "yields" for item in new.items) and forecaster.records is None:
-        downloads.offer_records("add these yields to them")
-    elif st.button("Add to my forecasts", type="primary", icon=":material/add:"):
+        downloads.offer_records(say("data_page.offer_for_yields"))
+    elif st.button(say("data_page.add_to_my_forecasts"), type="primary", icon=":material/add:"):
         add(new)
         _empty_uploader(file)
         st.rerun()
@@ -106,16 +110,21 @@ def _empty_uploader(file: UploadedFile) -> None:
 def _effect() -> None:
     chosen, unit = visitor.selection(), visitor.selection().unit
     before, after = (each.predict(**chosen.options) for each in (engine.shared().forecaster, visitor.forecaster()))
-    widgets.section("What they change", chosen.topic)
+    widgets.section(say("data_page.what_they_change"), chosen.topic)
     tiles = []
-    for label, forecast in (("Without your additions", before), ("With them", after)):
+    for label, forecast in ((say("data_page.without_your_additions"), before), (say("data_page.with_them"), after)):
         mean, lower, upper = forecast.total().per_hectare()
-        note = f"{chosen.level}% range {unit.number(lower)} to {unit.number(upper)}"
+        note = say("data_page.range_note", level=chosen.level, lower=unit.number(lower), upper=unit.number(upper))
         tiles.append(Tile(label, unit.number(mean), unit.label, note, "main" if forecast is after else "plain"))
     gap, old_gap = (round(f.mean(f.gap_years)) for f in (after, before))
     known, old_known = (round(f.mean(f.drivers.weather.observed.sum(axis=1))) for f in (after, before))
     widgets.tiles(
         *tiles,
-        Tile("Years since the last record", str(gap), note=f"{old_gap} without them"),
-        Tile("Months of weather known", str(known), "of 12", f"{old_known} without them"),
+        Tile(say("data_page.years_since_last_record"), str(gap), note=say("data_page.without_them", figure=old_gap)),
+        Tile(
+            say("data_page.months_of_weather_known"),
+            str(known),
+            say("data_page.of_twelve"),
+            say("data_page.without_them", figure=old_known),
+        ),
     )

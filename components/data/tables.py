@@ -7,22 +7,28 @@ import streamlit as st
 
 from components import ASSETS, visitor
 from cropcore.catalog.dates import year_label
-from cropcore.catalog.units import grouped
+from cropcore.messages import Message
 from cropcore.reports import export
+from cropcore.text.catalogue import say
 
 FILE_TYPES = ["csv", "xlsx", "xls", "tsv", "txt"]
 SHOWN_ROWS = 1_000
 # Heading and format of the columns that are not named by their own words.
 FIGURES = {
-    "area_ha": ("Area (ha)", "%.0f"),
-    "temperature_departure_c": ("Temperature (°C from normal)", "%+.1f"),
-    "rain_departure_pct": ("Rain (% from normal)", "%+.0f"),
-    "ndvi": ("NDVI", "%.2f"),
-    "change_pct": ("Change (%)", "%+.1f"),
-    "old": ("Old value", "%.2f"),
-    "new": ("New value", "%.2f"),
+    "area_ha": (Message("shell.area_ha"), "%.0f"),
+    "temperature_departure_c": (Message("shell.temperature_departure"), "%+.1f"),
+    "rain_departure_pct": (Message("shell.rain_departure"), "%+.0f"),
+    "ndvi": (Message("data_page.ndvi"), "%.2f"),
+    "change_pct": (Message("shell.change_pct"), "%+.1f"),
+    "old": (Message("data_page.old_value"), "%.2f"),
+    "new": (Message("data_page.new_value"), "%.2f"),
 }
-YIELDS = {"yield_t_ha": "Yield", "unchanged_t_ha": "With no change", "old_t_ha": "Old yield", "new_t_ha": "New yield"}
+YIELDS = {
+    "yield_t_ha": Message("shell.yield"),
+    "unchanged_t_ha": Message("data_page.with_no_change"),
+    "old_t_ha": Message("data_page.old_yield"),
+    "new_t_ha": Message("data_page.new_yield"),
+}
 
 
 def show(rows: pd.DataFrame, of: int | None = None) -> None:
@@ -34,7 +40,8 @@ def show(rows: pd.DataFrame, of: int | None = None) -> None:
         shown["year"] = shown.year.map(year_label)
     if "crop" in shown:
         shown["crop"] = shown.crop.str.replace("_", " ")
-    figures = FIGURES | {name: (f"{label} ({unit.label})", f"%.{unit.decimals}f") for name, label in YIELDS.items()}
+    figures = {name: (str(label), style) for name, (label, style) in FIGURES.items()}
+    figures |= {name: (f"{label} ({unit.label})", f"%.{unit.decimals}f") for name, label in YIELDS.items()}
     headings = {
         name: st.column_config.NumberColumn(figures[name][0], format=figures[name][1])
         if name in figures
@@ -43,7 +50,7 @@ def show(rows: pd.DataFrame, of: int | None = None) -> None:
     }
     st.dataframe(shown, column_config=headings, hide_index=True, placeholder="")
     if (count := of or len(rows)) > SHOWN_ROWS:
-        st.caption(f"These are the first {grouped(SHOWN_ROWS)} of {grouped(count)} rows.")
+        st.caption(say("data_page.first_rows", shown_rows=SHOWN_ROWS, count=count))
 
 
 def download(label: str, rows: Callable[[], pd.DataFrame], file_name: str, key: str) -> None:
@@ -59,7 +66,6 @@ def download(label: str, rows: Callable[[], pd.DataFrame], file_name: str, key: 
     )
 
 
-def template(name: str) -> None:
+def template(label: str, name: str) -> None:
     content = (ASSETS / "templates" / f"{name}.csv").read_bytes()
-    label = f"Template for {name}"
     st.download_button(label, content, f"{name}.csv", "text/csv", icon=":material/table:", on_click="ignore")

@@ -9,18 +9,24 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from components import visitor, widgets
 from components.data import tables
 from components.widgets import Tile
-from cropcore.catalog.dates import month_label, year_label
+from cropcore.catalog.dates import year_label
 from cropcore.catalog.units import grouped
 from cropcore.errors import InputError
 from cropcore.intake import readers
 from cropcore.intake.additions import Additions
 from cropcore.intake.readers import Question, Reading
+from cropcore.messages import Message
 from cropcore.reports import export
 from cropcore.sources import download
 from cropcore.text import wording
+from cropcore.text.catalogue import say
 
 ASKED_WITHOUT_SCROLLING = 5
-MEASURES = {"temperature_c": "temperature (°C from normal)", "rain_pct": "rain (% from normal)", "ndvi": "NDVI"}
+MEASURES = {
+    "temperature_c": Message("data_page.measure_temperature"),
+    "rain_pct": Message("data_page.measure_rain"),
+    "ndvi": Message("data_page.ndvi"),
+}
 
 
 @dataclass
@@ -40,7 +46,7 @@ class Upload:
     def of(cls, file: UploadedFile) -> Upload:
         if (upload := st.session_state.get("upload")) is None or upload.file.file_id != file.file_id:
             upload = cls(file)
-            with st.spinner("Reading the file"):
+            with st.spinner(say("data_page.reading_file")):
                 upload.read({})
             st.session_state.upload = upload
         upload.compare()
@@ -78,13 +84,15 @@ class Upload:
 def overview(upload: Upload) -> None:
     reading, rows = upload.reading, upload.reading.rows
     widgets.section(
-        f"What was read from {upload.file.name}", f"Layout: {reading.layout}. Nothing is used until you add it."
+        say("data_page.read_from", file=upload.file.name), say("data_page.read_detail", layout=reading.layout)
     )
     widgets.tiles(
-        Tile("Rows read", grouped(len(rows)), note=_span(reading), tone="main"),
-        Tile("Districts", grouped(rows.district_code.nunique())),
-        Tile("Left out", grouped(len(reading.left_out)), tone="loss" if len(reading.left_out) else "plain"),
-        Tile("Older values replaced", grouped(len(upload.replaced))),
+        Tile(say("data_page.rows_read"), grouped(len(rows)), note=_span(reading), tone="main"),
+        Tile(say("shell.districts"), grouped(rows.district_code.nunique())),
+        Tile(
+            say("data_page.left_out"), grouped(len(reading.left_out)), tone="loss" if len(reading.left_out) else "plain"
+        ),
+        Tile(say("data_page.older_values_replaced"), grouped(len(upload.replaced))),
     )
     if reading.assumptions:
         st.info("  \n".join(map(widgets.escape, reading.assumptions)), icon=":material/straighten:")
@@ -94,23 +102,25 @@ def overview(upload: Upload) -> None:
 def details(upload: Upload) -> None:
     reading, rows = upload.reading, upload.reading.rows
     if len(rows):
-        widgets.section("Rows read")
+        widgets.section(say("data_page.rows_read"))
         tables.show(export.readable(rows.head(tables.SHOWN_ROWS)), len(rows))
     if len(left_out := reading.left_out):
         reasons = "; ".join(f"{reason}: {grouped(n)}" for reason, n in left_out.reason.value_counts().items())
-        widgets.section("Rows left out", f"{reasons[0].upper()}{reasons[1:]}.")
+        widgets.section(say("data_page.rows_left_out"), f"{reasons[0].upper()}{reasons[1:]}.")
         tables.show(left_out if left_out.sheet.nunique() > 1 else left_out.drop(columns="sheet"))
-        tables.download("Download the rows left out", lambda: left_out, "left-out.csv", key="download_left_out")
+        tables.download(
+            say("data_page.download_rows_left_out"), lambda: left_out, "left-out.csv", key="download_left_out"
+        )
     if len(upload.replaced):
-        widgets.section("Older values that it replaces", "Undoing the addition brings them back.")
+        widgets.section(say("data_page.replaced_title"), say("data_page.replaced_detail"))
         _replaced(upload.replaced, reading.kind)
 
 
 def _span(reading: Reading) -> str:
     if reading.rows.empty:
         return ""
-    times, label = (reading.rows.year, year_label) if reading.kind == "yields" else (reading.rows.month, month_label)
-    return f"{reading.kind}, {' to '.join(dict.fromkeys(map(label, (times.min(), times.max()))))}"
+    times, label = (reading.rows.year, year_label) if reading.kind == "yields" else (reading.rows.month, wording.month)
+    return f"{reading.kind}, {widgets.span(label(times.min()), label(times.max()))}"
 
 
 def _questions(upload: Upload) -> None:
@@ -120,14 +130,14 @@ def _questions(upload: Upload) -> None:
     questions = [*sorted(asked.values(), key=lambda q: (q.takes_any_name, q.topic)), *reading.defaults]
     if not questions:
         return
-    waiting = wording.counted(len(reading.questions), "question")
-    title = f"{waiting} to answer; those rows are left out until then" if reading.questions else "Change a choice"
+    waiting = len(reading.questions)
+    title = say("data_page.questions", count=waiting) if waiting else say("data_page.change_a_choice")
     with st.expander(title, expanded=bool(reading.questions or upload.problem), icon=":material/help:"):
         with st.form("answers", border=False):
             with st.container(height=420 if len(questions) > ASKED_WITHOUT_SCROLLING else "content", border=False):
                 for question in questions:
                     _question(upload, question)
-            st.form_submit_button("Use these answers", on_click=upload.answer, args=[questions])
+            st.form_submit_button(say("data_page.use_these_answers"), on_click=upload.answer, args=[questions])
         if upload.problem:
             st.error(widgets.escape(upload.problem), icon=":material/error:")
 
@@ -139,7 +149,7 @@ def _question(upload: Upload, question: Question) -> None:
         widgets.escape(question.text),
         list(dict.fromkeys(filter(None, [*question.choices, given]))),
         index=None,
-        placeholder="Choose, or type a district's name" if question.takes_any_name else "Choose",
+        placeholder=say("data_page.choose_or_type") if question.takes_any_name else say("data_page.choose"),
         accept_new_options=question.takes_any_name,
         key=upload.key(question),
     )
@@ -150,5 +160,5 @@ def _replaced(replaced: pd.DataFrame, kind: str) -> None:
     if kind == "yields":
         shown = shown.drop(columns="measure").rename(columns={"old": "old_t_ha", "new": "new_t_ha"})
     else:
-        shown["measure"] = shown.measure.map(MEASURES)
+        shown["measure"] = shown.measure.map({name: str(label) for name, label in MEASURES.items()})
     tables.show(shown, len(replaced))

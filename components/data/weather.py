@@ -10,58 +10,64 @@ from components.data import own
 from cropcore.analysis import holdings
 from cropcore.catalog.dates import month_iso, month_number
 from cropcore.intake.additions import Additions
+from cropcore.messages import Message
 from cropcore.sources import power, web
-from cropcore.text import wording
+from cropcore.text.catalogue import say
 
 MONTHS_SHOWN = 24
-CHARTS = {"rain_pct": ("Rain (% from normal)", "+.0f"), "temperature_c": ("Temperature (°C from normal)", "+.1f")}
+CHARTS = {
+    "rain_pct": (Message("shell.rain_departure"), "+.0f"),
+    "temperature_c": (Message("shell.temperature_departure"), "+.1f"),
+}
 
 
 def draw() -> None:
     chosen = visitor.selection()
     widgets.section(
-        "Get the season so far",
-        f"{power.NAME} estimates daily temperature and rain from satellites and weather models. "
-        "Only whole months count. This needs the internet, and sends nothing but the districts' locations.",
+        say("data_page.get_season_so_far"),
+        say("data_page.weather_detail", source=power.NAME),
     )
     if not chosen.state:
-        st.info("Choose a state or a district in the sidebar to get its weather.", icon=":material/info:")
+        st.info(say("data_page.choose_a_place"), icon=":material/info:")
         return
     places = [chosen.district, None] if chosen.district else [None]
     with st.container(horizontal=True):
-        labels = [f"Get weather for {place.name if place else f'all of {chosen.state}'}" for place in places]
+        labels = [
+            say("data_page.get_for_district", district=place.name)
+            if place
+            else say("data_page.get_for_state", state=chosen.state)
+            for place in places
+        ]
         clicked = [st.button(widgets.escape(label), icon=":material/cloud_download:") for label in labels]
     if any(clicked):
         _fetch(*power.place(chosen.state, places[clicked.index(True)]))
     if news := st.session_state.pop("weather_news", None):
         st.success(news, icon=":material/check:")
 
-    widgets.section(f"The last two years in {chosen.place}", "A month without a bar is unknown, and assumed normal.")
+    widgets.section(say("data_page.last_two_years_in", place=chosen.place), say("data_page.last_two_years_detail"))
     _charts(power.place(chosen.state, chosen.district)[1])
     own.additions_so_far()
 
 
 def _fetch(name: str, codes: list[int]) -> None:
-    forecaster, bar = visitor.forecaster(), st.progress(0.0, f"Asking {power.NAME}")
+    forecaster, bar = visitor.forecaster(), st.progress(0.0, say("data_page.asking", source=power.NAME))
     try:
         rows = power.observations(
             codes,
             forecaster.bundle.climate,
-            lambda done, total: bar.progress(done / total, f"Place {done} of {total}"),
+            lambda done, total: bar.progress(done / total, say("data_page.place_of", done=done, total=total)),
         )
     except web.FetchError as error:
-        bar.warning(
-            f"{widgets.escape(error)} Forecasts go on with the weather already here.", icon=":material/cloud_off:"
-        )
+        bar.warning(say("data_page.weather_failed", error=widgets.escape(error)), icon=":material/cloud_off:")
         return
     if rows.empty or forecaster.additions.add(name, rows) is forecaster.additions:
-        bar.info(f"{power.NAME} has no new whole month for this place yet.", icon=":material/info:")
+        bar.info(say("data_page.no_new_month", source=power.NAME), icon=":material/info:")
         return
     replaced = len(forecaster.additions.replaced_by(rows))
     own.add(Additions().add(name, rows))
-    st.session_state.weather_news = f"Added {wording.counted(rows.month.nunique(), 'month')} of weather" + (
-        f", replacing {wording.counted(replaced, 'value')} added earlier." if replaced else "."
-    )
+    key = "data_page.months_added_replacing" if replaced else "data_page.months_added"
+    values = say("data_page.values_count", count=replaced)
+    st.session_state.weather_news = say(key, count=rows.month.nunique(), values=values)
     st.rerun()
 
 
@@ -76,9 +82,14 @@ def _charts(codes: list[int]) -> None:
         hover = {"hovertemplate": f"%{{x|%B %Y}}: %{{y:{number}}}<extra></extra>", "showlegend": True}
         traces = [
             charts.bars(x[which], weather[name].to_numpy()[which], label, colour, **hover)
-            for which, label, colour in ((~is_added, "Shipped", theme.OBSERVED), (is_added, "Added", theme.SCENARIO))
+            for which, label, colour in (
+                (~is_added, say("data_page.shipped"), theme.OBSERVED),
+                (is_added, say("data_page.added"), theme.SCENARIO),
+            )
             if which.any()
         ]
         span = {"type": "date", "range": [f"{month_iso(months[0] - 1)}-10", f"{x[-1]}-22"], "tickformat": "%b %Y"}
         with column:
-            charts.show(traces, x="Month", y=title, height=300, alt=title, barmode="overlay", xaxis=span)
+            charts.show(
+                traces, x=say("shell.month"), y=str(title), height=300, alt=str(title), barmode="overlay", xaxis=span
+            )

@@ -13,10 +13,12 @@ from cropcore.analysis.explain.attention import Attention
 from cropcore.catalog.calendars import BEFORE_SOWING, CRITICAL, STAGES
 from cropcore.catalog.units import YieldUnit, grouped
 from cropcore.forecast.result import Forecast
+from cropcore.messages import Message
 from cropcore.models import cat, crossformer
 from cropcore.text import wording
+from cropcore.text.catalogue import say
 
-SHARE, BIAS = "Attention (%)", "Bias (logits)"
+SHARE, BIAS = Message("explain_page.attention_share"), Message("explain_page.bias")
 # The months of the crop year, July first.
 CROP_YEAR = [*attention.MONTH_LABELS[6:], *attention.MONTH_LABELS[:6]]
 
@@ -25,8 +27,7 @@ def show(forecast: Forecast, unit: YieldUnit) -> None:
     read = remembered(attention.read, forecast)
     share = grouped(100 * abs(read.correction_t_ha) / read.forecast_t_ha, 1)
     st.info(
-        "The network corrects a linear model's forecast, and attention shapes only that correction. Here it is "
-        f"**{finer(unit).text(read.correction_t_ha, signed=True)}**, or {share}% of the forecast.",
+        say("explain_page.correction", correction=finer(unit).text(read.correction_t_ha, signed=True), share=share),
         icon=":material/info:",
     )
     if forecast.query.model == "crossformer":
@@ -42,19 +43,27 @@ def show(forecast: Forecast, unit: YieldUnit) -> None:
 
 
 def _months(read: Attention) -> None:
-    widgets.section("Month to month", "How each row's month shares its attention among the twelve.")
+    widgets.section(say("explain_page.month_to_month"), say("explain_page.month_to_month_detail"))
     heads = [None, *range(1, cat.HEADS + 1)]
     with st.container(horizontal=True):
-        layer = st.selectbox("Layer", range(1, cat.LAYERS + 1), key="attention_layer")
-        head = st.selectbox("Head", heads, format_func=lambda head: str(head or "Mean of all"), key="attention_head")
+        layer = st.selectbox(say("explain_page.layer"), range(1, cat.LAYERS + 1), key="attention_layer")
+        head = st.selectbox(
+            say("explain_page.head"),
+            heads,
+            format_func=lambda head: str(head or say("explain_page.mean_of_all")),
+            key="attention_head",
+        )
     trace = heatmaps.cells(100 * read.months(layer, head), SHARE, ".1f")
-    heatmaps.show([trace], x="Month attended to", y="Month attending", alt="Attention from month to month")
+    heatmaps.show(
+        [trace],
+        x=say("explain_page.month_attended_to"),
+        y=say("explain_page.month_attending"),
+        alt=say("explain_page.months_alt"),
+    )
 
 
 def _pooling(forecast: Forecast) -> None:
-    widgets.section(
-        "Pooling, against each crop's stages", "Each month's weight. ◆ marks critical months, • others in the field."
-    )
+    widgets.section(say("explain_page.pooling"), say("explain_page.pooling_detail"))
     table = remembered(attention.pooling_by_crop, forecast)
     grid = table.pivot(index="crop", columns="month", values="weight").loc[table.crop.unique(), CROP_YEAR]
     is_critical = table.stage == STAGES[CRITICAL]
@@ -62,14 +71,14 @@ def _pooling(forecast: Forecast) -> None:
         charts.points(rows.month.tolist(), list(map(capitalised, rows.crop)), name, theme.SCENARIO, marker=style)
         | {"hoverinfo": "skip"}
         for name, rows, style in (
-            ("Critical", table[is_critical], {"size": 10, "symbol": "diamond"}),
-            ("In the field", table[~is_critical & (table.stage != STAGES[BEFORE_SOWING])], {"size": 5}),
+            (say("explain_page.critical"), table[is_critical], {"size": 10, "symbol": "diamond"}),
+            (say("explain_page.in_field"), table[~is_critical & (table.stage != STAGES[BEFORE_SOWING])], {"size": 5}),
         )
     ]
     heatmaps.show(
         [heatmaps.cells(100 * grid, SHARE, ".1f"), *marks],
-        x="Month",
-        alt="Pooling by crop and month",
+        x=say("shell.month"),
+        alt=say("explain_page.pooling_alt"),
         row_height=34,
         initials=True,
     )
@@ -79,35 +88,38 @@ def _bias(forecast: Forecast) -> None:
     learned, prior = (grid[CROP_YEAR] for grid in attention.month_bias(forecast))
     change, span = learned - prior, float(np.ptp(prior.to_numpy()))
     largest = float(change.abs().max(axis=None))
-    verdict = " So the pattern is the calendar's, not a finding." if largest < 0.1 * span else ""
+    verdict = f" {say('explain_page.bias_is_prior')}" if largest < 0.1 * span else ""
     widgets.section(
-        "The learned bias beside its prior",
-        f"The crop calendar sets a bias from 0 to {span:g}, and training moved it by {largest:.3f} at most.{verdict}",
+        say("explain_page.bias_title"),
+        say("explain_page.bias_detail", span=span, largest=largest) + verdict,
     )
     limits = {"limit": float(max(learned.max(axis=None), span)), "zmin": float(min(learned.min(axis=None), 0))}
     traces = {
-        "Prior, from the calendar": heatmaps.cells(prior, BIAS, ".3f", **limits),
-        "Learned": heatmaps.cells(learned, BIAS, ".3f", **limits),
-        "Learned less prior": heatmaps.signed_cells(change, "Change (logits)", ".3f"),
+        say("explain_page.prior_from_calendar"): heatmaps.cells(prior, BIAS, ".3f", **limits),
+        say("explain_page.learned"): heatmaps.cells(learned, BIAS, ".3f", **limits),
+        say("explain_page.learned_less_prior"): heatmaps.signed_cells(change, say("explain_page.change_logits"), ".3f"),
     }
     for column, (title, trace) in zip(st.columns(len(traces)), traces.items(), strict=True):
         with column:
             st.markdown(f"**{title}**")
             heatmaps.show(
                 [trace],
-                x="Month, July to June",
-                alt=f"Attention bias by crop and month: {title}",
+                x=say("explain_page.month_july_to_june"),
+                alt=say("explain_page.bias_alt", title=title),
                 row_height=20,
                 initials=True,
             )
 
 
 def _fusion(read: Attention) -> None:
-    widgets.section("Fusion", "Climate attends to vegetation, then to the district; a gate mixes that with climate.")
+    widgets.section(say("explain_page.fusion"), say("explain_page.fusion_detail"))
     shares = {
-        "Attention to vegetation (proxies)": read.fusion("to_vegetation").to_dict(),
-        "Attention to the district": read.fusion("to_static").to_dict(),
-        "The gate": {"fused streams": read.gate, "climate alone": 1 - read.gate},
+        say("explain_page.attention_to_vegetation_proxies"): read.fusion("to_vegetation").to_dict(),
+        say("explain_page.attention_to_district"): read.fusion("to_static").to_dict(),
+        say("explain_page.gate"): {
+            say("explain_page.fused_streams"): read.gate,
+            say("explain_page.climate_alone"): 1 - read.gate,
+        },
     }
     for column, (title, parts) in zip(st.columns(len(shares), gap="large"), shares.items(), strict=True):
         with column:
@@ -115,15 +127,15 @@ def _fusion(read: Attention) -> None:
 
 
 def _windows(read: Attention) -> None:
-    widgets.section("Each variable in each window", "The attention that it receives, averaged over heads and tokens.")
-    sizes = {str(size): f"{size} months" for size in crossformer.WINDOW_SIZES}
-    grid, yearly = read.windows(int(widgets.linked_choice("Window", "window", sizes)))
+    widgets.section(say("explain_page.windows_title"), say("explain_page.windows_detail"))
+    sizes = {str(size): say("explain_page.window_size", count=size) for size in crossformer.WINDOW_SIZES}
+    grid, yearly = read.windows(int(widgets.linked_choice(say("explain_page.window"), "window", sizes)))
     left, right = st.columns([5, 2], gap="large")
     with left:
         trace = heatmaps.cells(100 * grid, SHARE, ".1f", texttemplate="%{z:.1f}")
-        heatmaps.show([trace], x="Window", alt="Attention by variable and window", row_height=38)
+        heatmaps.show([trace], x=say("explain_page.window"), alt=say("explain_page.windows_alt"), row_height=38)
     with right:
-        _shares("All windows, and the yearly inputs", grid.sum(axis=1).to_dict() | yearly.to_dict())
+        _shares(say("explain_page.all_windows"), grid.sum(axis=1).to_dict() | yearly.to_dict())
 
 
 def _shares(title: str, shares: dict[str, float]) -> None:

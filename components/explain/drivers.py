@@ -9,37 +9,43 @@ from components.explain.answer import remembered
 from components.explain.words import capitalised, described, finer
 from cropcore.analysis.explain import importance
 from cropcore.analysis.explain.explanation import Explanation
-from cropcore.catalog.dates import year_label
 from cropcore.catalog.units import YieldUnit
 from cropcore.forecast.result import Forecast
+from cropcore.messages import Message
+from cropcore.text.catalogue import say
 
 HEIGHT = 420
 NAMED_DRIVERS = 10
 GROUP_COLOURS = theme.DRIVER_GROUPS | {"history": theme.REFERENCE}
+GROUPS = {
+    "climate": Message("explain_page.climate"),
+    "vegetation": Message("explain_page.vegetation"),
+    "soil": Message("explain_page.soil"),
+    "management": Message("explain_page.management"),
+    "history": Message("explain_page.history"),
+}
 TOP_DOWN = {"autorange": "reversed", "ticksuffix": "  ", "title": None}
 LABELLED = {"textposition": "outside", "cliponaxis": False, "constraintext": "none", "hoverinfo": "y+text"}
 
 
 def effects(found: Explanation, unit: YieldUnit) -> None:
     if not found.table.effect_t_ha.any():
-        st.info("Nothing that this model uses differs from a normal year.", icon=":material/info:")
+        st.info(say("explain_page.nothing_differs"), icon=":material/info:")
         return
     left, right = st.columns(2, gap="large")
     with left:
-        widgets.section("What moved it", "SHAP effects. Brackets give each departure from normal.")
+        widgets.section(say("explain_page.what_moved_it"), say("explain_page.what_moved_it_detail"))
         _bars(found.largest(NAMED_DRIVERS), finer(unit))
     with right:
-        widgets.section("From a normal year to this one", "The same effects, with each driver's months added up.")
+        widgets.section(say("explain_page.waterfall"), say("explain_page.waterfall_detail"))
         _waterfall(found, finer(unit))
 
 
 def importance_bars(forecast: Forecast, unit: YieldUnit) -> None:
     query, years = forecast.query, importance.sampled_years(forecast)
     widgets.section(
-        f"What matters most for {query.crop.phrase} in {query.place}",
-        f"How far each input typically moves a forecast, over {importance.SAMPLE_ROWS} sampled "
-        f"districts and seasons: today's records and farms, in the weather of {year_label(years[0])} to "
-        f"{year_label(years[-1])}.",
+        say("explain_page.what_matters_most_for_in", crop=query.crop, place=query.place),
+        say("explain_page.importance_detail", sample_rows=importance.SAMPLE_ROWS, first=years[0], last=years[-1]),
     )
     table = remembered(importance.over, forecast)
     used, traces = table[table.importance_t_ha > 0], []
@@ -47,35 +53,35 @@ def importance_bars(forecast: Forecast, unit: YieldUnit) -> None:
         if len(rows := used[used.group == group]):
             sizes, text = unit.per_t_ha * rows.importance_t_ha, [finer(unit).number(x) for x in rows.importance_t_ha]
             names = list(map(capitalised, rows.driver))
-            traces.append(charts.bars(sizes, names, group.title(), colour, orientation="h", text=text, **LABELLED))
+            traces.append(charts.bars(sizes, names, str(GROUPS[group]), colour, orientation="h", text=text, **LABELLED))
     charts.show(
         traces,
-        x=f"Mean size of the SHAP effect ({unit.label})",
+        x=say("explain_page.importance_axis", unit=unit.label),
         height=130 + 28 * len(used),
-        alt="Bars of each input's importance, coloured by its kind",
+        alt=say("explain_page.importance_alt"),
         xaxis={"range": [0, 1.3 * unit.per_t_ha * used.importance_t_ha.max()]},
         yaxis=TOP_DOWN | {"categoryarray": list(map(capitalised, used.driver))},
         barmode="overlay",
         showlegend=True,
     )
     if unused := table.driver[table.importance_t_ha == 0].tolist():
-        st.caption(f"Not used by this model, or the same in every district here: {'; '.join(unused)}.")
+        st.caption(say("explain_page.unused", inputs="; ".join(unused)))
 
 
 def _bars(rows: pd.DataFrame, unit: YieldUnit) -> None:
     names = list(map(capitalised, described(rows)))
     sizes, text = unit.per_t_ha * rows.effect_t_ha, [unit.number(effect, signed=True) for effect in rows.effect_t_ha]
     colours = np.where(sizes > 0, theme.GAIN, theme.LOSS).tolist()
-    bars = charts.bars(sizes, names, "Effect", colours, orientation="h", hoverinfo="skip")
+    bars = charts.bars(sizes, names, say("explain_page.effect"), colours, orientation="h", hoverinfo="skip")
     # Figures stand across the zero line from their bars, where there is room on any screen.
     sides = np.where(sizes > 0, "middle left", "middle right").tolist()
     figures = {"type": "scatter", "mode": "text", "x": [0] * len(rows), "y": names, "textposition": sides}
     reach = 1.05 * sizes.abs().max()
     charts.show(
         [bars, figures | {"text": [f" {figure} " for figure in text], "hoverinfo": "skip"}],
-        x=f"Effect on yield ({unit.label})",
+        x=say("explain_page.effect_on_yield", unit=unit.label),
         height=min(HEIGHT, 110 + 44 * len(rows)),
-        alt="Bars of each driver's effect on the forecast",
+        alt=say("explain_page.effects_alt"),
         xaxis={"range": [-reach, reach], "zeroline": True, "tickangle": 0},
         yaxis=TOP_DOWN | {"showgrid": False},
         showlegend=False,
@@ -85,7 +91,7 @@ def _bars(rows: pd.DataFrame, unit: YieldUnit) -> None:
 def _waterfall(found: Explanation, unit: YieldUnit) -> None:
     steps = found.by_variable()
     levels = unit.per_t_ha * (found.normal_t_ha + np.r_[0, steps.cumsum()])
-    names = ["Normal year", *map(capitalised, steps.index), "Forecast"]
+    names = [say("explain_page.normal_year"), *map(capitalised, steps.index), say("shell.forecast")]
     waterfall = {
         "type": "waterfall",
         "orientation": "h",
@@ -101,7 +107,7 @@ def _waterfall(found: Explanation, unit: YieldUnit) -> None:
     ends = charts.points(
         levels[[0, -1]],
         [names[0], names[-1]],
-        "Yield",
+        say("shell.yield"),
         theme.REFERENCE,
         mode="markers+text",
         text=[unit.number(found.normal_t_ha), unit.number(found.forecast_t_ha)],
@@ -113,9 +119,9 @@ def _waterfall(found: Explanation, unit: YieldUnit) -> None:
     room = 0.45 * np.ptp(levels)
     charts.show(
         [waterfall | LABELLED, ends],
-        x=f"Yield ({unit.label})",
+        x=say("shell.yield_axis", unit=unit.label),
         height=HEIGHT,
-        alt="A waterfall from a normal year's yield to this forecast",
+        alt=say("explain_page.waterfall_alt"),
         xaxis={"range": [levels.min() - room, levels.max() + room], "showgrid": True},
         yaxis=TOP_DOWN | {"categoryarray": names, "showgrid": False},
         shapes=[link | {"x0": level, "x1": level, "y0": row, "y1": row + 1} for row, level in enumerate(levels)],

@@ -8,13 +8,16 @@ import pandas as pd
 
 from components import charts, theme
 from components.explain.words import capitalised
+from cropcore.messages import Message
 
 ROW_HEIGHT = 26
 # Above the cells, which then keep their width on a narrow screen.
 COLOUR_BAR = {"orientation": "h", "thickness": 10, "outlinewidth": 0, "lenmode": "pixels", "len": 200, "nticks": 4}
 
 
-def cells(grid: pd.DataFrame, title: str, number: str, limit: float | None = None, **more: Any) -> charts.Spec:
+def cells(
+    grid: pd.DataFrame, title: str | Message, number: str, limit: float | None = None, **more: Any
+) -> charts.Spec:
     """From zero up to `limit`, by default the largest value. `number` is the hover's d3 format."""
     trace = {
         "type": "heatmap",
@@ -24,7 +27,7 @@ def cells(grid: pd.DataFrame, title: str, number: str, limit: float | None = Non
         "zmin": 0,
         "zmax": limit or float(np.nanmax(grid)),
         "colorscale": theme.plotly_scale(theme.PURPLES),
-        "colorbar": COLOUR_BAR | {"title": {"text": title, "side": "top", "font": {"size": 14}}},
+        "colorbar": COLOUR_BAR | {"title": {"text": str(title), "side": "top", "font": {"size": 14}}},
         "xgap": 2,
         "ygap": 2,
         "hoverongaps": False,

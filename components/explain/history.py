@@ -9,59 +9,66 @@ from cropcore.analysis.explain import baseline
 from cropcore.catalog.dates import year_label
 from cropcore.catalog.units import YieldUnit
 from cropcore.forecast.result import Forecast
+from cropcore.messages import Message
 from cropcore.models.registry import MODELS
+from cropcore.text.catalogue import say
 
-# Each level's colour and meaning.
+# Each level's name, colour and meaning.
 LEVELS = {
-    "five-year mean": (theme.REFERENCE, "the last five records, as they stand."),
-    "baseline": (
-        theme.SCENARIO,
-        "all the records, restated for normal weather. Recent years count most, odd ones less.",
+    "five-year mean": (
+        Message("shell.five_year_mean"),
+        theme.REFERENCE,
+        Message("explain_page.five_year_mean_meaning"),
     ),
-    "normal year": (theme.FORECAST, "the model's view, with trends, neighbours and the years since the last record."),
+    "baseline": (Message("explain_page.baseline"), theme.SCENARIO, Message("explain_page.baseline_meaning")),
+    "normal year": (Message("explain_page.normal_year"), theme.FORECAST, Message("explain_page.normal_year_meaning")),
 }
 
 
 def show(forecast: Forecast, unit: YieldUnit) -> None:
     levels_t_ha, is_naive = baseline.levels_t_ha(forecast), MODELS[forecast.query.model].is_naive
     widgets.section(
-        f"How history sets the baseline for {year_label(forecast.query.year)}",
-        "Before any weather is known, earlier yields set the level.",
+        say("explain_page.baseline_title", year=forecast.query.year),
+        say("explain_page.baseline_detail"),
     )
     steps, years = st.columns([2, 3], gap="large")
     with steps:
-        bars = [Bar(name.capitalize(), y, unit.number(y), LEVELS[name][0]) for name, y in levels_t_ha.items()]
-        widgets.ranking(f"Yield ({unit.label})", bars)
+        bars = [Bar(str(LEVELS[name][0]), y, unit.number(y), LEVELS[name][1]) for name, y in levels_t_ha.items()]
+        widgets.ranking(say("shell.yield_axis", unit=unit.label), bars)
         if not is_naive:
-            st.markdown("\n".join(f"- **{name.capitalize()}:** {LEVELS[name][1]}" for name in levels_t_ha))
+            st.markdown("\n".join(f"- {LEVELS[name][2]}" for name in levels_t_ha))
             if "baseline" not in levels_t_ha:
-                st.caption("A past season's own baseline is not kept, so it is not shown.")
+                st.caption(say("explain_page.no_past_baseline"))
     with years:
         if forecast.engine.ledger.records is None:
-            downloads.offer_records("see the yields behind these")
+            downloads.offer_records(say("explain_page.offer_yields"))
         elif len(earlier := baseline.earlier_yields(forecast)):
             _years(earlier, levels_t_ha, forecast.query.year, unit, is_restated=not is_naive)
         else:
-            st.info("This district has no records of its own: its level comes from its neighbours.")
+            st.info(say("explain_page.borrowed_level"))
 
 
 def _years(earlier: pd.DataFrame, levels_t_ha: dict[str, float], year: int, unit: YieldUnit, is_restated: bool) -> None:
     scale, hover = unit.per_t_ha, {"hovertemplate": f"%{{y:,.{unit.decimals}f}} {unit.label}"}
-    traces = [charts.points(earlier.year, scale * earlier.recorded_t_ha, "Recorded", theme.OBSERVED, **hover)]
+    traces = [
+        charts.points(earlier.year, scale * earlier.recorded_t_ha, say("shell.recorded"), theme.OBSERVED, **hover)
+    ]
     if is_restated:
         restated = scale * earlier.restated_t_ha
-        traces.append(charts.line(earlier.year, restated, "In normal weather (derived)", theme.SCENARIO, **hover))
+        traces.append(
+            charts.line(earlier.year, restated, say("explain_page.in_normal_weather_derived"), theme.SCENARIO, **hover)
+        )
     diamond = {"marker": {"symbol": "diamond", "size": 13}}
     for name, level_t_ha in levels_t_ha.items():
         traces.append(
-            charts.points([year], [scale * level_t_ha], name.capitalize(), LEVELS[name][0], **diamond, **hover)
+            charts.points([year], [scale * level_t_ha], str(LEVELS[name][0]), LEVELS[name][1], **diamond, **hover)
         )
     ticks = range(year, earlier.year.min() - 1, -5)
     charts.show(
         traces,
-        x="Year",
-        y=f"Yield ({unit.label})",
-        alt="Earlier yields, and the levels that they set for this season",
+        x=say("shell.year"),
+        y=say("shell.yield_axis", unit=unit.label),
+        alt=say("explain_page.history_alt"),
         xaxis={"tickvals": list(ticks), "ticktext": list(map(year_label, ticks))},
         hovermode="x",
     )

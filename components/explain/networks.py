@@ -11,46 +11,50 @@ from components.explain.words import capitalised, departure_text, finer
 from components.widgets import Tile
 from cropcore.analysis.explain import networks
 from cropcore.analysis.explain.players import WEATHER
-from cropcore.catalog.dates import MONTH_NAMES
 from cropcore.catalog.units import YieldUnit, grouped
 from cropcore.forecast.result import Forecast
 from cropcore.models.registry import MODELS
+from cropcore.text import wording
+from cropcore.text.catalogue import say
+lazy from components.explain import attention
+lazy from cropcore.analysis.explain import gradients as integrated
 
 
 def gradients(forecast: Forecast, unit: YieldUnit) -> None:
-    if not _is_suitable(forecast, "integrated gradients"):
+    if not _is_suitable(forecast, "integrated gradients", "explain_page.no_gradients"):
         return
-    from cropcore.analysis.explain import gradients
-
-    found, unit = remembered(gradients.integrate, forecast), finer(unit)
-    widgets.section("Each variable in each month", "Its effect on yield, by integrated gradients from a normal year.")
+    found, unit = remembered(integrated.integrate, forecast), finer(unit)
+    widgets.section(say("explain_page.gradients_title"), say("explain_page.gradients_detail"))
     monthly = found.table[found.table.month != ""]
     if len(monthly):
         _by_month(monthly, forecast, unit)
     others = found.table[(found.table.month == "") & (found.table.effect_t_ha != 0)]
-    is_complete = gradients.is_complete(found)
-    check = f"{'Within' if is_complete else 'Over'} the limit, {gradients.TOLERANCE:.1%} of the effects' total size"
+    is_complete = integrated.is_complete(found)
+    check = say("explain_page.within_limit" if is_complete else "explain_page.over_limit", limit=integrated.TOLERANCE)
     error = grouped(1000 * abs(found.completeness_error_t_ha), 2)
     widgets.tiles(
         *(
-            Tile(capitalised(row.driver), unit.number(row.effect_t_ha, True), unit.label, "Not by month")
+            Tile(
+                capitalised(row.driver),
+                unit.number(row.effect_t_ha, True),
+                unit.label,
+                say("explain_page.not_by_month"),
+            )
             for row in others.itertuples()
         ),
-        Tile("Sum of the effects", unit.number(found.table.effect_t_ha.sum(), True), unit.label),
-        Tile("Forecast less a normal year", unit.number(found.difference_t_ha, True), unit.label),
-        Tile("Completeness error", error, "kg/ha", check, "plain" if is_complete else "loss"),
+        Tile(say("explain_page.sum_of_effects"), unit.number(found.table.effect_t_ha.sum(), True), unit.label),
+        Tile(say("explain_page.forecast_less_normal_year"), unit.number(found.difference_t_ha, True), unit.label),
+        Tile(say("explain_page.completeness_error"), error, "kg/ha", check, "plain" if is_complete else "loss"),
     )
 
 
 def attention_maps(forecast: Forecast, unit: YieldUnit) -> None:
-    if _is_suitable(forecast, "attention maps"):
-        from components.explain import attention
-
+    if _is_suitable(forecast, "attention maps", "explain_page.no_attention"):
         attention.show(forecast, unit)
 
 
 def _by_month(monthly: pd.DataFrame, forecast: Forecast, unit: YieldUnit) -> None:
-    months = [MONTH_NAMES[month] for month in forecast.query.calendar.months]
+    months = [wording.month_name(month) for month in forecast.query.calendar.months]
     variables = [name for name in WEATHER if name in set(monthly.variable)]
     rows = monthly.assign(change=list(map(departure_text, monthly.departure, monthly.unit, strict=False)))
     effects_t_ha, changes = (
@@ -59,22 +63,29 @@ def _by_month(monthly: pd.DataFrame, forecast: Forecast, unit: YieldUnit) -> Non
     )
     grid = (unit.per_t_ha * effects_t_ha).rename(columns=lambda month: month[:3])
     number = f",.{unit.decimals}f"
-    hover = f"%{{y}} in %{{x}}, %{{customdata}} from normal: %{{z:+{number}}} {unit.label}<extra></extra>"
+    cell = {"variable": "%{y}", "month": "%{x}", "departure": "%{customdata}", "effect": f"%{{z:+{number}}}"}
+    hover = say("explain_page.gradients_hover", unit=unit.label, **cell) + "<extra></extra>"
     is_large = effects_t_ha.abs() >= 0.1 * np.nanmax(effects_t_ha.abs())
     text = effects_t_ha.where(is_large).map(lambda effect: unit.number(effect, True), na_action="ignore").fillna("")
     labels = {"text": text.to_numpy().tolist(), "texttemplate": "%{text}", "hovertemplate": hover}
     trace = heatmaps.signed_cells(
-        grid, f"Effect ({unit.label})", number, customdata=changes.fillna("").to_numpy().tolist(), **labels
+        grid,
+        say("explain_page.effect_axis", unit=unit.label),
+        number,
+        customdata=changes.fillna("").to_numpy().tolist(),
+        **labels,
     )
-    heatmaps.show([trace], x="Month, up to harvest", alt="A heatmap of effects by variable and month", row_height=50)
+    heatmaps.show(
+        [trace], x=say("explain_page.month_up_to_harvest"), alt=say("explain_page.gradients_alt"), row_height=50
+    )
 
 
-def _is_suitable(forecast: Forecast, shown: str) -> bool:
+def _is_suitable(forecast: Forecast, shown: str, unsuitable_key: str) -> bool:
     """Otherwise offers the models that are."""
     if forecast.query.model in networks.SUITABLE[shown]:
         return True
     with st.container(border=True):
-        st.markdown(f"The {MODELS[forecast.query.model].label} model has no {shown}. These networks do:")
+        st.markdown(say(unsuitable_key, model=MODELS[forecast.query.model].label))
         with st.container(horizontal=True):
             for name in networks.SUITABLE[shown]:
                 if name in visitor.choices().models:

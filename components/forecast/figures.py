@@ -18,7 +18,7 @@ from cropcore.features.scenario import UNCHANGED
 from cropcore.forecast.query import Query
 from cropcore.forecaster import Forecaster
 from cropcore.models.registry import MODELS
-from cropcore.text import wording
+from cropcore.text.catalogue import say
 
 HEIGHT = 360
 OUTCOMES = 20
@@ -59,12 +59,14 @@ def history(summary: Summary, past: Past) -> None:
     if past.recorded_t_ha is not None and len(past.recorded_t_ha):
         recorded = past.recorded_t_ha.reindex(range(past.recorded_t_ha.index.min(), past.recorded_t_ha.index.max() + 1))
         style: charts.Spec = {"mode": "lines+markers", "hovertemplate": number, "marker": {"size": 7}}
-        traces.append(charts.line(recorded.index, scale * recorded, "Recorded", theme.OBSERVED, **style))
+        traces.append(charts.line(recorded.index, scale * recorded, say("shell.recorded"), theme.OBSERVED, **style))
     if summary.has_normal:
         span = [int(summary.forecast.history.last_year.median()) - 4, chosen.year + 0.7]
         level = [scale * summary.mean5_t_ha] * 2
         traces.append(
-            charts.line(span, level, "Five-year mean", theme.REFERENCE, "dash", hoverinfo="skip", line={"width": 2})
+            charts.line(
+                span, level, say("shell.five_year_mean"), theme.REFERENCE, "dash", hoverinfo="skip", line={"width": 2}
+            )
         )
     traces.append(_this_season(summary, number))
 
@@ -79,9 +81,9 @@ def history(summary: Summary, past: Past) -> None:
     }
     charts.show(
         traces,
-        y=f"Yield ({unit.label})",
+        y=say("shell.yield_axis", unit=unit.label),
         height=HEIGHT,
-        alt=f"Recorded and forecast yields of {chosen.crop.phrase} in {chosen.place}, by year",
+        alt=say("forecast_page.history_alt", crop=chosen.crop, place=chosen.place),
         xaxis={**ticks, "range": [first - 0.7, last + 1], "hoverformat": "d"},
         yaxis={"tickformat": ",~f"},
         hovermode="x unified",
@@ -92,7 +94,7 @@ def _past_forecasts(rows: pd.DataFrame, unit: YieldUnit, number: str) -> list[ch
     middle, lower, upper = unit.per_t_ha * rows[["yield_t_ha", "lower_t_ha", "upper_t_ha"]].to_numpy().T
     ranges = rows.lower_t_ha.map(unit.number) + "–" + rows.upper_t_ha.map(unit.number)
     style = {"mode": "lines+markers", "text": ranges, "hovertemplate": f"{number} (%{{text}})", "line": {"width": 2}}
-    line = charts.line(rows.year, middle, "Past forecasts", theme.FORECAST, "dot", **style)
+    line = charts.line(rows.year, middle, say("forecast_page.past_forecasts"), theme.FORECAST, "dot", **style)
     if len(rows) == 1:
         return [line | {"error_y": charts.whiskers(middle, lower, upper, theme.translucent(theme.FORECAST, 0.4))}]
     return [charts.band(rows.year, lower, upper, "", theme.FORECAST) | {"showlegend": False}, line]
@@ -105,7 +107,7 @@ def _this_season(summary: Summary, number: str) -> charts.Spec:
     return charts.points(
         [summary.chosen.year],
         middle,
-        f"{'What-if' if is_changed else 'Forecast'}, {year_label(summary.chosen.year)}",
+        f"{say('shell.what_if') if is_changed else say('shell.forecast')}, {year_label(summary.chosen.year)}",
         colour,
         marker={"size": 15, "symbol": "diamond"},
         error_y=charts.whiskers(middle, lower, upper, colour),
@@ -121,7 +123,10 @@ def outcomes(summary: Summary) -> None:
     edge, width = normal if summary.has_normal else summary.yield_t_ha, max(np.ptp(yields), 1e-3) / OUTCOME_BINS
     stack = np.floor((yields - edge) / width)
     place, height = edge + (stack + 0.5) * width, 1 + np.arange(OUTCOMES) - np.searchsorted(stack, stack)
-    groups = [("Below normal", theme.AMBER, yields < normal), ("Normal or better", theme.TEAL, yields >= normal)]
+    groups = [
+        (say("forecast_page.below_normal"), theme.AMBER, yields < normal),
+        (say("forecast_page.normal_or_better"), theme.TEAL, yields >= normal),
+    ]
     traces = [
         charts.points(
             unit.per_t_ha * place[rows],
@@ -132,15 +137,23 @@ def outcomes(summary: Summary) -> None:
             text=[unit.text(value) for value in yields[rows]],
             hovertemplate="%{text}<extra></extra>",
         )
-        for name, colour, rows in (groups if summary.has_normal else [("Harvests", theme.TEAL, yields >= 0)])
+        for name, colour, rows in (
+            groups if summary.has_normal else [(say("forecast_page.harvests"), theme.TEAL, yields >= 0)]
+        )
     ]
     rule = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "line": {"color": theme.REFERENCE, "dash": "dash"}}
-    label = {"text": "Five-year mean", "textangle": 0, "textposition": "end", "xanchor": "left", "yanchor": "top"}
+    label = {
+        "text": say("shell.five_year_mean"),
+        "textangle": 0,
+        "textposition": "end",
+        "xanchor": "left",
+        "yanchor": "top",
+    }
     charts.show(
         traces,
-        x=f"Yield ({unit.label})",
+        x=say("shell.yield_axis", unit=unit.label),
         height=HEIGHT,
-        alt=f"{OUTCOMES} equally likely yields, against the five-year mean",
+        alt=say("forecast_page.outcomes_alt", outcomes=OUTCOMES),
         xaxis={"tickformat": ",~f", "showline": True},
         yaxis={"visible": False, "range": [0.4, max(height.max() + 1.5, 8)]},
         shapes=[rule | dict.fromkeys(("x0", "x1"), unit.per_t_ha * normal) | {"label": label}] * summary.has_normal,
@@ -148,21 +161,25 @@ def outcomes(summary: Summary) -> None:
 
 
 def verdict(chosen: Selection, score: track_record.Score) -> str:
-    cases = wording.counted(score.cases, "past season" if chosen.district else "past district forecast")
-    held = score.covered if chosen.district else wording.percent(100 * score.covered / score.cases)
     own, mean5 = score.misses_t_ha[chosen.model], score.misses_t_ha.get("mean5")
-    miss = "The average miss" if chosen.district else "The average miss in a district"
-    text = f"The 90% range held the harvest in **{held} of {cases}**. {miss} was **{chosen.unit.text(own)}**"
+    if chosen.district:
+        held = say("forecast_page.held_in_district", held=score.covered, count=score.cases)
+    else:
+        held = say("forecast_page.held_in_region", held=100 * score.covered / score.cases, count=score.cases)
     if mean5 is None or chosen.model == "mean5":
-        return f"{text}."
-    if abs(own - mean5) <= 0.02 * mean5:
-        return f"{text}, about the same as the five-year mean's."
-    return f"{text}, which beats the five-year mean." if own < mean5 else f"{text}; the five-year mean did better here."
+        keys = "forecast_page.miss", "forecast_page.district_miss"
+    elif abs(own - mean5) <= 0.02 * mean5:
+        keys = "forecast_page.miss_level", "forecast_page.district_miss_level"
+    elif own < mean5:
+        keys = "forecast_page.miss_better", "forecast_page.district_miss_better"
+    else:
+        keys = "forecast_page.miss_worse", "forecast_page.district_miss_worse"
+    return f"{held} {say(keys[chosen.district is None], miss=chosen.unit.text(own))}"
 
 
 def misses(chosen: Selection, score: track_record.Score) -> None:
     widgets.ranking(
-        "Average miss (shorter is better)",
+        say("forecast_page.average_miss"),
         [
             Bar(
                 MODELS[model].label,
@@ -183,12 +200,20 @@ def seasons_table(chosen: Selection, past: Past) -> None:
             unit.number(forecast),
             f"{unit.number(lower)}–{unit.number(upper)}",
             unit.number(observed),
-            "Inside" if lower <= observed <= upper else f":red[**{'Below' if observed < lower else 'Above'}**]",
+            say("forecast_page.inside")
+            if lower <= observed <= upper
+            else f":red[**{say('forecast_page.below') if observed < lower else say('forecast_page.above')}**]",
         )
         for year, forecast, lower, upper, observed in past.forecasts.dropna()
         .sort_values("year", ascending=False)
         .to_numpy()
     ]
-    columns = ["Year", f"Forecast ({unit.label})", f"{chosen.level}% range", "Recorded", "Result"]
+    columns = [
+        say("shell.year"),
+        say("shell.forecast_axis", unit=unit.label),
+        say("shell.range", level=chosen.level),
+        say("shell.recorded"),
+        say("forecast_page.result"),
+    ]
     if rows:
         st.table(pd.DataFrame(rows, columns=columns), border="horizontal", hide_index=True)

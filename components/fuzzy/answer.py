@@ -12,7 +12,9 @@ from cropcore.errors import InputError
 from cropcore.models.fuzzy import words
 from cropcore.models.fuzzy.rules import RuleBase
 from cropcore.models.fuzzy.sets import Term, Variable
+from cropcore.text.catalogue import say
 
+# These are input for `words.read`, so they stay in the language that it reads.
 EXAMPLES = ("rain is low, it is hot", "a good monsoon and cool", "rain is very high, cloudy")
 
 
@@ -21,17 +23,17 @@ def ask_for_words(base: RuleBase) -> list[Term]:
     if "words" in st.query_params:
         st.session_state.fuzzy_words = st.query_params.words[: words.MAX_CHARACTERS]
     text = st.text_input(
-        "Describe the weather in words",
+        say("fuzzy_page.describe_weather_in_words"),
         placeholder=EXAMPLES[0],
         max_chars=words.MAX_CHARACTERS,
-        help="What you describe replaces the season's own value. The rest stays as it is.",
+        help=say("fuzzy_page.words_help"),
         key="fuzzy_words",
         on_change=_remember,
         args=["fuzzy_words"],
         persist_state="session",
     )
     st.pills(
-        "Examples",
+        say("fuzzy_page.examples"),
         EXAMPLES,
         key="fuzzy_example",
         on_change=_remember,
@@ -41,12 +43,12 @@ def ask_for_words(base: RuleBase) -> list[Term]:
     try:
         stated = words.read(text, base.inputs)
     except InputError as error:
-        st.warning(f"{widgets.escape(error)} Your words were left out.", icon=":material/info:")
+        st.warning(say("fuzzy_page.words_left_out", error=widgets.escape(error)), icon=":material/info:")
         return []
     inputs = {variable.name: variable for variable in base.inputs}
     readings = [f"{term} ({_amount(inputs[term.variable], term.word)})" for term in stated]
     if stated:
-        st.caption(f"Read as: {'; '.join(readings)}.")
+        st.caption(say("fuzzy_page.read_as", readings="; ".join(readings)))
     return stated
 
 
@@ -57,46 +59,61 @@ def show(reasoning: Reasoning, chosen: Selection, is_edited: bool) -> None:
 
     def span(label: str, low: float, high: float, note: str) -> Tile:
         if np.isnan(low):
-            return Tile(label, "Empty", note="No rule fires this strongly")
+            return Tile(label, say("fuzzy_page.empty"), note=say("fuzzy_page.no_rule_fires_this_strongly"))
         return Tile(label, f"{unit.number(low)}–{unit.number(high)}", unit.label, note)
 
     coverages = fuzzy.cut_coverage_pct(forecast.engine.bundle, chosen.crop)
     cuts = [
-        span(f"{alpha} cut", low, high, f"Held {pct:.0f}% of past harvests" if is_measured else "Coverage not measured")
+        span(
+            say("fuzzy_page.cut", alpha=alpha),
+            low,
+            high,
+            say("fuzzy_page.held_of_past_harvests", pct=pct)
+            if is_measured
+            else say("fuzzy_page.coverage_not_measured"),
+        )
         for alpha, (low, high), pct in zip(fuzzy.ALPHAS, reasoning.monthly_cuts_t_ha[-1], coverages, strict=True)
     ]
     # Words move the band as a scenario does. It says nothing of rules that were never backtested.
     moved = reasoning.yield_t_ha / forecast.yield_t_ha[0] if is_measured else 1
     low, high = (bound[0] * moved for bound in forecast.band_t_ha)
-    note = "Calibrated on past errors" if is_measured else "Of the fuzzy model's own forecast"
-    label, source = ("Centroid", "Of the output set") if reasoning.firings else ("Baseline", "From earlier yields")
+    note = say("fuzzy_page.calibrated_on_past_errors") if is_measured else say("fuzzy_page.own_forecast_note")
+    label, source = (
+        (say("fuzzy_page.centroid"), say("fuzzy_page.of_output_set"))
+        if reasoning.firings
+        else (say("fuzzy_page.baseline"), say("fuzzy_page.from_earlier_yields"))
+    )
     widgets.tiles(
         Tile(label, unit.number(reasoning.yield_t_ha), unit.label, source, tone="main"),
         *reversed(cuts),
-        span(f"Conformal {chosen.level}% band", low, high, note),
+        span(say("fuzzy_page.conformal_band", level=chosen.level), low, high, note),
     )
 
 
 def _sentence(reasoning: Reasoning, chosen: Selection, is_edited: bool) -> str:
-    figure = f"{chosen.unit.text(reasoning.yield_t_ha)} of {chosen.crop.phrase} in {chosen.place}"
+    facts = {"figure": chosen.unit.text(reasoning.yield_t_ha), "crop": chosen.crop, "place": chosen.place}
     if not reasoning.firings:
-        return f"No rule fires in this weather, so the answer is the baseline: {figure}."
-    whose = "Your rules" if is_edited else "The rules"
+        return say("fuzzy_page.answer_baseline", **facts)
     if reasoning.in_paper_units:
-        return f"{whose}, in the paper's terms, give {figure}."
+        return say("fuzzy_page.own_answer_paper" if is_edited else "fuzzy_page.answer_paper", **facts)
     change = round(100 * (reasoning.yield_t_ha / reasoning.t_ha_per_unit - 1))
-    against = f"{abs(change)}% {'above' if change > 0 else 'below'}" if change else "as in"
-    return f"{whose} give {figure}, {against} a year of normal weather."
+    if change > 0:
+        key = "fuzzy_page.own_answer_above" if is_edited else "fuzzy_page.answer_above"
+    elif change < 0:
+        key = "fuzzy_page.own_answer_below" if is_edited else "fuzzy_page.answer_below"
+    else:
+        key = "fuzzy_page.own_answer_level" if is_edited else "fuzzy_page.answer_level"
+    return say(key, change=abs(change), **facts)
 
 
 def _detail(reasoning: Reasoning) -> str:
     if reasoning.in_paper_units:
-        return "These rules compare districts and ignore this one's own yields: a study of the method, not a forecast."
+        return say("fuzzy_page.paper_detail")
     if strongest := next((firing.rule for firing in reasoning.firings if firing.rule.conditions), None):
-        return f"The strongest weather rule: {str(strongest).lower()}."
+        return say("fuzzy_page.strongest_rule", rule=str(strongest).lower())
     if reasoning.stated or reasoning.forecast.drivers.weather.departures.any():
-        return "No rule about the weather fires."
-    return "None of this season's weather is known yet. Describe some in words, or choose an earlier year."
+        return say("fuzzy_page.no_weather_rule")
+    return say("fuzzy_page.no_weather")
 
 
 def _amount(variable: Variable, word: str) -> str:

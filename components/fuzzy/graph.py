@@ -9,6 +9,7 @@ from cropcore.arrays import Floats
 from cropcore.models.fuzzy import relative
 from cropcore.models.fuzzy.graph import TOLERANCE, Edge
 from cropcore.models.fuzzy.sets import Term
+from cropcore.text.catalogue import say
 
 LABEL_RADIUS = 1.4
 HIDDEN_AXIS = {"visible": False, "range": [-1.75, 1.75]}
@@ -16,13 +17,13 @@ HIDDEN_AXIS = {"visible": False, "range": [-1.75, 1.75]}
 
 def show(reasoning: Reasoning) -> None:
     last = len(reasoning.steps) - 1
-    rounds = ["Evidence", *(f"Round {step}" for step in range(1, last + 1))]
+    rounds = [say("fuzzy_page.evidence"), *(say("fuzzy_page.round", step=step) for step in range(1, last + 1))]
     left, right = st.columns([3, 2])
     with right:
-        step = rounds.index(st.segmented_control("Step", rounds, default=rounds[-1], required=True))
+        step = rounds.index(st.segmented_control(say("fuzzy_page.step"), rounds, default=rounds[-1], required=True))
         st.markdown(_account(reasoning, step))
         if step == last:
-            st.caption(f"Settled: a further round would move no degree by {TOLERANCE}. These degrees go to the rules.")
+            st.caption(say("fuzzy_page.settled", tolerance=TOLERANCE))
     with left:
         degrees = dict(zip(reasoning.base.terms, reasoning.steps[step], strict=True))
         _ring(degrees, reasoning.base.edges, reasoning.raised_in(step))
@@ -30,12 +31,19 @@ def show(reasoning: Reasoning) -> None:
 
 def _account(reasoning: Reasoning, step: int) -> str:
     if step == 0:
-        unmoved = "" if len(reasoning.steps) > 1 else " Here no edge raises any term; try other weather in words."
-        return f"Each term starts at the degree that its own variable gives it.{unmoved}"
+        unmoved = "" if len(reasoning.steps) > 1 else f" {say('fuzzy_page.nothing_raised')}"
+        return say("fuzzy_page.evidence_account") + unmoved
     before = dict(zip(reasoning.base.terms, reasoning.steps[step - 1], strict=True))
     return "\n".join(
-        f"- *{str(source).capitalize()}* ({before[source]:.2f}) × weight {weight:.2f} raises *{target}* "
-        f"from {before[target]:.2f} to **{weight * before[source]:.2f}**."
+        say(
+            "fuzzy_page.raised",
+            source=str(source).capitalize(),
+            degree=before[source],
+            weight=weight,
+            target=target,
+            before=before[target],
+            after=weight * before[source],
+        )
         for source, target, weight in reasoning.raised_in(step)
     )
 
@@ -65,7 +73,7 @@ def _ring(degrees: dict[Term, float], edges: tuple[Edge, ...], raising: list[Edg
             charts.points(middles[:, 0], middles[:, 1], "", theme.GREY, **weights),
         ],
         height=480,
-        alt="The graph of weather terms, with each term's degree at this step",
+        alt=say("fuzzy_page.graph_alt"),
         showlegend=False,
         xaxis=HIDDEN_AXIS,
         yaxis=HIDDEN_AXIS,

@@ -10,6 +10,7 @@ from cropcore.catalog.crops import Crop
 from cropcore.errors import InputError
 from cropcore.models.fuzzy import editing
 from cropcore.models.fuzzy.rules import RuleBase
+from cropcore.text.catalogue import say
 
 LISTED_RULES = 7
 LISTED_IDLE = 5
@@ -43,13 +44,13 @@ def fired(reasoning: Reasoning) -> None:
         working = f"{firing.match:.2f} × {firing.rule.confidence:.2f} = {firing.strength:.2f}".replace(" ", "\u00a0")
         st.progress(firing.strength, f"**{firing.rule}.** :gray[{working}]")
     if weaker := len(reasoning.firings[LISTED_RULES:]):
-        st.caption(f"Weaker rules that also fired: {weaker}.")
+        st.caption(say("fuzzy_page.weaker_rules_that_also_fired", weaker=weaker))
     if not reasoning.firings:
-        st.info("No rule fires, so the answer is the district's baseline.", icon=":material/info:")
+        st.info(say("fuzzy_page.no_rule_fires"), icon=":material/info:")
     firing_rules = {firing.rule for firing in reasoning.firings}
     idle = [rule for rule in reasoning.base.rules if rule not in firing_rules]
     if idle and len(reasoning.firings) <= LISTED_RULES // 2:
-        st.caption("Some rules that did not fire:\n" + "".join(f"\n- {rule}." for rule in idle[:LISTED_IDLE]))
+        st.caption(say("fuzzy_page.idle_rules") + "\n" + "".join(f"\n- {rule}." for rule in idle[:LISTED_IDLE]))
 
 
 def editor(learned: RuleBase, crop: Crop) -> Draft:
@@ -58,9 +59,7 @@ def editor(learned: RuleBase, crop: Crop) -> Draft:
     if draft.key("table") not in st.session_state:
         # Streamlit forgets a widget that was not drawn, as on another page.
         draft.opened = draft.current
-    st.caption(
-        "Double-click a cell to change it, or add a row at the end. Only this page, in this tab, uses your rules."
-    )
+    st.caption(say("fuzzy_page.editor_caption"))
     table = st.data_editor(
         editing.to_table(draft.opened),
         column_config=_columns(learned),
@@ -74,13 +73,26 @@ def editor(learned: RuleBase, crop: Crop) -> Draft:
         draft.problem = str(error)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.file_uploader(
-            "Load rules", "json", max_upload_size=1, key=draft.key("file"), on_change=_load, args=[draft], width=320
+            say("fuzzy_page.load_rules"),
+            "json",
+            max_upload_size=1,
+            key=draft.key("file"),
+            on_change=_load,
+            args=[draft],
+            width=320,
         )
         name, text = f"{crop.name}-{crop.season}-rules.json", editing.to_file(draft.current, crop)
         st.download_button(
-            "Download rules", text, name, "application/json", icon=":material/download:", on_click="ignore"
+            say("fuzzy_page.download_rules"),
+            text,
+            name,
+            "application/json",
+            icon=":material/download:",
+            on_click="ignore",
         )
-        st.button("Restore the learned rules", icon=":material/undo:", on_click=draft.restart_from, args=[learned])
+        st.button(
+            say("fuzzy_page.restore_learned_rules"), icon=":material/undo:", on_click=draft.restart_from, args=[learned]
+        )
     if draft.problem:
         st.error(widgets.escape(draft.problem), icon=":material/error:")
         draft.problem = ""
@@ -102,6 +114,8 @@ def _columns(base: RuleBase) -> dict:
             v.name: choice(v.name.capitalize(), options=[editing.ANY, *v.words], default=editing.ANY)
             for v in base.inputs
         },
-        "yield": choice("Then yield is", options=list(base.output.words), required=True),
-        "confidence": number("Confidence", min_value=0.0, max_value=1.0, step=0.01, default=0.5, required=True),
+        "yield": choice(say("fuzzy_page.then_yield_is"), options=list(base.output.words), required=True),
+        "confidence": number(
+            say("fuzzy_page.confidence"), min_value=0.0, max_value=1.0, step=0.01, default=0.5, required=True
+        ),
     }

@@ -6,10 +6,11 @@ import streamlit as st
 from components import charts, theme
 from components.fuzzy.surface import axis_title
 from cropcore.analysis.explain.fuzzy import ALPHAS, Reasoning
-from cropcore.catalog.dates import MONTHS
 from cropcore.catalog.units import YieldUnit, grouped
 from cropcore.models.fuzzy.sets import Variable
 from cropcore.models.fuzzy.words import typical_value
+from cropcore.text import wording
+from cropcore.text.catalogue import say
 
 DEGREE_AXIS = {"range": [0, 1.35], "tickvals": [0, 0.5, 1]}
 CHART_WIDTH = 320
@@ -29,11 +30,18 @@ def output_set(reasoning: Reasoning, unit: YieldUnit) -> None:
     faint: charts.Spec = {"line": {"width": 1}, "showlegend": False, "hoverinfo": "skip", "opacity": 0.6}
     traces = [charts.line(scale * c, [0, 1, 1, 0], "", theme.REFERENCE, **faint) for c in outcomes.corners.T]
     fill: charts.Spec = {"fill": "tozeroy", "fillcolor": theme.translucent(theme.FORECAST, 0.25), "hoverinfo": "skip"}
-    traces.append(charts.line(yields_t_ha * unit.per_t_ha, degrees, "Output set", theme.FORECAST, **fill))
+    traces.append(
+        charts.line(yields_t_ha * unit.per_t_ha, degrees, say("fuzzy_page.output_set_trace"), theme.FORECAST, **fill)
+    )
     for alpha, span, colour in zip(ALPHAS, reasoning.monthly_cuts_t_ha[-1], (theme.BLUE, theme.PLUM), strict=True):
         ends: charts.Spec = {"mode": "lines+markers", "hovertemplate": _hover("x", unit)}
-        traces.append(charts.line(span * unit.per_t_ha, [alpha, alpha], f"{alpha} cut", colour, **ends))
-    answer, name = [reasoning.yield_t_ha * unit.per_t_ha] * 2, "Centroid" if reasoning.firings else "Baseline"
+        traces.append(
+            charts.line(span * unit.per_t_ha, [alpha, alpha], say("fuzzy_page.cut", alpha=alpha), colour, **ends)
+        )
+    answer, name = (
+        [reasoning.yield_t_ha * unit.per_t_ha] * 2,
+        say("fuzzy_page.centroid") if reasoning.firings else say("fuzzy_page.baseline"),
+    )
     traces.append(charts.line(answer, [0, 1], name, theme.AMBER, "dash", hovertemplate=_hover("x", unit)))
     names = [
         {"x": scale * (b + c) / 2, "y": 1, "yanchor": "bottom", "text": word.replace(" ", "<br>"), "showarrow": False}
@@ -41,9 +49,9 @@ def output_set(reasoning: Reasoning, unit: YieldUnit) -> None:
     ]
     charts.show(
         traces,
-        x=f"Yield ({unit.label})",
-        y="Degree",
-        alt="The output set, with its centroid and α-cuts",
+        x=say("shell.yield_axis", unit=unit.label),
+        y=say("fuzzy_page.degree"),
+        alt=say("fuzzy_page.output_set_alt"),
         yaxis=DEGREE_AXIS | {"range": [0, 1.2]},
         annotations=names,
     )
@@ -51,21 +59,26 @@ def output_set(reasoning: Reasoning, unit: YieldUnit) -> None:
 
 def season(reasoning: Reasoning, unit: YieldUnit) -> None:
     steps = np.arange(len(reasoning.months))
-    labels = ["Before<br>sowing", *(MONTHS[month % 12].title() for month in reasoning.months[1:])]
+    labels = [say("fuzzy_page.before_sowing"), *(wording.short_month(month % 12) for month in reasoning.months[1:])]
     traces = []
     for alpha, spans, opacity in zip(ALPHAS, reasoning.monthly_cuts_t_ha.swapaxes(0, 1), CUT_OPACITIES, strict=True):
         low, high = spans.T * unit.per_t_ha
-        name, colour = f"{alpha} cut", theme.translucent(theme.FORECAST, opacity)
-        hover = f"%{{base:,.{unit.decimals}f}} to %{{customdata:,.{unit.decimals}f}} {unit.label}"
+        name, colour = say("fuzzy_page.cut", alpha=alpha), theme.translucent(theme.FORECAST, opacity)
+        span = say("shell.span", first=f"%{{base:,.{unit.decimals}f}}", last=f"%{{customdata:,.{unit.decimals}f}}")
+        hover = f"{span} {unit.label}"
         bar = {"base": low, "customdata": high, "width": 0.8, "hovertemplate": hover}
         traces.append(charts.bars(steps, high - low, name, colour, **bar))
     line: charts.Spec = {"mode": "lines+markers", "hovertemplate": _hover("y", unit)}
-    traces.append(charts.line(steps, reasoning.monthly_yield_t_ha * unit.per_t_ha, "Centroid", theme.AMBER, **line))
+    traces.append(
+        charts.line(
+            steps, reasoning.monthly_yield_t_ha * unit.per_t_ha, say("fuzzy_page.centroid"), theme.AMBER, **line
+        )
+    )
     charts.show(
         traces,
-        x="Weather known to the end of",
-        y=f"Yield ({unit.label})",
-        alt="The centroid and α-cuts as each month's weather becomes known",
+        x=say("fuzzy_page.season_axis"),
+        y=say("shell.yield_axis", unit=unit.label),
+        alt=say("fuzzy_page.season_alt"),
         xaxis={"tickvals": steps, "ticktext": labels},
         barmode="overlay",
         hovermode="x unified",
@@ -88,9 +101,9 @@ def _membership(variable: Variable, value: float) -> None:
     charts.show(
         traces,
         x=axis_title(variable),
-        y="Degree",
+        y=say("fuzzy_page.degree"),
         height=210,
-        alt=f"The words for {variable.name}, with this season's value",
+        alt=say("fuzzy_page.membership_alt", variable=variable.name),
         xaxis={"range": variable.limits},
         yaxis=DEGREE_AXIS,
         showlegend=False,

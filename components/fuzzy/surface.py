@@ -7,6 +7,7 @@ from components import charts, theme
 from cropcore.analysis.explain.fuzzy import Reasoning
 from cropcore.catalog.units import YieldUnit
 from cropcore.models.fuzzy.sets import Variable
+from cropcore.text.catalogue import say
 
 HEIGHT = 390
 # A nearly flat surface should look flat, and not be stretched to fill the box.
@@ -22,13 +23,13 @@ def show(reasoning: Reasoning, place: str, unit: YieldUnit) -> None:
     across, along = _choose_axes([variable.name for variable in inputs])
     x, y, z = reasoning.surface(across, along)
     if np.isnan(z).all():
-        st.info("No rule fires anywhere on this surface.", icon=":material/info:")
+        st.info(say("fuzzy_page.empty_surface"), icon=":material/info:")
         return
     z, height = z * unit.per_t_ha, reasoning.yield_t_ha * unit.per_t_ha
     middle = np.nanmean(z) if reasoning.in_paper_units else reasoning.t_ha_per_unit * unit.per_t_ha
     swing = max(np.nanmax(np.abs(z - middle)), MIN_SWING * middle)
     low, high = np.nanmin(z, initial=middle * (1 - MIN_SWING)), np.nanmax(z, initial=middle * (1 + MIN_SWING))
-    titles = [axis_title(inputs[across]), axis_title(inputs[along]), f"Yield ({unit.label})"]
+    titles = [axis_title(inputs[across]), axis_title(inputs[along]), say("shell.yield_axis", unit=unit.label)]
     here = [[np.clip(reasoning.values[axis], *inputs[axis].limits)] for axis in (across, along)]
     hover = (
         f"{titles[0]}: %{{x:.1f}}<br>{titles[1]}: %{{y:.1f}}<br>%{{z:,.{unit.decimals}f}} {unit.label}<extra></extra>"
@@ -37,7 +38,7 @@ def show(reasoning: Reasoning, place: str, unit: YieldUnit) -> None:
     field = {"x": x, "y": y, "z": z.round(4), "colorscale": colours, "hovertemplate": hover}
     ring = {"size": 14, "line": {"color": theme.DIVERGING[3], "width": 2}}
     mark = charts.points(here[0], here[1], place, theme.PLUM, marker=ring, hoverinfo="name", showlegend=True)
-    what = f"yield against {inputs[across].name} and {inputs[along].name}, with {place} marked"
+    what = {"across": inputs[across].name, "along": inputs[along].name, "place": place}
 
     left, right = st.columns(2)
     with left:
@@ -58,7 +59,8 @@ def show(reasoning: Reasoning, place: str, unit: YieldUnit) -> None:
         # Full titles run off a phone's screen, and the contour has them.
         brief = [f"{inputs[axis].name.capitalize()} ({inputs[axis].unit.split()[0]})" for axis in (across, along)]
         scene = _scene([*brief, titles[2]], (min(float(low), height), 1.01 * top))
-        charts.show([surface, pin], height=HEIGHT, alt=f"A surface of {what}", scene=scene, uirevision="kept")
+        alt = say("fuzzy_page.surface_alt", **what)
+        charts.show([surface, pin], height=HEIGHT, alt=alt, scene=scene, uirevision="kept")
     with right:
         bar = {"title": {"text": titles[2], "side": "right"}, "thickness": 12, "outlinewidth": 0}
         contour = field | {"type": "contour", "zmin": middle - swing, "zmax": middle + swing, "ncontours": 22}
@@ -68,19 +70,23 @@ def show(reasoning: Reasoning, place: str, unit: YieldUnit) -> None:
             x=titles[0],
             y=titles[1],
             height=HEIGHT,
-            alt=f"Contours of {what}",
+            alt=say("fuzzy_page.contours_alt", **what),
             xaxis={"range": inputs[across].limits},
             yaxis={"range": inputs[along].limits},
         )
     if np.isnan(z).any():
-        st.caption("No rule fires in the blank parts; there the answer is the district's baseline.")
+        st.caption(say("fuzzy_page.blank_parts"))
 
 
 def _choose_axes(names: list[str]) -> tuple[int, int]:
     with st.container(horizontal=True):
-        first = st.selectbox("First variable", names, format_func=str.capitalize, key="fuzzy_across", width=160)
+        first = st.selectbox(
+            say("fuzzy_page.first_variable"), names, format_func=str.capitalize, key="fuzzy_across", width=160
+        )
         others = [name for name in names if name != first]
-        second = st.selectbox("Second variable", others, format_func=str.capitalize, key="fuzzy_along", width=160)
+        second = st.selectbox(
+            say("fuzzy_page.second_variable"), others, format_func=str.capitalize, key="fuzzy_along", width=160
+        )
     return names.index(first), names.index(second)
 
 

@@ -1,6 +1,5 @@
 """The Insurance page's answer and pictures."""
 
-import html
 import math
 from functools import lru_cache
 
@@ -13,11 +12,11 @@ from components.widgets import Tile
 from cropcore.analysis.insurance import NOTIFIED, Cover
 from cropcore.analysis.reliability import Reliability
 from cropcore.catalog.crops import Crop
-from cropcore.catalog.dates import year_label
 from cropcore.catalog.units import YieldUnit, grouped
 from cropcore.forecast.engine import Engine
 from cropcore.forecast.result import Forecast
-from cropcore.text import notes, wording
+from cropcore.text import wording
+from cropcore.text.catalogue import say
 
 HEIGHT = 340
 BARS = 16
@@ -25,11 +24,10 @@ BARS = 16
 
 def sentence(cover: Cover) -> str:
     query = cover.forecast.query
-    verb = "would be" if query.scenario else "was" if cover.forecast.is_backtest else "is"
-    return (
-        f"{'With this what-if, the' if query.scenario else 'The'} chance of a claim on {query.crop.phrase} in "
-        f"{query.place} {verb} {wording.chance(cover.claim_probability)}, and the expected claim "
-        f"{_rupees(cover.expected_claim_inr)} on {_rupees(cover.sum_insured_inr)} insured."
+    key = "insurance_page.past_answer" if cover.forecast.is_backtest else "insurance_page.answer"
+    figures = {"chance": cover.claim_probability, "claim": cover.expected_claim_inr, "insured": cover.sum_insured_inr}
+    return say(
+        "insurance_page.what_if_answer" if query.scenario else key, crop=query.crop, place=query.place, **figures
     )
 
 
@@ -38,34 +36,44 @@ def outcome(cover: Cover, unit: YieldUnit) -> str:
     if math.isnan(cover.recorded_t_ha):
         return ""
     claim_inr = float(cover.claim_inr(cover.recorded_t_ha))
-    result = f"a claim of {_rupees(claim_inr)}" if claim_inr else "no claim"
-    season = year_label(cover.forecast.query.year)
-    return f"The yield recorded in {season} was {unit.text(cover.recorded_t_ha)}, which gives {result}."
+    key = "insurance_page.outcome_claim" if claim_inr else "insurance_page.outcome_no_claim"
+    return say(key, year=cover.forecast.query.year, recorded=unit.text(cover.recorded_t_ha), claim=claim_inr)
 
 
 def tiles(cover: Cover, unit: YieldUnit) -> list[Tile]:
     threshold, share_pct = cover.threshold, 100 * cover.expected_claim_inr / cover.sum_insured_inr
-    whence = f"{threshold.indemnity_pct:g}% of {unit.text(threshold.average_t_ha)}"
-    worst = "exceeded in one season of ten" if cover.one_in_ten_claim_inr else "claims are rarer than one in ten"
+    whence = say(
+        "insurance_page.threshold_note",
+        indemnity_pct=threshold.indemnity_pct,
+        average=unit.text(threshold.average_t_ha),
+    )
+    worst = (
+        say("insurance_page.one_in_ten_note")
+        if cover.one_in_ten_claim_inr
+        else say("insurance_page.no_one_in_ten_note")
+    )
     return [
         Tile(
-            "Chance of a claim", wording.chance(cover.claim_probability), "", "of a yield under the threshold", "main"
+            say("insurance_page.chance_of_claim"),
+            wording.chance(cover.claim_probability),
+            "",
+            say("insurance_page.chance_note"),
+            "main",
         ),
-        Tile("Expected claim", _rupees(cover.expected_claim_inr), "", f"{share_pct:.1f}% of the sum insured"),
-        Tile("One-in-ten-year claim", _rupees(cover.one_in_ten_claim_inr), "", worst),
         Tile(
-            "Threshold yield",
+            say("insurance_page.expected_claim"),
+            _rupees(cover.expected_claim_inr),
+            "",
+            say("insurance_page.expected_note", share_pct=share_pct),
+        ),
+        Tile(say("insurance_page.one_in_ten_year_claim"), _rupees(cover.one_in_ten_claim_inr), "", worst),
+        Tile(
+            say("insurance_page.threshold_yield"),
             unit.number(threshold.t_ha),
             unit.label,
-            NOTIFIED if threshold.source == NOTIFIED else whence,
+            say("insurance_page.as_notified") if threshold.source == NOTIFIED else whence,
         ),
     ]
-
-
-def cautions(forecast: Forecast, cover: Cover | None) -> None:
-    place = st.empty()
-    if found := [*(cover.cautions() if cover else ()), *notes.cautions(forecast)]:
-        place.html(f'<ul class="cc-cautions">{"".join(f"<li>{html.escape(line)}</li>" for line in found)}</ul>')
 
 
 def distribution(forecast: Forecast, cover: Cover | None, unit: YieldUnit) -> None:
@@ -82,17 +90,22 @@ def distribution(forecast: Forecast, cover: Cover | None, unit: YieldUnit) -> No
         return charts.bars(x, y, name, colour, width=0.92 * unit.per_t_ha * (highs - lows)[rows], **hover)
 
     is_claim, top = (steps < 0) & bool(cover), 100 * counts.max() / len(yields)
-    traces = [bars("Claim", theme.LOSS, is_claim), bars("No claim" if cover else "", theme.FORECAST, ~is_claim)]
+    traces = [
+        bars(say("insurance_page.claim"), theme.LOSS, is_claim),
+        bars(say("insurance_page.no_claim") if cover else "", theme.FORECAST, ~is_claim),
+    ]
     # The threshold's line is the taller, so that its label can point inwards, over the forecast's.
     side = "right" if edge <= middle else "left"
-    traces.append(_mark("Forecast", middle, 1.08 * top, side, unit, theme.REFERENCE, "dot"))
-    traces += [_mark("Threshold", edge, 1.2 * top, side, unit, theme.LOSS, "solid")] if cover else []
+    traces.append(_mark(say("shell.forecast"), middle, 1.08 * top, side, unit, theme.REFERENCE, "dot"))
+    traces += (
+        [_mark(say("insurance_page.threshold"), edge, 1.2 * top, side, unit, theme.LOSS, "solid")] if cover else []
+    )
     charts.show(
         traces,
-        x=f"Yield ({unit.label})",
-        y="Chance (%)",
+        x=say("shell.yield_axis", unit=unit.label),
+        y=say("insurance_page.chance_axis"),
         height=HEIGHT,
-        alt="The chance of each yield, with those under the threshold in red",
+        alt=say("insurance_page.distribution_alt"),
         barmode="overlay",
         showlegend=bool(cover),
         xaxis={"tickformat": ",~f"},
@@ -121,19 +134,22 @@ def seven_years(cover: Cover, unit: YieldUnit) -> None:
             hoverinfo="skip",
         )
         for name, colour, part in (
-            ("Counted", theme.OBSERVED, threshold.yields_t_ha[~is_dropped]),
-            ("Dropped", theme.translucent(theme.REFERENCE, 0.5), threshold.yields_t_ha[is_dropped]),
+            (say("insurance_page.counted"), theme.OBSERVED, threshold.yields_t_ha[~is_dropped]),
+            (say("insurance_page.dropped"), theme.translucent(theme.REFERENCE, 0.5), threshold.yields_t_ha[is_dropped]),
         )
     ]
     level = unit.per_t_ha * threshold.t_ha
     rule = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": level, "y1": level}
     charts.show(
         traces,
-        y=f"Yield ({unit.label})",
+        y=say("shell.yield_axis", unit=unit.label),
         height=HEIGHT,
-        alt="The yields behind the threshold, with the dropped years in grey",
+        alt=say("insurance_page.years_alt"),
         barmode="overlay",
-        shapes=[rule | {"line": {"color": theme.LOSS, "width": 2.5}, "name": "Threshold", "showlegend": True}],
+        shapes=[
+            rule
+            | {"line": {"color": theme.LOSS, "width": 2.5}, "name": say("insurance_page.threshold"), "showlegend": True}
+        ],
         xaxis={"type": "category", "categoryorder": "array", "categoryarray": years},
         yaxis={"tickformat": ",~f"},
     )
@@ -147,46 +163,51 @@ def reliability(engine: Engine, model: str, crop: Crop, indemnity_pct: int) -> N
     with picture:
         hover = {
             "customdata": bins.cases,
-            "hovertemplate": "Said %{x:.0f}%, came %{y:.0f}% (%{customdata} seasons)<extra></extra>",
+            "hovertemplate": say(
+                "insurance_page.reliability_hover", said="%{x:.0f}", came="%{y:.0f}", seasons="%{customdata}"
+            )
+            + "<extra></extra>",
         }
         sized = {"marker": {"size": 8 + 14 * np.sqrt(bins.cases / bins.cases.max())}}
         charts.show(
             [
-                charts.line([0, 100], [0, 100], "Exactly as said", theme.REFERENCE, "dash", hoverinfo="skip"),
+                charts.line(
+                    [0, 100], [0, 100], say("insurance_page.exactly_as_said"), theme.REFERENCE, "dash", hoverinfo="skip"
+                ),
                 charts.points(
                     100 * bins.claim_probability,
                     100 * bins.claim_rate,
-                    "Past seasons",
+                    say("insurance_page.past_seasons"),
                     theme.FORECAST,
                     **sized,
                     **hover,
                 ),
             ],
-            x="Chance of a claim, as forecast (%)",
-            y="Claims that came (%)",
+            x=say("insurance_page.said_axis"),
+            y=say("insurance_page.came_axis"),
             height=HEIGHT,
-            alt="How often claims came, against their forecast chance",
+            alt=say("insurance_page.reliability_alt"),
         )
     with words:
         st.markdown(widgets.escape(verdict))
-        st.caption(
-            "Dots near the line mean that the chances could be trusted. They were given at harvest time, a year after "
-            "the last record; chances given further ahead are not tested here."
-        )
-        with st.expander("The figures"):
+        st.caption(say("insurance_page.reliability_caption"))
+        with st.expander(say("insurance_page.figures")):
             shown = {
-                "Chance": rows.chance.str.capitalize().str.replace(" ", "\N{NO-BREAK SPACE}"),
-                "Seasons": rows.cases.map(grouped),
-                "Said": rows.claim_probability.map("{:.1%}".format),
-                "Came": rows.claim_rate.map("{:.1%}".format),
-                "Expected cost": rows.expected_claim_pct.map("{:.1f}%".format),
-                "Actual cost": rows.actual_claim_pct.map("{:.1f}%".format),
+                say("insurance_page.chance"): rows.chance.str.capitalize().str.replace(" ", "\N{NO-BREAK SPACE}"),
+                say("insurance_page.seasons"): rows.cases.map(grouped),
+                say("insurance_page.said"): rows.claim_probability.map("{:.1%}".format),
+                say("insurance_page.came"): rows.claim_rate.map("{:.1%}".format),
+                say("insurance_page.expected_cost"): rows.expected_claim_pct.map("{:.1f}%".format),
+                say("insurance_page.actual_cost"): rows.actual_claim_pct.map("{:.1f}%".format),
             }
             st.table(shown, border="horizontal", hide_index=True)
             st.caption(
-                f"Costs are shares of the sum insured. The Brier score (lower is better) is {overall.brier:.3f}, "
-                f"against {overall.base_rate_brier:.3f} for always saying the overall claim rate, and "
-                f"{overall.past_rate_brier:.3f} for each district's own past rate."
+                say(
+                    "insurance_page.brier",
+                    brier=overall.brier,
+                    base_rate_brier=overall.base_rate_brier,
+                    past_rate_brier=overall.past_rate_brier,
+                )
             )
 
 

@@ -1,7 +1,7 @@
 """The terms of a visitor's cover. They are kept in the link, and yields by district and crop."""
 
 from collections.abc import Iterable
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
@@ -10,9 +10,14 @@ from cropcore.analysis import insurance
 from cropcore.analysis.insurance import ENTERED, NOTIFIED, RECORDS, Cover
 from cropcore.errors import InputError, RecordsNeededError
 from cropcore.forecast.result import Forecast
+from cropcore.messages import Message
+from cropcore.text.catalogue import say
 
-SOURCES = {RECORDS: "Records", ENTERED: "Seven yields", NOTIFIED: "Notified"}
-Option = TypeVar("Option")
+SOURCES = {
+    RECORDS: Message("insurance_page.records"),
+    ENTERED: Message("insurance_page.seven_yields"),
+    NOTIFIED: Message("insurance_page.notified"),
+}
 
 
 def indemnity_pct() -> int:
@@ -27,16 +32,25 @@ def ask(forecast: Forecast) -> Cover | None:
     series = f"_{forecast.series.district_code.item()}_{crop.name}_{crop.season}"
     with st.container(border=True):
         with st.container(horizontal=True, gap="medium"):
-            labels, wiring = SOURCES.__getitem__, _wired("source", source)
-            st.segmented_control("Threshold from", list(SOURCES), format_func=labels, required=True, **wiring)
+            labels, wiring = (
+                {value: str(label) for value, label in SOURCES.items()}.__getitem__,
+                _wired("source", source),
+            )
+            st.segmented_control(
+                say("insurance_page.threshold_from"), list(SOURCES), format_func=labels, required=True, **wiring
+            )
             levels, wiring = insurance.INDEMNITIES_PCT, _wired("indemnity", indemnity_pct())
-            st.segmented_control("Indemnity level", levels, format_func="{}%".format, required=True, **wiring)
-            st.number_input("Sum insured (₹)", 1, most_inr, step=1000, width=190, **_wired("sum", sum_inr))
+            st.segmented_control(
+                say("insurance_page.indemnity_level"), levels, format_func="{}%".format, required=True, **wiring
+            )
+            st.number_input(
+                say("insurance_page.sum_insured"), 1, most_inr, step=1000, width=190, **_wired("sum", sum_inr)
+            )
         try:
             if source == ENTERED:
                 text = st.text_input(
-                    "Yields of the last seven years (kg/ha)",
-                    placeholder="Type or paste them, oldest first",
+                    say("insurance_page.seven_yields_input"),
+                    placeholder=say("insurance_page.seven_yields_hint"),
                     max_chars=insurance.MAX_PASTED_CHARS,
                     **_wired("yields", visitor.typed(f"cover_yields{series}"), series),
                 )
@@ -44,7 +58,7 @@ def ask(forecast: Forecast) -> Cover | None:
             if source == NOTIFIED:
                 kg_ha = typed.number(f"cover_threshold{series}", 0, insurance.MAX_KG_HA)
                 st.number_input(
-                    "Notified threshold yield (kg/ha)",
+                    say("insurance_page.notified_threshold_yield_kg_ha"),
                     0.0,
                     float(insurance.MAX_KG_HA),
                     None,
@@ -56,7 +70,7 @@ def ask(forecast: Forecast) -> Cover | None:
                 return None if kg_ha is None else Cover.of(forecast, indemnity_pct(), sum_inr, threshold_kg_ha=kg_ha)
             return Cover.of(forecast, indemnity_pct(), sum_inr)
         except RecordsNeededError:
-            downloads.offer_records("work out the threshold from them", key="records_for_threshold")
+            downloads.offer_records(say("insurance_page.offer_threshold"), key="records_for_threshold")
         except InputError as error:
             st.error(widgets.escape(error), icon=":material/error:")
     return None

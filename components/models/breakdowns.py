@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from components import charts, theme, visitor, widgets
-from components.models.leaderboard import against_mean5
+from components.models.leaderboard import by_skill
 from components.selection import Selection
 from cropcore.analysis import accuracy, monsoons
 from cropcore.analysis.accuracy import Accuracy
@@ -16,12 +16,18 @@ from cropcore.catalog.dates import year_label
 from cropcore.catalog.units import grouped
 from cropcore.models.registry import MODELS
 from cropcore.text import wording
+from cropcore.text.catalogue import say
 from cropcore.uncertainty.horizons import LEADS
 
 NAMED_LOSSES = 5
 # A few tiny groups lose by hundreds of percent, and would flatten every other bar.
 LONGEST_BAR_PCT = 50
-MEASURE = "Lower RMSE (%)"
+# The entries that count each kind of group, and that describe its chart.
+GROUPS = {
+    "year": ("models_page.years", "models_page.years_alt"),
+    "crop": ("models_page.crops", "models_page.crops_alt"),
+    "state": ("models_page.states", "models_page.states_alt"),
+}
 
 
 def verdict(chosen: Selection, scores: Accuracy) -> str:
@@ -30,56 +36,62 @@ def verdict(chosen: Selection, scores: Accuracy) -> str:
     if chosen.model == "mean5" or by_year.empty:
         return ""
     lost = accuracy.losses(by_year).year.sort_values()
-    text = _losses([year_label(year) for year in lost], wording.counted(len(by_year), "year"))
+    text = _losses([year_label(year) for year in lost], say("models_page.years", count=len(by_year)))
     if chosen.state is None:
         return text
     in_india = replace(scores, state=None).leaderboard.skill_over_mean5_pct[chosen.model]
-    return f"{text} Over all India, the model {against_mean5(in_india)}."
+    wider = by_skill(
+        in_india, level="models_page.india_level", better="models_page.india_better", worse="models_page.india_worse"
+    )
+    return f"{text} {wider}"
 
 
 def show(chosen: Selection, scores: Accuracy) -> None:
     if chosen.model == "mean5":
-        st.info("This view sets a model against the five-year mean. Choose another model to see it.")
+        st.info(say("models_page.choose_another"))
         return
     place, dry = chosen.whole_state.place, monsoons.deficient(visitor.forecaster().climate, chosen.state).index
     left, right = st.columns(2, gap="large")
     with left:
         rows = scores.by("year", chosen.model)
-        labels = [year_label(year) + " (deficient monsoon)" * (year in dry) for year in rows.year]
-        _bars(f"By year, in {place}", "year", rows, labels)
+        labels = [say("models_page.dry_year", year=year) if year in dry else year_label(year) for year in rows.year]
+        _bars(say("models_page.by_year", place=place), "year", rows, labels)
         rows = scores.by("crop", chosen.model).sort_values("skill_over_mean5_pct", ascending=False)
-        _bars(f"By crop, in {place}", "crop", rows, [crops.table()[i].phrase.capitalize() for i in rows.crop_index])
+        _bars(
+            say("models_page.by_crop", place=place),
+            "crop",
+            rows,
+            [crops.table()[i].phrase.capitalize() for i in rows.crop_index],
+        )
     with right:
         _leads(scores.by("lead", chosen.model))
         rows = scores.by("state", chosen.model).sort_values("skill_over_mean5_pct", ascending=False)
-        _bars(f"By state, for {chosen.crop.phrase}", "state", rows, rows.state.tolist(), marked=chosen.state)
-    st.caption(
-        f"Bars are the {MODELS[chosen.model].label} model's, against the five-year mean. "
-        "Point at one for its cases and coverage: "
-        f"a group of few cases wins or loses largely by chance. Bars stop at −{LONGEST_BAR_PCT}%."
-    )
+        _bars(say("models_page.by_state", crop=chosen.crop), "state", rows, rows.state.tolist(), marked=chosen.state)
+    st.caption(say("models_page.bars_caption", model=MODELS[chosen.model].label, longest_bar_pct=LONGEST_BAR_PCT))
 
 
 def _losses(names: Sequence[str], groups: str) -> str:
-    if not names:
-        return f"The five-year mean did better in none of the {groups}."
-    more = f" and {len(names) - NAMED_LOSSES} more" * (len(names) > NAMED_LOSSES)
-    return f"The five-year mean did better in {len(names)} of {groups}: {', '.join(names[:NAMED_LOSSES])}{more}."
+    more = len(names) - NAMED_LOSSES
+    key = (
+        "models_page.lost_in_many" if more > 0 else "models_page.lost_in_some" if names else "models_page.lost_in_none"
+    )
+    return say(key, lost=len(names), groups=groups, names=", ".join(names[:NAMED_LOSSES]), more=more)
 
 
 def _hover(rows: pd.DataFrame) -> list[str]:
     return [
-        f"{wording.counted(cases, 'case')}<br>90% band held in {wording.percent(held_pct)}"
+        say("models_page.bars_hover", count=cases, held_pct=held_pct)
         for cases, held_pct in zip(rows.cases, rows.coverage_pct, strict=True)
     ]
 
 
-def _bars(title: str, noun: str, rows: pd.DataFrame, labels: list[str], marked: str | None = None) -> None:
+def _bars(title: str, group: str, rows: pd.DataFrame, labels: list[str], marked: str | None = None) -> None:
     if rows.empty:
-        widgets.section(title, "Each has too few cases to be scored.")
+        widgets.section(title, say("models_page.too_few"))
         return
+    counted_key, alt_key = GROUPS[group]
     rows, skill = rows.assign(label=labels), rows.skill_over_mean5_pct.clip(lower=-LONGEST_BAR_PCT)
-    widgets.section(title, _losses(accuracy.losses(rows).label.tolist(), wording.counted(len(rows), noun)))
+    widgets.section(title, _losses(accuracy.losses(rows).label.tolist(), say(counted_key, count=len(rows))))
     style = {"orientation": "h", "hovertext": _hover(rows), "hoverinfo": "text", "cliponaxis": False}
     style |= {
         "text": [grouped(value, 0, signed=True) for value in rows.skill_over_mean5_pct],
@@ -90,17 +102,18 @@ def _bars(title: str, noun: str, rows: pd.DataFrame, labels: list[str], marked: 
     margin = 0.16 * (high - low)
     charts.show(
         [charts.bars(skill, names, title, [theme.LOSS if value < 0 else theme.GAIN for value in skill], **style)],
-        x=MEASURE,
+        x=say("models_page.skill_axis"),
         height=80 + 23 * len(rows),
-        alt=f"Skill over the five-year mean, by {noun}",
+        alt=say(alt_key),
         xaxis={"zeroline": True, "range": [low - margin * (low < 0), high + margin]},
         yaxis={"autorange": "reversed", "type": "category", "dtick": 1},
     )
 
 
 def _leads(rows: pd.DataFrame) -> None:
-    lost = f"The five-year mean did better in {len(accuracy.losses(rows)) or 'none'} of these {len(rows)}."
-    widgets.section("By lead and gap, in all India", f"{lost} Each also shows how often the 90% band held.")
+    losses = len(accuracy.losses(rows))
+    detail = say("models_page.leads_lost" if losses else "models_page.leads_none_lost", lost=losses, leads=len(rows))
+    widgets.section(say("models_page.by_lead"), detail)
     reach = float(rows.skill_over_mean5_pct.abs().max())
     grid = {
         "type": "heatmap",
@@ -116,9 +129,9 @@ def _leads(rows: pd.DataFrame) -> None:
     }
     charts.show(
         [grid | {"zmin": -1.5 * reach, "zmax": 1.5 * reach, "showscale": False, "xgap": 3, "ygap": 3}],
-        x="Gap: years since the last yield record",
+        x=say("models_page.gap_axis"),
         height=280,
-        alt="Skill over the five-year mean and coverage of the 90% band, by lead and gap",
+        alt=say("models_page.leads_alt"),
         xaxis={"dtick": 1},
         yaxis={"autorange": "reversed", "showgrid": False},
     )

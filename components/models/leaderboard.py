@@ -10,6 +10,7 @@ from components.widgets import Bar, Tile
 from cropcore.catalog.units import grouped
 from cropcore.models.registry import MODELS, NAIVE
 from cropcore.text import wording
+from cropcore.text.catalogue import say
 
 # Skill within this many percent of zero is called level.
 LEVEL_PCT = 0.5
@@ -21,39 +22,60 @@ def colour_of(model: str, chosen: Selection) -> str:
     return theme.AMBER if model in NAIVE else theme.REFERENCE
 
 
-def against_mean5(skill_pct: float) -> str:
-    """
-    >>> against_mean5(-3.2)
-    'missed by 3% more than the five-year mean'
-    """
-    if abs(skill_pct) < LEVEL_PCT:
-        return "did about as well as the five-year mean"
-    return f"missed by {wording.percent(abs(skill_pct))} {'less' if skill_pct > 0 else 'more'} than the five-year mean"
+def by_skill(skill_pct: float, *, level: str, better: str, worse: str, **facts: object) -> str:
+    """Words a skill over the five-year mean by one of three entries, each of which may name its `size`."""
+    key = level if abs(skill_pct) < LEVEL_PCT else better if skill_pct > 0 else worse
+    return say(key, size=abs(skill_pct), **facts)
 
 
 def sentence(chosen: Selection, board: pd.DataFrame) -> str:
-    where, own = f"On {chosen.crop.phrase} in {chosen.whole_state.place}", board.loc[chosen.model]
+    subject, own = {"crop": chosen.crop, "place": chosen.whole_state.place}, board.loc[chosen.model]
     if chosen.model == "mean5":
-        return f"{where}, the five-year mean missed by {chosen.unit.text(own.mae_t_ha)} on average."
-    return f"{where}, the {MODELS[chosen.model].label} model {against_mean5(own.skill_over_mean5_pct)}."
+        return say("models_page.answer_mean5", miss=chosen.unit.text(own.mae_t_ha), **subject)
+    return by_skill(
+        own.skill_over_mean5_pct,
+        level="models_page.answer_level",
+        better="models_page.answer_better",
+        worse="models_page.answer_worse",
+        model=MODELS[chosen.model].label,
+        **subject,
+    )
 
 
 def tiles(chosen: Selection, board: pd.DataFrame) -> None:
     own, unit = board.loc[chosen.model], chosen.unit
     rank, skill = 1 + int((board.skill_pct > own.skill_pct).sum()), f"{grouped(own.skill_pct, 1, signed=True)}%"
-    mean5 = f"five-year mean: {unit.number(board.rmse_t_ha['mean5'])}" if "mean5" in board.index else ""
-    rival = MODELS[board.rmse_t_ha.filter(NAIVE).idxmin()].label.lower() if mean5 else "naive methods"
+    mean5 = (
+        say("models_page.mean5_note", figure=unit.number(board.rmse_t_ha["mean5"])) if "mean5" in board.index else ""
+    )
+    rival = MODELS[board.rmse_t_ha.filter(NAIVE).idxmin()].label.lower() if mean5 else say("models_page.naive_methods")
     widgets.tiles(
-        Tile("Skill", skill, "", f"over the {rival}", "loss" if own.skill_pct < 0 else "main"),
-        Tile("Typical miss (RMSE)", unit.number(own.rmse_t_ha), unit.label, mean5),
-        Tile("Its 90% band held", wording.percent(own.coverage_pct), "", f"of {wording.counted(own.cases, 'case')}"),
-        Tile("Rank by skill", str(rank), f"of {len(board)}", f"first: {MODELS[board.index[0]].label}"),
+        Tile(
+            say("models_page.skill"),
+            skill,
+            "",
+            say("models_page.over_rival", rival=rival),
+            "loss" if own.skill_pct < 0 else "main",
+        ),
+        Tile(say("models_page.typical_miss_rmse"), unit.number(own.rmse_t_ha), unit.label, mean5),
+        Tile(
+            say("models_page.its_90_band_held"),
+            wording.percent(own.coverage_pct),
+            "",
+            say("models_page.of_cases", count=own.cases),
+        ),
+        Tile(
+            say("models_page.rank_by_skill"),
+            str(rank),
+            say("models_page.of_models", number=len(board)),
+            say("models_page.first_model", model=MODELS[board.index[0]].label),
+        ),
     )
 
 
 def show(chosen: Selection, board: pd.DataFrame) -> None:
     widgets.ranking(
-        "Skill: how much lower the RMSE is than that of the better simple method (amber)",
+        say("models_page.ranking"),
         [
             Bar(MODELS[model].label, skill, f"{grouped(skill, 1, signed=True)}%", colour_of(model, chosen))
             for model, skill in board.skill_pct.items()
@@ -63,41 +85,46 @@ def show(chosen: Selection, board: pd.DataFrame) -> None:
     networks = board.skill_pct[[model for model in board.index if MODELS[model].is_neural]]
     if len(networks) and "linear" in board.index:
         gains = networks - board.skill_pct["linear"]
-        span = " to ".join(dict.fromkeys(grouped(gain, 1, signed=True) for gain in (gains.min(), gains.max())))
-        st.caption(
-            "Each neural network starts from the Linear model's forecast and learns a correction to it, so most of its "
-            f"skill is Linear's. Here the corrections change skill by {span} points."
-        )
+        span = widgets.span(*(grouped(gain, 1, signed=True) for gain in (gains.min(), gains.max())))
+        st.caption(say("models_page.networks_caption", span=span))
 
 
 def _table(chosen: Selection, board: pd.DataFrame) -> None:
     unit = chosen.unit
     in_unit = f"%.{unit.decimals + 1}f" if unit.decimals else "%.0f"
     columns = {
-        "Skill": (board.skill_pct, "%+.1f%%", "RMSE, below that of the better of five-year mean and trend line"),
-        "RMSE": (unit.per_t_ha * board.rmse_t_ha, in_unit, f"Root mean squared error, {unit.label}"),
-        "MAE": (unit.per_t_ha * board.mae_t_ha, in_unit, f"Mean absolute error, {unit.label}"),
-        "MAPE": (board.mape_pct, "%.1f%%", "Mean absolute error, as a share of the recorded yield"),
-        "R²": (board.r2, "%.2f", "Mostly a measure of geography: districts differ far more than years do"),
-        "Coverage": (board.coverage_pct, "%.1f%%", "The share of records inside the 90% band"),
-        "Width": (unit.per_t_ha * board.width_t_ha, in_unit, f"The mean width of the 90% band, {unit.label}"),
-        "PINAW": (board.pinaw, "%.3f", "That width, as a share of the span of recorded yields"),
-        "Size": (board.size_kb, "%,d kB", "The fitted model's files"),
-        "Speed": (board.ms_per_1000_rows, "%.1f ms", "For 1,000 forecasts, on the machine that trained the model"),
+        say("models_page.skill"): (board.skill_pct, "%+.1f%%", say("models_page.skill_help")),
+        say("models_page.rmse"): (
+            unit.per_t_ha * board.rmse_t_ha,
+            in_unit,
+            say("models_page.rmse_help", unit=unit.label),
+        ),
+        say("models_page.mae"): (unit.per_t_ha * board.mae_t_ha, in_unit, say("models_page.mae_help", unit=unit.label)),
+        say("models_page.mape"): (board.mape_pct, "%.1f%%", say("models_page.mape_help")),
+        "R²": (board.r2, "%.2f", say("models_page.r2_help")),
+        say("models_page.coverage"): (board.coverage_pct, "%.1f%%", say("models_page.coverage_help")),
+        say("models_page.width"): (
+            unit.per_t_ha * board.width_t_ha,
+            in_unit,
+            say("models_page.width_help", unit=unit.label),
+        ),
+        say("models_page.pinaw"): (board.pinaw, "%.3f", say("models_page.pinaw_help")),
+        say("models_page.size"): (board.size_kb, "%,d kB", say("models_page.size_help")),
+        say("models_page.speed"): (board.ms_per_1000_rows, "%.1f ms", say("models_page.speed_help")),
     }
     rows = pd.DataFrame({name: values for name, (values, _, _) in columns.items()})
     tints = [
         f"background-color: {theme.translucent(colour_of(model, chosen), 0.14)}" * (model in (chosen.model, *NAIVE))
         for model in board.index
     ]
-    rows.insert(0, "Model", [MODELS[model].label for model in board.index])
+    rows.insert(0, say("shell.model"), [MODELS[model].label for model in board.index])
     config = {name: st.column_config.NumberColumn(format=style, help=why) for name, (_, style, why) in columns.items()}
     st.dataframe(
         rows.style.apply(lambda _: np.array(tints)),
         hide_index=True,
         height="content",
         row_height=30,
-        column_config={"Model": st.column_config.TextColumn(pinned=True, width=215), **config},
-        alt="Every model's scores",
+        column_config={say("shell.model"): st.column_config.TextColumn(pinned=True, width=215), **config},
+        alt=say("models_page.table_alt"),
     )
-    st.caption(f"RMSE, MAE and width are in {unit.label}. Point at a heading for its meaning, or click it to sort.")
+    st.caption(say("models_page.table_caption", unit=unit.label))

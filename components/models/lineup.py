@@ -7,8 +7,8 @@ from components import charts, notices, theme, visitor, widgets
 from components.models.leaderboard import colour_of
 from components.selection import Selection
 from cropcore.analysis import accuracy
-from cropcore.catalog.dates import year_label
 from cropcore.models.registry import MODELS, NAIVE
+from cropcore.text.catalogue import say
 
 
 def forecasts(chosen: Selection, ranked: list[str]) -> None:
@@ -17,12 +17,16 @@ def forecasts(chosen: Selection, ranked: list[str]) -> None:
     forecast, unit = visitor.predict(), chosen.unit
     if forecast.is_backtest and visitor.forecaster().records is None:
         ranked = [model for model in ranked if model not in NAIVE]
-    with st.spinner("Running every model"):
+    with st.spinner(say("models_page.running_every_model")):
         rows = accuracy.side_by_side(forecast, ranked)
     widgets.section(
-        f"Forecasts for {chosen.place} in {year_label(chosen.year)}",
-        f"They run from {unit.number(rows.yield_t_ha.min())} to {unit.text(rows.yield_t_ha.max())}. "
-        f"Whiskers show each {chosen.level}% range, and the order is that of the leaderboard.",
+        say("models_page.forecasts_for_in", place=chosen.place, year=chosen.year),
+        say(
+            "models_page.lineup_detail",
+            low=unit.number(rows.yield_t_ha.min()),
+            high=unit.text(rows.yield_t_ha.max()),
+            level=chosen.level,
+        ),
     )
     traces = []
     for model, *figures in rows.itertuples():
@@ -33,9 +37,9 @@ def forecasts(chosen: Selection, ranked: list[str]) -> None:
         traces.append(charts.points(middle, [label], model, colour, hovertemplate=hover, **style))
     charts.show(
         traces,
-        x=f"Yield ({unit.label})",
+        x=say("shell.yield_axis", unit=unit.label),
         height=90 + 27 * len(rows),
-        alt="Every model's forecast with its range",
+        alt=say("models_page.lineup_alt"),
         xaxis={"showgrid": True, "tickformat": ",~f"},
         yaxis={"autorange": "reversed", "showgrid": False, "dtick": 1},
         showlegend=False,
@@ -47,32 +51,31 @@ def training(chosen: Selection) -> None:
     forecaster = visitor.forecaster()
     networks = [name for name, entry in MODELS.items() if entry.is_neural and name in forecaster.models]
     if not networks:
-        st.info("Only neural networks have training curves, and this bundle has none.")
+        st.info(say("models_page.no_networks"))
         return
     opening = networks.index(chosen.model) if chosen.model in networks else 0
-    about = "The other models have no epochs, and so no curves."
-    model = st.selectbox("Network", networks, opening, lambda name: MODELS[name].label, help=about, width=300)
+    about = say("models_page.network_help")
+    model = st.selectbox(
+        say("models_page.network"), networks, opening, lambda name: MODELS[name].label, help=about, width=300
+    )
     curve = forecaster.bundle.table(f"models/{model}/curve")
     first, updates = (curve[curve.stage == stage] for stage in ("first", "update"))
     left, right = st.columns([2, 3], gap="large")
     with left:
-        widgets.section("The first fit", "It keeps the epoch best on held-out years.")
-        _losses(first, "Held-out years", x="Epoch", xaxis={"dtick": 1})
+        widgets.section(say("models_page.first_fit"), say("models_page.first_fit_detail"))
+        _losses(first, say("models_page.held_out_years"), x=say("models_page.epoch"), xaxis={"dtick": 1})
     with right:
-        widgets.section("Yearly updates", "Each new year is scored before the network learns from it.")
+        widgets.section(say("models_page.yearly_updates"), say("models_page.updates_detail"))
         years = charts.year_axis(pd.Index(updates.step.astype(int)))
-        _losses(updates, "The new year", x="Year added", xaxis=years | {"dtick": 2})
-    st.caption(
-        "The curves cover all crops and states. A network learns only a correction to the Linear model, so its loss "
-        "starts low and has little room to fall."
-    )
+        _losses(updates, say("models_page.new_year"), x=say("models_page.year_added"), xaxis=years | {"dtick": 2})
+    st.caption(say("models_page.training_caption"))
 
 
 def _losses(curve: pd.DataFrame, held_out: str, x: str, xaxis: charts.Spec) -> None:
     style = {"mode": "lines+markers", "hovertemplate": "%{y:.4f}"}
     traces = [
-        charts.line(curve.step, curve.training_loss, "Training years", theme.FORECAST, **style),
+        charts.line(curve.step, curve.training_loss, say("models_page.training_years"), theme.FORECAST, **style),
         charts.line(curve.step, curve.held_out_loss, held_out, theme.AMBER, **style),
     ]
-    alt = f"Training and held-out loss by {x.lower()}"
-    charts.show(traces, x=x, y="Loss (no unit)", height=320, alt=alt, xaxis=xaxis, hovermode="x unified")
+    alt = say("models_page.loss_alt", step=x.lower())
+    charts.show(traces, x=x, y=say("models_page.loss_no_unit"), height=320, alt=alt, xaxis=xaxis, hovermode="x unified")

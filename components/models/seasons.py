@@ -12,6 +12,7 @@ from cropcore.analysis import accuracy, monsoons
 from cropcore.catalog.dates import year_label
 from cropcore.models.registry import MODELS
 from cropcore.text import wording
+from cropcore.text.catalogue import say
 
 HEIGHT = 380
 
@@ -19,20 +20,20 @@ HEIGHT = 380
 def show(chosen: Selection) -> None:
     forecaster = visitor.forecaster()
     if forecaster.records is None:
-        downloads.offer_records("set each past forecast beside the harvest that was recorded")
+        downloads.offer_records(say("models_page.offer_harvests"))
         return
     backtest = forecaster.backtest(**chosen.options)
     seasons = accuracy.past_seasons(backtest, forecaster.backtest(**replace(chosen, model="mean5").options))
     if seasons.empty:
-        st.info(f"No past forecast of {chosen.crop.phrase} in {chosen.place} has a record to be checked against.")
+        st.info(say("models_page.no_past_forecast", crop=chosen.crop, place=chosen.place))
         return
     year = _one_season(chosen, seasons, backtest)
     left, right = st.columns([3, 2], gap="large")
     with left:
-        widgets.section(f"Every season in {chosen.place}", "Forecasts are from the records up to the year before.")
+        widgets.section(say("models_page.every_season_in", place=chosen.place), say("models_page.every_season_detail"))
         _years(chosen, seasons)
     with right:
-        widgets.section("Predicted against observed", "Each dot is a district's season. On the line is exactly right.")
+        widgets.section(say("models_page.predicted_against_observed"), say("models_page.scatter_detail"))
         _scatter(chosen, backtest.dropna(subset="observed_t_ha"), year)
 
 
@@ -40,7 +41,11 @@ def monsoon_marks(state: str | None, years: pd.Index) -> list[charts.Spec]:
     """Shapes that shade the deficient-monsoon years, on an axis on which a season stands at its starting year."""
     dry = monsoons.deficient(visitor.forecaster().climate, state)
     style = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "line": {"width": 0}, "layer": "below"}
-    style |= {"fillcolor": theme.translucent(theme.AMBER, 0.14), "name": "Deficient monsoon", "legendgroup": "dry"}
+    style |= {
+        "fillcolor": theme.translucent(theme.AMBER, 0.14),
+        "name": say("models_page.deficient_monsoon"),
+        "legendgroup": "dry",
+    }
     marked = dry.index.intersection(years).tolist()
     return [style | {"x0": year - 0.5, "x1": year + 0.5, "showlegend": year == marked[0]} for year in marked]
 
@@ -51,23 +56,25 @@ def _one_season(chosen: Selection, seasons: pd.DataFrame, backtest: pd.DataFrame
     rain_pct = monsoons.departures_pct(forecaster.climate, chosen.state)[seasons.index]
     opening = chosen.year if chosen.year in seasons.index else rain_pct.idxmin()
     year = st.selectbox(
-        "Replay a season",
+        say("models_page.replay_season"),
         seasons.index.tolist(),
         seasons.index.get_loc(opening),
-        format_func=lambda year: f"{year_label(year)}, monsoon {wording.percent(rain_pct[year], signed=True)}",
+        format_func=lambda year: say("models_page.season_option", year=year, rain=rain_pct[year]),
         width=300,
     )
     row, query = seasons.loc[year], replace(forecaster.query(**chosen.options), year=year)
 
     def tile(label: str, t_ha: float) -> Tile:
-        return Tile(label, unit.number(t_ha), unit.label, wording.compared(t_ha, row.observed_t_ha, "the harvest"))
+        return Tile(
+            label, unit.number(t_ha), unit.label, wording.compared(t_ha, row.observed_t_ha, say("models_page.harvest"))
+        )
 
     early_t_ha = accuracy.before_sowing_t_ha(forecaster.engine, query, backtest)
     widgets.tiles(
-        tile("Five-year mean", row.mean5_t_ha),
-        tile("Before sowing (hindsight)", early_t_ha),
-        tile("Forecast at harvest", row.yield_t_ha),
-        Tile("Recorded", unit.number(row.observed_t_ha), unit.label, _closer(chosen, row), "main"),
+        tile(say("shell.five_year_mean"), row.mean5_t_ha),
+        tile(say("models_page.before_sowing_hindsight"), early_t_ha),
+        tile(say("models_page.forecast_at_harvest"), row.yield_t_ha),
+        Tile(say("shell.recorded"), unit.number(row.observed_t_ha), unit.label, _closer(chosen, row), "main"),
     )
     return year
 
@@ -76,7 +83,7 @@ def _closer(chosen: Selection, season: pd.Series) -> str:
     if chosen.model == "mean5":
         return ""
     own, mean5 = (abs(t_ha - season.observed_t_ha) for t_ha in (season.yield_t_ha, season.mean5_t_ha))
-    return "the forecast at harvest was closer" if own < mean5 else "the five-year mean was closer"
+    return say("models_page.forecast_closer") if own < mean5 else say("models_page.mean5_closer")
 
 
 def _years(chosen: Selection, seasons: pd.DataFrame) -> None:
@@ -84,13 +91,13 @@ def _years(chosen: Selection, seasons: pd.DataFrame) -> None:
     style = {"mode": "lines+markers", "hovertemplate": f"%{{y:,.{unit.decimals}f}} {unit.label}"}
     charts.show(
         [
-            charts.line(rows.index, rows.observed_t_ha, "Recorded", theme.OBSERVED, **style),
+            charts.line(rows.index, rows.observed_t_ha, say("shell.recorded"), theme.OBSERVED, **style),
             charts.line(rows.index, rows.yield_t_ha, MODELS[chosen.model].label, theme.FORECAST, "dot", **style),
-            charts.line(rows.index, rows.mean5_t_ha, "Five-year mean", theme.REFERENCE, "dash", **style),
+            charts.line(rows.index, rows.mean5_t_ha, say("shell.five_year_mean"), theme.REFERENCE, "dash", **style),
         ],
-        y=f"Yield ({unit.label})",
+        y=say("shell.yield_axis", unit=unit.label),
         height=HEIGHT,
-        alt="Recorded yield, the model's forecast and the five-year mean, by year",
+        alt=say("models_page.seasons_alt"),
         xaxis=charts.year_axis(rows.index),
         yaxis={"tickformat": ",~f"},
         shapes=monsoon_marks(chosen.state, rows.index),
@@ -102,21 +109,25 @@ def _scatter(chosen: Selection, rows: pd.DataFrame, year: int) -> None:
     unit, size = chosen.unit, 10 if chosen.district else 6 if chosen.state else 4
     span = [0, 1.05 * unit.per_t_ha * rows[["observed_t_ha", "yield_t_ha"]].max(axis=None)]
     traces = [charts.line(span, span, "", theme.REFERENCE, line={"width": 1}, showlegend=False, hoverinfo="skip")]
-    groups = (("Other years", theme.FORECAST, rows.year != year), (year_label(year), theme.AMBER, rows.year == year))
+    groups = (
+        (say("models_page.other_years"), theme.FORECAST, rows.year != year),
+        (year_label(year), theme.AMBER, rows.year == year),
+    )
     for name, colour, wanted in groups:
         own, digits = rows[wanted], f",.{unit.decimals}f"
+        figures = say("models_page.scatter_hover", recorded=f"%{{x:{digits}}}", forecast=f"%{{y:{digits}}}")
         hover = {
             "text": (own.district + ", " + own.year.map(year_label).astype("str")).tolist(),
-            "hovertemplate": f"%{{text}}<br>Recorded %{{x:{digits}}}, forecast %{{y:{digits}}}<extra></extra>",
+            "hovertemplate": f"%{{text}}<br>{figures}<extra></extra>",
         }
         x, y = unit.per_t_ha * own.observed_t_ha, unit.per_t_ha * own.yield_t_ha
         traces.append(charts.points(x, y, name, theme.translucent(colour, 0.65), marker={"size": size}, **hover))
     charts.show(
         traces,
-        x=f"Recorded ({unit.label})",
-        y=f"Forecast ({unit.label})",
+        x=say("models_page.recorded_axis", unit=unit.label),
+        y=say("shell.forecast_axis", unit=unit.label),
         height=HEIGHT,
-        alt="Each district's forecast against its recorded yield",
+        alt=say("models_page.scatter_alt"),
         xaxis={"range": span, "tickformat": ",~f", "showgrid": True},
         yaxis={"range": span, "tickformat": ",~f"},
     )

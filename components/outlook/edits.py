@@ -12,6 +12,7 @@ from cropcore.catalog import prices
 from cropcore.catalog.units import YieldUnit
 from cropcore.forecast.result import Forecast
 from cropcore.reports.letterhead import MAX_CHARS, Letterhead
+from cropcore.text.catalogue import say
 
 
 @dataclass
@@ -49,18 +50,18 @@ def controls(edits: Edits, outlook: Outlook) -> None:
     st.session_state.outlook_price = float(price.inr_per_quintal)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.number_input(
-            f"Price of {price.produce} (₹ a quintal)",
+            say("shell.price", produce=price.produce),
             1.0,
             float(MAX_INR_PER_QUINTAL),
             step=25.0,
             format="%g",
             key="outlook_price",
             on_change=lambda: typed.set_price(query.crop, st.session_state.outlook_price),
-            help="The support price, unless you type another.",
+            help=say("outlook_page.price_help"),
             width=340,
         )
         st.button(
-            "Restore areas and price",
+            say("outlook_page.restore_areas_and_price"),
             icon=":material/undo:",
             type="tertiary",
             on_click=edits.restore,
@@ -77,12 +78,18 @@ def letterhead_fields(default_title: str) -> None:
     def remember(name: str) -> None:
         _texts()[name] = st.session_state[f"outlook_{name}"]
 
-    for name, hint in {"title": default_title, "note": "Such as the office that issues it"}.items():
+    for name, hint in {"title": default_title, "note": say("outlook_page.note_hint")}.items():
         key = f"outlook_{name}"
         st.session_state[key] = _texts()[name]
         shape: dict[str, Any] = {"max_chars": MAX_CHARS[name], "placeholder": hint, "width": 460}
-        st.text_input(name.capitalize(), key=key, on_change=remember, args=(name,), **shape)
-    st.caption("For the bulletin and workbook, in English or Hindi.")
+        st.text_input(
+            say("outlook_page.title" if name == "title" else "outlook_page.note"),
+            key=key,
+            on_change=remember,
+            args=(name,),
+            **shape,
+        )
+    st.caption(say("outlook_page.letterhead_caption"))
 
 
 def _texts() -> dict[str, str]:

@@ -11,27 +11,34 @@ from components.outlook.edits import Edits, letterhead_fields, typed_letterhead
 from components.widgets import Bar
 from cropcore.analysis.outlook import MAX_AREA_HA, Outlook, loss_column
 from cropcore.catalog.units import YieldUnit
+from cropcore.messages import Message
 from cropcore.reports import outlook_files, outlook_tables
 from cropcore.reports.outlook_tables import Column, Table
 from cropcore.text import outlook_text, wording
+from cropcore.text.catalogue import say
+lazy from cropcore.reports.bulletin_paper import missing_letters
 
 WATCHED = 10
 BREAKS_PCT = {10: (10, 20, 30, 40, 50, 70), 33: (2, 5, 10, 20, 30, 50), 50: (1, 2, 5, 10, 20, 30)}
-FILES = {".pdf": ("Bulletin (PDF)", "picture_as_pdf"), ".xlsx": ("Workbook (Excel)", "table"), ".csv": ("CSV", "csv")}
+FILES = {
+    ".pdf": (Message("outlook_page.bulletin_pdf"), "picture_as_pdf"),
+    ".xlsx": (Message("outlook_page.workbook_excel"), "table"),
+    ".csv": (Message("outlook_page.csv"), "csv"),
+}
 ROW_PX, LETTER_PX, VISIBLE_ROWS = 35, 8, 12
 # The table on screen has one row of headings.
 HEADINGS = {
-    "area_ha": "Area (ha)",
-    "yield_t_ha": "Yield ({unit})",
-    "lower_t_ha": "Low",
-    "upper_t_ha": "High",
-    "last_t_ha": "Last yield",
-    "mean5_t_ha": "5-yr mean",
-    "change_from_last_pct": "vs last",
-    "change_from_mean5_pct": "vs mean",
-    "production_t": "Harvest (t)",
-    "last_production_t": "Last (t)",
-    "value_inr": "₹ crore",
+    "area_ha": Message("shell.area_ha"),
+    "yield_t_ha": Message("shell.yield_axis"),
+    "lower_t_ha": Message("outlook_page.low"),
+    "upper_t_ha": Message("outlook_page.high"),
+    "last_t_ha": Message("outlook_page.last_yield"),
+    "mean5_t_ha": Message("outlook_page.5_yr_mean"),
+    "change_from_last_pct": Message("outlook_page.vs_last"),
+    "change_from_mean5_pct": Message("outlook_page.vs_mean"),
+    "production_t": Message("outlook_page.harvest_t"),
+    "last_production_t": Message("outlook_page.last_t"),
+    "value_inr": Message("shell.crore"),
 }
 
 
@@ -39,13 +46,20 @@ def watch_map(outlook: Outlook, loss_pct: int, unit: YieldUnit) -> None:
     rows, chosen = outlook.table.set_index("district_code"), visitor.selection()
     chances = rows[loss_column(loss_pct)]
     tooltips = [
-        f"Chance of a loss over {loss_pct}%: {wording.chance(chance)}\n"
-        f"Forecast {unit.text(forecast)}\nFive-year mean {unit.text(mean)}"
+        say(
+            "outlook_page.watch_tooltip",
+            loss_pct=loss_pct,
+            chance=chance,
+            forecast=unit.text(forecast),
+            mean=unit.text(mean),
+        )
         for chance, forecast, mean in zip(chances, rows.yield_t_ha, rows.mean5_t_ha, strict=True)
     ]
     maps.choropleth(
         100 * chances,
-        maps.Scale(f"Chance of a loss of over {loss_pct}%", BREAKS_PCT[loss_pct], theme.ORANGES, wording.percent),
+        maps.Scale(
+            say("outlook_page.watch_map", loss_pct=loss_pct), BREAKS_PCT[loss_pct], theme.ORANGES, wording.percent
+        ),
         pd.Series(tooltips, rows.index),
         key="outlook_map",
         state=chosen.state,
@@ -58,7 +72,7 @@ def watch_list(outlook: Outlook, loss_pct: int) -> None:
     names = rows.district if outlook.forecast.query.state else rows.district + " (" + rows.state + ")"
     chances = rows[loss_column(loss_pct)]
     bars = [Bar(name, p, wording.chance(p), theme.AMBER) for name, p in zip(names, chances, strict=True)]
-    widgets.ranking(f"Likeliest to lose over {loss_pct}%", bars)
+    widgets.ranking(say("outlook_page.likeliest", loss_pct=loss_pct), bars)
 
 
 def district_editor(outlook: Outlook, unit: YieldUnit, edits: Edits) -> None:
@@ -66,9 +80,9 @@ def district_editor(outlook: Outlook, unit: YieldUnit, edits: Edits) -> None:
     names, marks = outlook_tables.marked_names(table)
     rows, columns = _on_screen(table, unit)
     rows["district"] = names
-    about = "Double-click to type this season's area, or paste a column. Empty a cell to restore the record."
+    about = say("outlook_page.area_help")
     columns["area_ha"] = st.column_config.NumberColumn(
-        HEADINGS["area_ha"], help=about, min_value=0, max_value=MAX_AREA_HA, step=1, format="localized"
+        say(HEADINGS["area_ha"].key), help=about, min_value=0, max_value=MAX_AREA_HA, step=1, format="localized"
     )
     key = f"outlook_areas_{query.state}_{query.crop.index}_{query.year}_{edits.revision}"
 
@@ -99,7 +113,7 @@ def downloads(outlook: Outlook, unit: YieldUnit) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         for suffix, (label, icon) in FILES.items():
             st.download_button(
-                label,
+                str(label),
                 partial(outlook_files.content, outlook, suffix, letterhead),
                 outlook_files.file_name(outlook, suffix),
                 outlook_files.MEDIA_TYPES[suffix],
@@ -107,13 +121,10 @@ def downloads(outlook: Outlook, unit: YieldUnit) -> None:
                 type="primary" if suffix == ".pdf" else "secondary",
                 icon=f":material/{icon}:",
             )
-        with st.popover("Title and note", icon=":material/edit_note:", type="tertiary"):
+        with st.popover(say("outlook_page.title_and_note"), icon=":material/edit_note:", type="tertiary"):
             letterhead_fields(outlook_text.title(outlook))
-            if letterhead.title or letterhead.note:
-                from cropcore.reports.bulletin_paper import missing_letters
-
-                if warning := missing_letters(letterhead):
-                    st.warning(warning, icon=":material/info:")
+            if (letterhead.title or letterhead.note) and (warning := missing_letters(letterhead)):
+                st.warning(warning, icon=":material/info:")
 
 
 def _on_screen(table: Table, unit: YieldUnit) -> tuple[pd.DataFrame, dict[str, Any]]:
@@ -135,7 +146,7 @@ def _number(column: Column, unit: YieldUnit) -> Any:
     decimals = column.decimals
     about = f"{column.group.partition(' (')[0]}: {column.heading.lower()}" if column.group else column.heading
     form = f"%+.{decimals}f%%" if column.is_change else f"%.{decimals}f" if decimals else "localized"
-    return st.column_config.NumberColumn(HEADINGS[column.name].format(unit=unit.label), help=about, format=form)
+    return st.column_config.NumberColumn(say(HEADINGS[column.name].key, unit=unit.label), help=about, format=form)
 
 
 def _size(rows: pd.DataFrame) -> dict[str, Any]:

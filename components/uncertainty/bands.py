@@ -14,7 +14,7 @@ from cropcore.analysis import coverage
 from cropcore.analysis.accuracy import Accuracy
 from cropcore.analysis.coverage import NESTED_LEVELS, Coverage
 from cropcore.catalog.dates import year_label
-from cropcore.text import wording
+from cropcore.text.catalogue import say
 
 HEIGHT = 420
 MISS_STYLES = dict(
@@ -27,12 +27,20 @@ EDGE_TO_WIDEST_BAND = 1.4
 
 def tiles(held_pct: pd.Series, scores: Accuracy, model: str) -> None:
     figures = [
-        Tile(f"{level}% band held", f"{held_pct[level]:.1f}%", "", "in all districts") for level in NESTED_LEVELS
+        Tile(
+            say("uncertainty_page.band_held", level=level),
+            f"{held_pct[level]:.1f}%",
+            "",
+            say("uncertainty_page.in_all_districts"),
+        )
+        for level in NESTED_LEVELS
     ]
     if model in scores.leaderboard.index:
         own = scores.leaderboard.loc[model]
-        note = f"in larger districts, where the scaled band held {own.coverage_pct:.1f}%"
-        figures.append(Tile("Constant 90% band held", f"{own.constant_coverage_pct:.1f}%", "", note))
+        note = say("uncertainty_page.constant_band_note", coverage_pct=own.coverage_pct)
+        figures.append(
+            Tile(say("uncertainty_page.constant_90_band_held"), f"{own.constant_coverage_pct:.1f}%", "", note)
+        )
     widgets.tiles(*figures)
 
 
@@ -41,14 +49,16 @@ def show(chosen: Selection, scored: Selection, held: Coverage) -> None:
     forecaster = visitor.forecaster()
     if forecaster.records is None:
         _in_scores(scored, held)
-        downloads.offer_records(f"see these bands in {chosen.unit.label}, district by district")
+        downloads.offer_records(say("uncertainty_page.offer_yields", unit=chosen.unit.label))
         return
     asked = {level: replace(chosen, level=level, band="scaled").options for level in NESTED_LEVELS}
     rows = coverage.nested_yields({level: forecaster.backtest(**options) for level, options in asked.items()})
     if rows.empty:
         _in_scores(scored, held)
     elif chosen.district:
-        widgets.section(f"Bands and misses in {chosen.place}", _missed(rows, "season"))
+        widgets.section(
+            say("uncertainty_page.bands_in_place", place=chosen.place), _missed(rows, "uncertainty_page.missed_seasons")
+        )
         years = pd.Index(rows.year)
         _in_yields(
             chosen, rows, rows.year, "", xaxis=charts.year_axis(years), shapes=monsoon_marks(chosen.state, years)
@@ -56,59 +66,84 @@ def show(chosen: Selection, scored: Selection, held: Coverage) -> None:
     else:
         years = sorted(rows.year.unique().tolist())
         opening = years.index(chosen.year) if chosen.year in years else len(years) - 1
-        year = st.selectbox("Season", years, opening, year_label, width=200, key="uncertainty_season")
+        year = st.selectbox(say("shell.season"), years, opening, year_label, width=200, key="uncertainty_season")
         rows = rows[rows.year == year].sort_values("yield_t_ha")
-        widgets.section(f"Bands and misses in {chosen.place}, {year_label(year)}", _missed(rows, "district"))
-        _in_yields(chosen, rows, 1 + np.arange(len(rows)), "Districts, from the lowest forecast to the highest")
+        widgets.section(
+            say("uncertainty_page.bands_in_season", place=chosen.place, year=year),
+            _missed(rows, "uncertainty_page.missed_districts"),
+        )
+        _in_yields(chosen, rows, 1 + np.arange(len(rows)), say("uncertainty_page.districts_axis"))
 
 
 def reliability(chosen: Selection, held_pct: pd.Series) -> None:
     left, right = st.columns([3, 2], gap="large")
     with left:
-        widgets.section("Nominal against observed", "Above the diagonal a band is cautious; below it, too narrow.")
-        span, hover = [held_pct.index.min(), 100], "The %{x}% band held %{y:.1f}%<extra></extra>"
+        widgets.section(say("uncertainty_page.nominal_against_observed"), say("uncertainty_page.reliability_detail"))
+        span = [held_pct.index.min(), 100]
+        hover = say("uncertainty_page.reliability_hover", level="%{x}", held="%{y:.1f}") + "<extra></extra>"
         charts.show(
             [
-                charts.line(span, span, "As promised", theme.REFERENCE, "dash", line={"width": 1.5}, hoverinfo="skip"),
-                charts.line(held_pct.index, held_pct, "Observed", theme.FORECAST, hovertemplate=hover),
+                charts.line(
+                    span,
+                    span,
+                    say("uncertainty_page.as_promised"),
+                    theme.REFERENCE,
+                    "dash",
+                    line={"width": 1.5},
+                    hoverinfo="skip",
+                ),
+                charts.line(
+                    held_pct.index, held_pct, say("uncertainty_page.observed"), theme.FORECAST, hovertemplate=hover
+                ),
             ],
-            x="Nominal coverage (%)",
-            y="Observed coverage (%)",
+            x=say("uncertainty_page.nominal_coverage"),
+            y=say("uncertainty_page.observed_coverage"),
             height=HEIGHT,
-            alt="Observed coverage at each nominal level",
+            alt=say("uncertainty_page.reliability_alt"),
             xaxis={"showgrid": True},
         )
     with right:
-        widgets.section("Totals", "The 90% band of a sum of districts, over all crops and states.")
+        widgets.section(say("uncertainty_page.totals"), say("uncertainty_page.totals_detail"))
         totals = coverage.of_totals(visitor.forecaster().bundle, chosen.model)
         widgets.tiles(
             *(
-                Tile(f"{name.capitalize()} totals held", f"{pct:.1f}%", "", f"of {wording.counted(cases, 'total')}")
+                Tile(
+                    say("uncertainty_page.totals_held", kind=name.capitalize()),
+                    f"{pct:.1f}%",
+                    "",
+                    say("uncertainty_page.of_totals", count=cases),
+                )
                 for name, cases, pct in totals.itertuples()
             )
         )
-        st.caption("Districts share their weather, so totals have a calibration of their own.")
+        st.caption(say("uncertainty_page.totals_caption"))
 
 
-def _missed(rows: pd.DataFrame, noun: str) -> str:
-    counts = ", ".join(f"{(rows.missed >= level).sum()} outside {level}%" for level in NESTED_LEVELS)
-    return f"Of {wording.counted(len(rows), noun)}: {counts}."
+def _missed(rows: pd.DataFrame, key: str) -> str:
+    misses = [
+        say("uncertainty_page.number_outside", number=(rows.missed >= level).sum(), level=level)
+        for level in NESTED_LEVELS
+    ]
+    return say(key, count=len(rows), misses=", ".join(misses))
 
 
 def _in_scores(chosen: Selection, held: Coverage) -> None:
     rows = held.nested()
-    detail = "Each dot is a district's error, as a multiple of the error that was expected. Far ones sit at the edge."
-    widgets.section(f"Bands and misses in {chosen.place}", f"{detail} {_missed(rows, 'case')}")
+    detail = say("uncertainty_page.scores_detail")
+    widgets.section(
+        say("uncertainty_page.bands_in_place", place=chosen.place),
+        f"{detail} {_missed(rows, 'uncertainty_page.missed_cases')}",
+    )
     by_year, years = rows.groupby("year").year, pd.Index(rows.year.unique())
     x = rows.year + SEASON_WIDTH * ((by_year.cumcount() + 0.5) / by_year.transform("size") - 0.5)
     edges, bounds = np.add.outer(years, [-0.5, 0.5]).ravel(), rows.groupby("year").first().loc[years.repeat(2)]
-    texts = rows.score.map("{:+.2f} times the expected error".format)
+    texts = rows.score.map(lambda score: say("uncertainty_page.scores_hover", score=score))
     edge = EDGE_TO_WIDEST_BAND * rows[f"upper_{NESTED_LEVELS[-1]}"].max()
     charts.show(
         [*_bands(edges, bounds, 1), *_dots(rows, x, rows.score.clip(-edge, edge), texts)],
-        y="Recorded less forecast (expected errors)",
+        y=say("uncertainty_page.scores_axis"),
         height=HEIGHT,
-        alt="Each backtested error against its season's bands",
+        alt=say("uncertainty_page.scores_alt"),
         xaxis=charts.year_axis(years),
         yaxis={"zeroline": True},
         shapes=monsoon_marks(chosen.state, years),
@@ -118,16 +153,22 @@ def _in_scores(chosen: Selection, held: Coverage) -> None:
 def _in_yields(chosen: Selection, rows: pd.DataFrame, x: pd.Series, x_title: str, **layout: object) -> None:
     unit = chosen.unit
     texts = [
-        f"{district}, {year_label(year)}<br>Recorded {unit.text(observed)}, forecast {unit.number(forecast)}"
+        say(
+            "uncertainty_page.yields_hover",
+            district=district,
+            year=year,
+            recorded=unit.text(observed),
+            forecast=unit.number(forecast),
+        )
         for district, year, observed, forecast in rows[["district", "year", "observed_t_ha", "yield_t_ha"]].to_numpy()
     ]
-    forecast = charts.line(x, unit.per_t_ha * rows.yield_t_ha, "Forecast", theme.FORECAST, hoverinfo="skip")
+    forecast = charts.line(x, unit.per_t_ha * rows.yield_t_ha, say("shell.forecast"), theme.FORECAST, hoverinfo="skip")
     charts.show(
         [*_bands(x, rows, unit.per_t_ha), forecast, *_dots(rows, x, unit.per_t_ha * rows.observed_t_ha, texts)],
         x=x_title,
-        y=f"Yield ({unit.label})",
+        y=say("shell.yield_axis", unit=unit.label),
         height=HEIGHT,
-        alt="Recorded yields against the forecast's bands",
+        alt=say("uncertainty_page.yields_alt"),
         yaxis={"tickformat": ",~f"},
         **layout,
     )
@@ -142,8 +183,10 @@ def _bands(x: pd.Series, rows: pd.DataFrame, scale: float) -> list[charts.Spec]:
 
 def _dots(rows: pd.DataFrame, x: pd.Series, y: pd.Series, texts: pd.Series | list[str]) -> list[charts.Spec]:
     size = 10 if len(rows) < 100 else 6 if len(rows) < 1000 else 4
-    groups = {0: ("Inside all", theme.translucent(theme.OBSERVED, 0.9 if size > 4 else 0.5), "circle")}
-    groups |= {level: (f"Outside {level}%", *style) for level, style in MISS_STYLES.items()}
+    groups = {
+        0: (say("uncertainty_page.inside_all"), theme.translucent(theme.OBSERVED, 0.9 if size > 4 else 0.5), "circle")
+    }
+    groups |= {level: (say("uncertainty_page.outside", level=level), *style) for level, style in MISS_STYLES.items()}
     traces = []
     for level, (name, colour, symbol) in groups.items():
         if (own := (rows.missed == level).to_numpy()).any():

@@ -12,21 +12,30 @@ from cropcore.analysis import presets
 from cropcore.analysis.curves import LEVERS, Lever
 from cropcore.analysis.outlook import MAX_INR_PER_QUINTAL
 from cropcore.catalog import calendars, prices
-from cropcore.catalog.dates import MONTH_NAMES, MONTHS, year_label
+from cropcore.catalog.dates import MONTHS, year_label
 from cropcore.evidence.farms import SOIL
 from cropcore.features.scenario import LIMITS, Scenario
 from cropcore.forecast.result import Forecast
+from cropcore.messages import Message
 from cropcore.models.registry import MODELS
+from cropcore.text import wording
+from cropcore.text.catalogue import say
 
-PRESETS = {preset.label: preset for preset in (*presets.EVENTS, *presets.WARMING)}
-FORMATS = {"°C": "%+.1f °C", "%": "%+d%%", "points": "%+d points"}
+PRESETS = (*presets.EVENTS, *presets.WARMING)
+FORMATS = {"°C": "%+.1f °C", "%": "%+d%%", "points": Message("what_if_page.points_format")}
 # The fragments that a slider redraws. The controls are left out, which spares the browser much of its work.
 PRESETS_PART, RESULTS_PART = "what_if_presets", "what_if_results"
+SOIL_LABELS = {
+    "soil_nitrogen": Message("what_if_page.soil_nitrogen"),
+    "soil_phosphorus": Message("what_if_page.soil_phosphorus"),
+    "soil_potassium": Message("what_if_page.soil_potassium"),
+    "soil_carbon": Message("what_if_page.soil_carbon"),
+    "soil_alkalinity": Message("what_if_page.soil_alkalinity"),
+    "soil_salinity": Message("what_if_page.soil_salinity"),
+}
 HINTS = {
-    "irrigation_points": "Percentage points added to the share of the crop that is irrigated, which stays between none "
-    "and all of it. The effect is an association within districts, not the result of a trial.",
-    "fertiliser_pct": "A change from the district's recorded use on all crops. The effect is an association within "
-    "districts, not the result of a trial.",
+    "irrigation_points": Message("what_if_page.irrigation_help"),
+    "fertiliser_pct": Message("what_if_page.fertiliser_help"),
 }
 
 
@@ -50,11 +59,17 @@ def open_scenario(scenario: Scenario) -> None:
 @st.fragment(key=PRESETS_PART)
 def shortcuts() -> None:
     """A row of presets, and the way back to no change."""
-    shown = next((label for label, preset in PRESETS.items() if preset.is_in(visitor.scenario())), None)
+    shown = next((str(preset.label) for preset in PRESETS if preset.is_in(visitor.scenario())), None)
     with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
         wiring = wired("preset", shown, _apply_preset)
-        st.pills("Presets", list(PRESETS), label_visibility="collapsed", wrap=True, **wiring)
-        st.button("Reset", icon=":material/restart_alt:", on_click=_reset, type="tertiary")
+        st.pills(
+            say("what_if_page.presets"),
+            [str(preset.label) for preset in PRESETS],
+            label_visibility="collapsed",
+            wrap=True,
+            **wiring,
+        )
+        st.button(say("what_if_page.reset"), icon=":material/restart_alt:", on_click=_reset, type="tertiary")
 
 
 def sliders(chosen: Selection, plain: Forecast) -> None:
@@ -64,26 +79,31 @@ def sliders(chosen: Selection, plain: Forecast) -> None:
     _slider(LEVERS["rain_pct"], chosen.model)
     months, like = st.columns(2, gap="xsmall", wrap=False)
     months.multiselect(
-        "In these months",
+        say("what_if_page.in_these_months"),
         [MONTHS[month] for month in calendar.months],
-        format_func=lambda month: MONTH_NAMES[MONTHS.index(month)][:3],
-        placeholder="All twelve",
+        format_func=lambda month: wording.short_month(MONTHS.index(month)),
+        placeholder=say("what_if_page.all_twelve"),
         **wired("months", list(scenario.months), lambda value: change(months=value)),
     )
     years = {*presets.weather_years(visitor.forecaster().climate, calendar), scenario.weather_like} - {None}
     like.selectbox(
-        "On the weather of",
+        say("what_if_page.on_weather_of"),
         sorted(filter(None, years), reverse=True),
         index=None,
         format_func=year_label,
-        placeholder="This season",
+        placeholder=say("what_if_page.this_season"),
         **wired("weather_like", scenario.weather_like, lambda value: change(weather_like=value)),
     )
-    _slider(LEVERS["monsoon_rain_pct"], chosen.model, ", June to September")
-    _slider(LEVERS["irrigation_points"], chosen.model, f", now {plain.mean(plain.drivers.irrigated_share):.0%}")
+    _slider(LEVERS["monsoon_rain_pct"], chosen.model, "what_if_page.monsoon_slider")
+    _slider(
+        LEVERS["irrigation_points"],
+        chosen.model,
+        "what_if_page.irrigation_slider",
+        share=plain.mean(plain.drivers.irrigated_share),
+    )
     _slider(LEVERS["fertiliser_pct"], chosen.model)
 
-    more = st.expander("More: price, soil, vegetation", key="what_if_more", on_change="rerun")
+    more = st.expander(say("what_if_page.more"), key="what_if_more", on_change="rerun")
     if more.open:
         with more:
             _price(chosen)
@@ -91,7 +111,8 @@ def sliders(chosen: Selection, plain: Forecast) -> None:
 
 
 def _apply_preset(label: str | None) -> None:
-    open_scenario(PRESETS.get(label or "", presets.NO_WEATHER).applied_to(visitor.scenario()))
+    preset = next((preset for preset in PRESETS if str(preset.label) == label), presets.NO_WEATHER)
+    open_scenario(preset.applied_to(visitor.scenario()))
 
 
 def _reset() -> None:
@@ -102,10 +123,11 @@ def _reset() -> None:
 
 
 def _label(text: str, moves: str, model: str) -> str:
-    return text if moves in MODELS[model].responds_to else f"{text} :gray[(not used by this model)]"
+    return text if moves in MODELS[model].responds_to else say("what_if_page.unused_control", label=text)
 
 
-def _slider(lever: Lever, model: str, remark: str = "") -> None:
+def _slider(lever: Lever, model: str, key: str = "", **facts: object) -> None:
+    """`key` names a label that says more than the lever's own."""
     scenario = visitor.scenario()
 
     def slide(value: float) -> None:
@@ -113,11 +135,11 @@ def _slider(lever: Lever, model: str, remark: str = "") -> None:
         st.rerun([PRESETS_PART, RESULTS_PART])
 
     st.slider(
-        _label(lever.label + remark, lever.moves, model),
+        _label(say(key, lever=lever.label, **facts) if key else str(lever.label), lever.moves, model),
         *lever.span(scenario),
         step=float(lever.step),
-        format=FORMATS[lever.unit],
-        help=HINTS.get(lever.field),
+        format=str(FORMATS[lever.unit]),
+        help=str(HINTS.get(lever.field, "")) or None,
         **wired(lever.field, getattr(scenario, lever.field), slide),
     )
 
@@ -126,7 +148,7 @@ def _price(chosen: Selection) -> None:
     listed = prices.find(chosen.crop, chosen.year)
     shown = typed.price(chosen.crop) or listed.inr_per_quintal
     st.number_input(
-        f"Price of {listed.produce} (₹ a quintal)",
+        say("shell.price", produce=listed.produce),
         1.0,
         float(MAX_INR_PER_QUINTAL),
         step=50.0,
@@ -138,22 +160,22 @@ def _price(chosen: Selection) -> None:
 def _soil_and_vegetation(plain: Forecast) -> None:
     scenario = visitor.scenario()
     _index_input(
-        "Peak greenness (NDVI)",
+        say("what_if_page.peak_greenness_ndvi"),
         "ndvi",
         "vegetation",
         scenario.ndvi,
-        "From the weather",
+        say("what_if_page.from_weather"),
         lambda value: change(ndvi=value),
     )
-    st.caption("A soil index is the share of samples that test high, less the share that test low.")
+    st.caption(say("what_if_page.soil_caption"))
     for column, name in enumerate(SOIL):
 
         def set_soil(value: float | None, name: str = name) -> None:
             soil = dict(visitor.scenario().soil) | {name: value}
             change(soil={index: given for index, given in soil.items() if given is not None})
 
-        recorded = f"{plain.mean(plain.drivers.soil[:, column]):.2f} on record"
-        label = name.replace("_", " ").capitalize()
+        recorded = say("what_if_page.on_record", index=plain.mean(plain.drivers.soil[:, column]))
+        label = str(SOIL_LABELS[name])
         _index_input(label, name, "soil", dict(scenario.soil).get(name), recorded, set_soil)
 
 

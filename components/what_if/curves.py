@@ -10,6 +10,7 @@ from cropcore.analysis import curves
 from cropcore.analysis.curves import LEVERS, Lever
 from cropcore.analysis.impact import Impact
 from cropcore.models.registry import MODELS
+from cropcore.text.catalogue import say
 
 ROW_HEIGHT = 215
 # Shares of a panel that are left for its axis title and its neighbour.
@@ -20,7 +21,7 @@ def show(chosen: Selection, impact: Impact) -> None:
     forecast = impact.changed
     table = curves.table(forecast)
     if table.empty:
-        st.info(f"The {MODELS[chosen.model].label} model uses neither weather nor farm inputs, so it has no curves.")
+        st.info(say("what_if_page.no_curves", model=MODELS[chosen.model].label))
         return
     baseline_t_ha = impact.baseline.mean(impact.baseline.yield_t_ha)
     table["change_pct"] = 100 * (table.yield_t_ha / baseline_t_ha - 1)
@@ -43,7 +44,7 @@ def show(chosen: Selection, impact: Impact) -> None:
         axes[f"yaxis{suffix}"] = charts.AXIS | {
             "domain": [(rows - row - 1) / (rows - GAP_BELOW), min((rows - row - GAP_BELOW) / (rows - GAP_BELOW), 1)],
             "anchor": f"x{suffix}",
-            "title": {"text": "" if column else "Yield change", "font": {"size": 14}},
+            "title": {"text": "" if column else say("what_if_page.yield_change"), "font": {"size": 14}},
             "showticklabels": not column,
             "tickformat": "+~f",
             "labelalias": {"+0": "0", "+0%": "0"},
@@ -51,10 +52,10 @@ def show(chosen: Selection, impact: Impact) -> None:
             "zeroline": True,
             **({"matches": "y"} if index else {}),
         }
-    charts.show(traces, height=ROW_HEIGHT * rows + 30, alt="The change in yield along each slider", **axes)
+    charts.show(traces, height=ROW_HEIGHT * rows + 30, alt=say("what_if_page.curves_alt"), **axes)
     sampled, count = len(curves.sample(forecast)[0]), len(forecast.series)
-    sample = f" They are drawn from {sampled} of the {count} districts, sampled by area." if sampled < count else ""
-    st.caption(f"Each curve moves one slider and holds the others where they are.{sample}")
+    sample = f" {say('what_if_page.curves_sample', sampled=sampled, districts=count)}" if sampled < count else ""
+    st.caption(say("what_if_page.curves_caption") + sample)
 
 
 def _title(lever: Lever) -> str:
@@ -69,7 +70,13 @@ def _traces(chosen: Selection, lever: Lever, points: pd.DataFrame, here: tuple[f
     }
     within = np.where(points.beyond_experience, np.nan, y)
     return [
-        charts.line(x, y, "Beyond any season on record", theme.FORECAST, "dot", line={"width": 1.5}, **hover),
-        charts.line(x, within, "Within experience", theme.FORECAST, line={"width": 3}, hoverinfo="skip"),
-        charts.points(here[:1], here[1:], "This what-if", theme.SCENARIO, marker={"size": 13}, hoverinfo="skip"),
+        charts.line(
+            x, y, say("what_if_page.beyond_any_season_on_record"), theme.FORECAST, "dot", line={"width": 1.5}, **hover
+        ),
+        charts.line(
+            x, within, say("what_if_page.within_experience"), theme.FORECAST, line={"width": 3}, hoverinfo="skip"
+        ),
+        charts.points(
+            here[:1], here[1:], say("what_if_page.this_what_if"), theme.SCENARIO, marker={"size": 13}, hoverinfo="skip"
+        ),
     ]

@@ -10,6 +10,7 @@ from components.widgets import Bar
 from cropcore.analysis.impact import Impact
 from cropcore.catalog.units import CRORE
 from cropcore.reports import export
+from cropcore.text.catalogue import say
 
 LISTED = 6
 
@@ -20,14 +21,17 @@ def show(chosen: Selection, impact: Impact) -> None:
     if chosen.district:
         impact = Impact.of(visitor.predict(area), impact.price.inr_per_quintal)
     if not impact.changed.query.scenario:
-        st.info("Make a change to see which districts gain and lose most.", icon=":material/tune:")
+        st.info(say("what_if_page.make_a_change"), icon=":material/tune:")
         return
     table = impact.table.set_index("district_code")
     is_gain = impact.change_t > 0
     ranked = table.iloc[::-1] if is_gain else table
-    whole = f" (in all, {amounts(impact.change_t, impact.change_inr)})" if chosen.district else ""
+    if chosen.district:
+        key = "what_if_page.gains_with_total" if is_gain else "what_if_page.losses_with_total"
+    else:
+        key = "what_if_page.gains" if is_gain else "what_if_page.losses"
     widgets.ranking(
-        f"Largest {'gains' if is_gain else 'losses'} in {area.place}{whole}",
+        say(key, place=area.place, total=amounts(impact.change_t, impact.change_inr)),
         [
             Bar(measures.name(code, impact.changed), abs(t), amounts(t, inr), colour_of(t))
             for code, t, inr in ranked[["change_t", "change_inr"]].head(LISTED).itertuples()
@@ -44,7 +48,8 @@ def show(chosen: Selection, impact: Impact) -> None:
         on_click=lambda code: visitor.select(district=code),
         height=480,
     )
-    everyone = st.expander(f"All {len(table)} districts", key="what_if_all_districts", on_change="rerun")
+    title = say("what_if_page.all_districts", count=len(table))
+    everyone = st.expander(title, key="what_if_all_districts", on_change="rerun")
     if everyone.open:
         with everyone:
             _table(chosen, ranked.reset_index())
@@ -52,21 +57,31 @@ def show(chosen: Selection, impact: Impact) -> None:
 
 def _tooltips(table: pd.DataFrame) -> pd.Series:
     rows = table[["change_pct", "change_t", "change_inr"]].to_numpy().tolist()
-    return pd.Series([f"Yield {change_text(pct)}\n{amounts(t, inr)}" for pct, t, inr in rows], table.index, object)
+    return pd.Series(
+        [
+            say("what_if_page.district_tooltip", change=change_text(pct), amounts=amounts(t, inr))
+            for pct, t, inr in rows
+        ],
+        table.index,
+        object,
+    )
 
 
 def _table(chosen: Selection, rows: pd.DataFrame) -> None:
     unit, number = chosen.unit, st.column_config.NumberColumn
     columns = {
-        "District": (rows.district, None),
-        **({} if chosen.state else {"State": (rows.state, None)}),
-        "Change (%)": (rows.change_pct, "%+.1f"),
-        "Tonnes": (rows.change_t, "%+.0f"),
-        "₹ crore": (rows.change_inr / CRORE, "%+.1f"),
-        f"Without ({unit.label})": (unit.per_t_ha * rows.baseline_t_ha, f"%.{unit.decimals}f"),
-        f"With ({unit.label})": (unit.per_t_ha * rows.scenario_t_ha, f"%.{unit.decimals}f"),
-        "Irrigated (%)": (100 * rows.irrigated_share, "%.0f"),
-        "Extrapolated": (rows.beyond_experience, None),
+        say("shell.district"): (rows.district, None),
+        **({} if chosen.state else {say("shell.state"): (rows.state, None)}),
+        say("shell.change_pct"): (rows.change_pct, "%+.1f"),
+        say("what_if_page.tonnes"): (rows.change_t, "%+.0f"),
+        say("shell.crore"): (rows.change_inr / CRORE, "%+.1f"),
+        say("what_if_page.without_column", unit=unit.label): (
+            unit.per_t_ha * rows.baseline_t_ha,
+            f"%.{unit.decimals}f",
+        ),
+        say("what_if_page.with_column", unit=unit.label): (unit.per_t_ha * rows.scenario_t_ha, f"%.{unit.decimals}f"),
+        say("what_if_page.irrigated"): (100 * rows.irrigated_share, "%.0f"),
+        say("what_if_page.extrapolated"): (rows.beyond_experience, None),
     }
     st.dataframe(
         pd.DataFrame({name: values for name, (values, _) in columns.items()}),
@@ -75,5 +90,10 @@ def _table(chosen: Selection, rows: pd.DataFrame) -> None:
     )
     name = f"what-if-{chosen.crop.name}-{chosen.year}.csv"
     st.download_button(
-        "Download as CSV", lambda: export.to_csv(rows), name, "text/csv", icon=":material/download:", on_click="ignore"
+        say("what_if_page.download_as_csv"),
+        lambda: export.to_csv(rows),
+        name,
+        "text/csv",
+        icon=":material/download:",
+        on_click="ignore",
     )

@@ -13,6 +13,7 @@ from cropcore.analysis import presets
 from cropcore.analysis.impact import Impact
 from cropcore.errors import InputError
 from cropcore.text import notes
+from cropcore.text.catalogue import say
 
 PLANS = {"a": theme.AMBER, "b": theme.BLUE, "c": theme.PLUM}
 
@@ -24,26 +25,26 @@ def show(chosen: Selection, current: Impact) -> None:
             if impact := _card(name, current):
                 saved[name] = impact
     if not saved:
-        st.caption("Set the sliders, save them as a plan, and repeat. Or start from more irrigation and fertiliser.")
-        st.button("Fill in three examples", icon=":material/auto_fix_high:", on_click=_fill_examples)
+        st.caption(say("what_if_page.no_plans"))
+        st.button(say("what_if_page.fill_in_three_examples"), icon=":material/auto_fix_high:", on_click=_fill_examples)
         return
     rows = [(_title(name), impact.changed, PLANS[name]) for name, impact in saved.items()]
-    result.ranges(chosen, [("Without", current.baseline, theme.FORECAST), *rows])
+    result.ranges(chosen, [(say("what_if_page.without"), current.baseline, theme.FORECAST), *rows])
     said = notes.cautions(current.changed)
     cautions = dict.fromkeys(text for impact in saved.values() for text in notes.cautions(impact.changed))
     unsaid = [text for text in cautions if text not in said]
-    st.caption(widgets.escape(" ".join(["Values are of the harvest alone, before what a plan would cost.", *unsaid])))
+    st.caption(widgets.escape(" ".join([say("what_if_page.plans_caption"), *unsaid])))
 
 
 def _title(name: str) -> str:
-    return f"Plan {name.upper()}"
+    return say("what_if_page.plan", name=name.upper())
 
 
 def _card(name: str, current: Impact) -> Impact | None:
     scenario, impact = typed.plan(name), None
     if scenario is None:
-        widgets.section(_title(name), "Empty")
-        st.button("Save here", f"save_plan_{name}", on_click=_save, args=(name,))
+        widgets.section(_title(name), say("what_if_page.empty"))
+        st.button(say("what_if_page.save_here"), f"save_plan_{name}", on_click=_save, args=(name,))
         return None
     try:
         impact = Impact.of(visitor.predict(scenario=scenario), current.price.inr_per_quintal)
@@ -51,15 +52,15 @@ def _card(name: str, current: Impact) -> Impact | None:
         widgets.section(title, result.amounts(impact.change_t, impact.change_inr))
     except InputError as error:
         widgets.section(_title(name), str(error))
-    st.caption(widgets.escape(f"With {scenario.describe()}."))
-    actions: dict[str, Callable[[], None]] = {
-        "Replace": partial(_save, name),
-        "Open": partial(controls.open_scenario, scenario),
-        "Clear": partial(typed.set_plan, name, None),
+    st.caption(widgets.escape(say("what_if_page.plan_changes", changes=scenario.describe())))
+    actions: dict[str, tuple[str, Callable[[], None]]] = {
+        "replace": (say("what_if_page.replace"), partial(_save, name)),
+        "open": (say("what_if_page.open"), partial(controls.open_scenario, scenario)),
+        "clear": (say("shell.clear"), partial(typed.set_plan, name, None)),
     }
     with st.container(horizontal=True):
-        for label, action in actions.items():
-            st.button(label, f"{label.lower()}_plan_{name}", on_click=action, type="tertiary")
+        for verb, (label, action) in actions.items():
+            st.button(label, f"{verb}_plan_{name}", on_click=action, type="tertiary")
     return impact
 
 

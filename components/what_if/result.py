@@ -12,11 +12,11 @@ from components.widgets import Bar, Tile
 from cropcore.analysis import season
 from cropcore.analysis.impact import Impact, mean_with_band
 from cropcore.catalog.calendars import BEFORE_SOWING, STAGES
-from cropcore.catalog.dates import month_label, year_label
-from cropcore.catalog.units import crore_text, grouped, tonnes_text
+from cropcore.catalog.units import grouped
 from cropcore.forecast.result import Forecast
 from cropcore.models.registry import MODELS
 from cropcore.text import wording
+from cropcore.text.catalogue import say
 
 # A change under this many percent rounds to nothing on screen.
 NEGLIGIBLE_PCT = 0.05
@@ -28,7 +28,7 @@ def change_text(change_pct: float) -> str:
 
 def amounts(tonnes: float, inr: float) -> str:
     """A line may break between the two, but not inside either."""
-    parts = tonnes_text(tonnes, signed=True), crore_text(inr, signed=True)
+    parts = wording.tonnes(tonnes, signed=True), wording.crore(inr, signed=True)
     return " · ".join(part.replace(" ", "\N{NO-BREAK SPACE}").replace("₹", "\N{WORD JOINER}₹") for part in parts)
 
 
@@ -37,21 +37,22 @@ def colour_of(change: float) -> str:
 
 
 def heading(chosen: Selection, impact: Impact) -> None:
-    query, subject = impact.changed.query, f"{chosen.crop.phrase} in {chosen.place}"
-    subject = subject[0].upper() + subject[1:]
-    known = "" if query.as_of is None else f" As known at the end of {month_label(query.as_of)}."
+    query, subject = impact.changed.query, {"crop": chosen.crop, "place": chosen.place}
+    known = "" if query.as_of is None else " " + say("what_if_page.as_known_at", month=query.as_of)
     if not query.scenario:
-        verb = "was" if impact.baseline.is_backtest else "is"
-        answer = f"{subject} {verb} forecast to yield {chosen.unit.text(mean_with_band(impact.baseline)[0])}."
-        widgets.heading(chosen.topic, answer, f"Move a slider or try a preset to see what would change.{known}")
+        key = "what_if_page.past_forecast" if impact.baseline.is_backtest else "what_if_page.forecast"
+        answer = say(key, figure=chosen.unit.text(mean_with_band(impact.baseline)[0]), **subject)
+        widgets.heading(chosen.topic, answer, say("what_if_page.move_a_slider") + known)
         return
     if abs(impact.change_pct) < NEGLIGIBLE_PCT:
-        answer = f"{subject} would yield about the same."
+        key = "what_if_page.answer_same"
+    elif impact.change_pct < 0:
+        key = "what_if_page.answer_loss" if impact.change_t else "what_if_page.answer_less"
     else:
-        way, outcome = ("less", "loss") if impact.change_pct < 0 else ("more", "gain")
-        worth = f", a {outcome} of {crore_text(abs(impact.change_inr))}" if impact.change_t else ""
-        answer = f"{subject} would yield {abs(impact.change_pct):.1f}% {way}{worth}."
-    widgets.heading(chosen.topic, answer, f"What if: {query.scenario.describe()}.{known}{_recorded_then(impact)}")
+        key = "what_if_page.answer_gain" if impact.change_t else "what_if_page.answer_more"
+    answer = say(key, change=abs(impact.change_pct), worth=abs(impact.change_inr), **subject)
+    changes = say("what_if_page.changes", changes=query.scenario.describe())
+    widgets.heading(chosen.topic, answer, changes + known + _recorded_then(impact))
 
 
 def _recorded_then(impact: Impact) -> str:
@@ -60,7 +61,8 @@ def _recorded_then(impact: Impact) -> str:
     change_pct = np.nan if year is None else season.recorded_pct(impact.baseline).get(year, np.nan)
     if np.isnan(change_pct):
         return ""
-    return f" That year's recorded yield here was {wording.compared(100 + change_pct, 100, 'the five years before')}."
+    comparison = wording.compared(100 + change_pct, 100, say("what_if_page.five_years_before"))
+    return " " + say("what_if_page.recorded_then", comparison=comparison)
 
 
 def tiles(chosen: Selection, impact: Impact) -> None:
@@ -69,18 +71,31 @@ def tiles(chosen: Selection, impact: Impact) -> None:
     area_ha, is_change = forecast.series.area_ha.sum(), bool(forecast.query.scenario)
     if is_change:
         is_extrapolated = forecast.mean(forecast.beyond_experience) > 0.5
-        note = unit.text(impact.change_t_ha, signed=True) + ", an extrapolation" * is_extrapolated
-        figures, tonnes = [Tile("Yield", change_text(impact.change_pct), "", note)], impact.change_t
+        change = unit.text(impact.change_t_ha, signed=True)
+        note = say("what_if_page.extrapolated_note", change=change) if is_extrapolated else change
+        figures, tonnes = [Tile(say("shell.yield"), change_text(impact.change_pct), "", note)], impact.change_t
     else:
         yield_t_ha = mean_with_band(forecast)[0]
-        figures = [Tile("Yield", unit.number(yield_t_ha), unit.label, f"of {chosen.crop.product}", "main")]
+        figures = [
+            Tile(
+                say("shell.yield"),
+                unit.number(yield_t_ha),
+                unit.label,
+                say("what_if_page.of_product", product=chosen.crop.product),
+                "main",
+            )
+        ]
         tonnes = yield_t_ha * area_ha
     if area_ha:
-        number, _, measure = tonnes_text(tonnes, is_change).partition(" ")
-        figures.append(Tile("Production", number, measure, f"on {grouped(area_ha)} ha"))
-        number, _, measure = crore_text(tonnes * price.inr_per_tonne, is_change).partition(" ")
-        produce = f" of {price.produce}" if price.share_of_priced_produce < 1 else ""
-        figures.append(Tile("Value", number, measure, f"at ₹{grouped(price.inr_per_quintal)} a quintal{produce}"))
+        number, _, measure = wording.tonnes(tonnes, is_change).partition(" ")
+        figures.append(Tile(say("shell.production"), number, measure, say("what_if_page.on_area", area_ha=area_ha)))
+        number, _, measure = wording.crore(tonnes * price.inr_per_tonne, is_change).partition(" ")
+        key = "what_if_page.price_of_produce" if price.share_of_priced_produce < 1 else "what_if_page.price_note"
+        figures.append(
+            Tile(
+                say("what_if_page.value"), number, measure, say(key, price=price.inr_per_quintal, produce=price.produce)
+            )
+        )
     if abs(impact.change_pct) >= NEGLIGIBLE_PCT:
         figures = [replace(tile, tone="loss" if impact.change_pct < 0 else "gain") for tile in figures]
     widgets.tiles(*figures)
@@ -88,28 +103,37 @@ def tiles(chosen: Selection, impact: Impact) -> None:
 
 def show(chosen: Selection, impact: Impact) -> None:
     query = impact.changed.query
-    ranges(chosen, [("Without", impact.baseline, theme.FORECAST), ("With the what-if", impact.changed, theme.SCENARIO)])
+    ranges(
+        chosen,
+        [
+            (say("what_if_page.without"), impact.baseline, theme.FORECAST),
+            (say("what_if_page.with_what_if"), impact.changed, theme.SCENARIO),
+        ],
+    )
     weather_changed = query.scenario.touches & {"temperature", "rain"}
     if weather_changed and "irrigation" in MODELS[chosen.model].responds_to:
         share_pct = 100 * impact.baseline.mean(impact.baseline.drivers.irrigated_share)
         widgets.ranking(
-            f"What this weather does with and without irrigation ({share_pct:.0f}% of the crop is irrigated here)",
+            say("what_if_page.irrigation_title", share_pct=share_pct),
             [
                 Bar(name.capitalize(), change_pct, change_text(change_pct), colour_of(change_pct))
                 for name, change_pct in impact.by_irrigation().items()
             ],
         )
     elif weather_changed:
-        st.caption("This model does not tell irrigated from rainfed land. Choose Blend to compare them.")
+        st.caption(say("what_if_page.no_irrigation"))
     _weather(impact)
 
 
 def _weather(impact: Impact) -> None:
     """What the sliders did to each month, against the time for which the crop is in the field."""
     before, after = season.months(impact.baseline), season.months(impact.changed)
-    names = [month_label(month)[:3] for month in after.index]
+    names = [wording.short_month(month) for month in after.index]
     traces = []
-    for rows, name, colour in ((before, "Without", theme.FORECAST), (after, "With", theme.SCENARIO)):
+    for rows, name, colour in (
+        (before, say("what_if_page.without"), theme.FORECAST),
+        (after, say("what_if_page.with"), theme.SCENARIO),
+    ):
         warmth: charts.Spec = {"yaxis": "y2", "hovertemplate": "%{y:.1f} °C", "line": {"width": 2}}
         traces += [
             charts.bars(names, rows.rain_mm, name, theme.translucent(colour, 0.55), hovertemplate="%{y:.0f} mm"),
@@ -121,11 +145,14 @@ def _weather(impact: Impact) -> None:
     right = {"overlaying": "y", "side": "right", "showgrid": False, "tickformat": ".0f", "tickmode": "auto"}
     charts.show(
         traces,
-        y="Rain, bars (mm)",
+        y=say("what_if_page.rain_bars_mm"),
         height=240,
-        alt="Each month's rain and mean temperature, with and without the what-if",
-        yaxis2=charts.AXIS | right | {"title": {"text": "Temperature, lines (°C)", "font": {"size": 14}}},
-        shapes=[field | {"label": {"text": "Crop in the field", "textposition": "top center", "yanchor": "bottom"}}],
+        alt=say("what_if_page.weather_alt"),
+        yaxis2=charts.AXIS | right | {"title": {"text": say("what_if_page.temperature_lines_c"), "font": {"size": 14}}},
+        shapes=[
+            field
+            | {"label": {"text": say("what_if_page.crop_in_field"), "textposition": "top center", "yanchor": "bottom"}}
+        ],
         margin={"t": 26},
         showlegend=False,
         hovermode="x unified",
@@ -149,7 +176,7 @@ def ranges(chosen: Selection, rows: Sequence[tuple[str, Forecast, str]]) -> None
     rule = {"type": "line", "x0": first, "x1": first, "y0": 0, "y1": len(rows), "layer": "below"}
     charts.show(
         traces,
-        x=f"Yield in {year_label(chosen.year)} ({unit.label}), with its {chosen.level}% range",
+        x=say("what_if_page.ranges_axis", year=chosen.year, unit=unit.label, level=chosen.level),
         height=90 + 75 * len(rows),
         alt="; ".join(f"{row[0]}: {unit.text(own[0])}" for row, own in zip(rows, figures, strict=True)),
         xaxis={"range": [low - 0.16 * (high - low), high + 0.16 * (high - low)], "tickformat": ",~f", "showline": True},

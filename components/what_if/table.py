@@ -10,18 +10,26 @@ from components import visitor, widgets
 from components.selection import Selection
 from components.what_if import controls
 from cropcore.analysis import season, typed_weather
-from cropcore.catalog.dates import month_label
+from cropcore.catalog.dates import FIRST_YEAR
 from cropcore.errors import InputError
 from cropcore.features import changes
 from cropcore.features.scenario import ObservedMonth, Scenario
 from cropcore.forecast.result import Forecast
-from cropcore.text import wording
+from cropcore.messages import Message
+from cropcore.text.catalogue import say
 
 # For each form, its columns' headings and formats.
 FORMS = {
-    "Amounts": {"rain_mm": ("Rain (mm)", "%.0f"), "mean_temperature_c": ("Mean temp. (°C)", "%.1f")},
-    "Departures": {"rain_pct": ("Rain (% from normal)", "%+.0f"), "temperature_c": ("Temp. (°C from normal)", "%+.1f")},
+    "Amounts": {
+        "rain_mm": (Message("what_if_page.rain_mm"), "%.0f"),
+        "mean_temperature_c": (Message("what_if_page.mean_temp_c"), "%.1f"),
+    },
+    "Departures": {
+        "rain_pct": (Message("shell.rain_departure"), "%+.0f"),
+        "temperature_c": (Message("what_if_page.temperature_departure"), "%+.1f"),
+    },
 }
+FORM_LABELS = {"Amounts": Message("what_if_page.amounts"), "Departures": Message("what_if_page.departures")}
 ROW_HEIGHT = 30
 
 
@@ -40,12 +48,21 @@ def show(chosen: Selection, baseline: Forecast) -> None:
     editor, scenario = st.session_state.setdefault("what_if_editor", _Editor()), visitor.scenario()
     if editor.reports != scenario.observed:
         editor.version, editor.reports = editor.version + 1, tuple(scenario.observed)
-    how = "Only the cells that you change count; empty one to take it back. The sliders apply on top."
-    widgets.section("Type what was observed", how)
+    how = say("what_if_page.typing_detail")
+    widgets.section(say("what_if_page.type_what_was_observed"), how)
     with st.container(horizontal=True, vertical_alignment="center"):
         wiring = controls.wired("form", editor.form, lambda form: setattr(editor, "form", form))
-        st.segmented_control("Type", list(FORMS), required=True, label_visibility="collapsed", **wiring)
-        st.button("Clear typed months", disabled=not scenario.observed, on_click=_clear, type="tertiary")
+        st.segmented_control(
+            say("what_if_page.type"),
+            list(FORMS),
+            format_func=lambda form: str(FORM_LABELS[form]),
+            required=True,
+            label_visibility="collapsed",
+            **wiring,
+        )
+        st.button(
+            say("what_if_page.clear_typed_months"), disabled=not scenario.observed, on_click=_clear, type="tertiary"
+        )
     refusal = st.empty()
     if editor.problem:
         refusal.error(widgets.escape(editor.problem), icon=":material/error:")
@@ -56,11 +73,11 @@ def show(chosen: Selection, baseline: Forecast) -> None:
     months = season.months(replace(baseline, drivers=typed_in))
     reports = {month: typed_weather.reports_in(scenario, month, codes) for month in months.index}
     _grid(chosen, editor, months, [_source(months, month, reports[month], baseline) for month in months.index])
-    derived = "Recorded amounts are derived from gridded data, and can differ from a local gauge."
-    shared = " These are means over the crop's area, and what you type applies to every district as a departure."
+    derived = say("what_if_page.derived_amounts")
+    shared = f" {say('what_if_page.shared_amounts')}"
     st.caption(derived if chosen.district else derived + shared)
     if elsewhere := len(set(scenario.observed).difference(*reports.values())):
-        st.caption(f"Kept, but not used here: {wording.counted(elsewhere, 'month')} typed for another place or season.")
+        st.caption(say("what_if_page.typed_elsewhere", count=elsewhere))
 
 
 def _clear() -> None:
@@ -69,9 +86,9 @@ def _clear() -> None:
 
 def _source(months: pd.DataFrame, month: int, reports: list[ObservedMonth], baseline: Forecast) -> str:
     if not reports:
-        return "Recorded" if months.observed[month] else "Assumed normal"
+        return say("shell.recorded") if months.observed[month] else say("what_if_page.assumed_normal")
     is_late = baseline.query.as_of is not None and month > baseline.query.as_of
-    return "Typed, after the as-of month" if is_late else "✎ Typed"
+    return say("what_if_page.typed_after_as_of_month") if is_late else say("what_if_page.typed")
 
 
 def _grid(chosen: Selection, editor: _Editor, months: pd.DataFrame, sources: list[str]) -> None:
@@ -91,19 +108,25 @@ def _grid(chosen: Selection, editor: _Editor, months: pd.DataFrame, sources: lis
         visitor.set_scenario(scenario)
 
     shown = months[list(columns)].round(2) + 0.0  # adding zero turns -0.0 into 0.0
-    shown.insert(0, "Month", [f"{label[:3]} {label[-4:]}" for label in map(month_label, months.index)])
-    shown.insert(1, "Crop", months.stage.str.capitalize())
+    shown.insert(
+        0,
+        "month",
+        [say("what_if_page.short_month", month=month, year=FIRST_YEAR + month // 12) for month in months.index],
+    )
+    shown.insert(1, "stage", months.stage.str.capitalize())
+    fixed = {"month": say("shell.month"), "stage": say("shell.crop"), "source": say("what_if_page.source")}
     config: dict[str, Any] = {
-        column: st.column_config.NumberColumn(heading, format=style) for column, (heading, style) in columns.items()
+        column: st.column_config.NumberColumn(str(heading), format=style)
+        for column, (heading, style) in columns.items()
     }
     st.data_editor(
-        shown.assign(Source=sources).reset_index(drop=True),
+        shown.assign(source=sources).reset_index(drop=True),
         hide_index=True,
         height="content",
         row_height=ROW_HEIGHT,
-        disabled=["Month", "Crop", "Source"],
-        column_config=config,
+        disabled=list(fixed),
+        column_config=config | fixed,
         key=key,
         on_change=take_edits,
-        alt="Rain and temperature in each month up to the harvest",
+        alt=say("what_if_page.grid_alt"),
     )

@@ -20,8 +20,11 @@ VIEWS = {
 notices.scenario_line()
 asked = visitor.predict()
 if MODELS[asked.query.model].is_naive:
+    reason = str(explanation.why_empty(asked) or "")
     widgets.heading(
-        visitor.selection().topic, explanation.why_empty(asked) or "", say("explain_page.other_models_can_be_explained")
+        visitor.selection().topic,
+        reason,
+        say("explain_page.other_models_can_be_explained"),
     )
     history.show(asked, visitor.selection().unit)
     raise visitor.PageEnded

@@ -4,7 +4,7 @@ import streamlit as st
 
 from components import downloads, notices, pickers, visitor, widgets
 from components.insurance import figures, terms
-from cropcore.analysis import insurance
+from cropcore.text import insurance
 from cropcore.text.catalogue import say
 
 notices.scenario_line()
@@ -36,11 +36,11 @@ with spread:
     figures.distribution(forecast, cover, unit)
 if cover and has_years:
     with years[0]:
-        widgets.section(say("insurance_page.years_behind_threshold"), cover.threshold.describe(unit))
+        widgets.section(say("insurance_page.years_behind_threshold"), insurance.threshold(cover.threshold, unit))
         figures.seven_years(cover, unit)
 
 notices.basis(forecast)
-st.caption(f":material/cottage: {insurance.GUIDE}")
+st.caption(f":material/cottage: {say('insurance.guide')}")
 
 indemnity_pct = terms.indemnity_pct()
 widgets.section(

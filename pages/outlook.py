@@ -7,7 +7,7 @@ from components.outlook import edits, views
 from components.widgets import Tile
 from cropcore.analysis.outlook import LOSSES_PCT
 from cropcore.reports import outlook_tables
-from cropcore.text import outlook_text
+from cropcore.text import outlook as outlook_text
 from cropcore.text.catalogue import say
 
 notices.scenario_line()
@@ -22,7 +22,7 @@ views.downloads(outlook, unit)
 notices.basis(outlook.forecast)
 notices.cautions(outlook.forecast)
 
-widgets.section(say("outlook_page.watch_list"), outlook_text.LOSS)
+widgets.section(say("outlook_page.watch_list"), say("outlook.loss"))
 with st.container():
     if outlook.has_history:
         picture, ranking = st.columns([1, 1], gap="medium")

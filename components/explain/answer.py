@@ -30,13 +30,13 @@ class Explained:
     @classmethod
     def of(cls, chosen: Selection, asked: Forecast) -> Explained:
         """A season with no known weather and no scenario gives way to the latest observed one."""
-        reason = explanation.why_empty(asked)
+        reason: object = explanation.why_empty(asked)
         is_unknown = reason and not asked.drivers.weather.observed.any()
         shown = (explanation.latest_observed(asked) if is_unknown else None) or asked
         if shown is not asked:
             normal = chosen.unit.text(asked.mean(asked.yield_t_ha))
             reason = say("explain_page.other_season", year=chosen.year, normal=normal, shown=shown.query.year)
-        return cls(replace(chosen, year=shown.query.year), shown, remembered(effects.shap, shown), reason or "")
+        return cls(replace(chosen, year=shown.query.year), shown, remembered(effects.shap, shown), str(reason or ""))
 
     def sentence(self) -> str:
         difference_t_ha, table = self.found.difference_t_ha, self.found.table

@@ -15,7 +15,7 @@ from cropcore.catalog.crops import Crop
 from cropcore.catalog.units import YieldUnit, grouped
 from cropcore.forecast.engine import Engine
 from cropcore.forecast.result import Forecast
-from cropcore.text import wording
+from cropcore.text import insurance, wording
 from cropcore.text.catalogue import say
 
 HEIGHT = 340
@@ -214,7 +214,7 @@ def reliability(engine: Engine, model: str, crop: Crop, indemnity_pct: int) -> N
 @lru_cache(16)
 def _backtest(engine: Engine, model: str, crop: Crop, indemnity_pct: int) -> tuple[str, pd.DataFrame]:
     tested = Reliability.of(engine, model, [crop], indemnity_pct)
-    return tested.verdict(), tested.by("chance")
+    return insurance.verdict(tested), tested.by("chance")
 
 
 def _rupees(inr: float) -> str:

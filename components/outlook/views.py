@@ -14,7 +14,8 @@ from cropcore.catalog.units import YieldUnit
 from cropcore.messages import Message
 from cropcore.reports import outlook_files, outlook_tables
 from cropcore.reports.outlook_tables import Column, Table
-from cropcore.text import outlook_text, wording
+from cropcore.text import outlook as outlook_text
+from cropcore.text import wording
 from cropcore.text.catalogue import say
 lazy from cropcore.reports.bulletin_paper import missing_letters
 

@@ -3,7 +3,7 @@ import pytest
 from components.stories import STORIES
 
 
-@pytest.mark.parametrize(("number", "story"), list(enumerate(STORIES, 1)), ids=[story.action for story in STORIES])
+@pytest.mark.parametrize(("number", "story"), list(enumerate(STORIES, 1)), ids=[str(story.action) for story in STORIES])
 def test_a_story_opens_its_page_in_its_state(open_app, number, story):
     app = open_app("tour", district="Patna", unit="kg/ha", rain_pct=10)
     app.button(key=f"story_{number}").click().run()

@@ -39,7 +39,6 @@ def cautions(forecast: Forecast, *first: object) -> None:
     place = st.empty()
     if found := [*first, *notes.cautions(forecast)]:
         place.html(f'<ul class="cc-cautions">{"".join(f"<li>{html.escape(str(line))}</li>" for line in found)}</ul>')
-        place.html(f'<ul class="cc-cautions">{"".join(f"<li>{html.escape(str(line))}</li>" for line in found)}</ul>')
 
 
 def basis(forecast: Forecast) -> None:

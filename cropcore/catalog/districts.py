@@ -1,5 +1,6 @@
 """Today's states and districts, by Local Government Directory (LGD) code, old name or spelling."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
@@ -10,10 +11,11 @@ from numpy.typing import ArrayLike
 
 from cropcore.arrays import Floats, Ints
 from cropcore.catalog import TABLES
-from cropcore.catalog.names import either, key, unknown
+from cropcore.catalog.names import MAX_NAME_CHARS, key, nearest, sounding_like, unknown
 from cropcore.errors import InputError
 
 KM_PER_DEGREE = 111.2
+SURE_LIKENESS = 90
 
 # A district keeps its name when its state is divided, so older files list it under the undivided state.
 FORMER_STATE = {
@@ -32,6 +34,11 @@ class District:
     code: int
     name: str
     state: str
+
+    @property
+    def choice(self) -> str:
+        """As it is typed in an answer, in any language."""
+        return f"{self.name} in {self.state}"
 
 
 @cache
@@ -74,6 +81,17 @@ def match_state(name: str) -> str | None:
     return _states_by_key().get(key(name))
 
 
+def misspelt_state(name: str) -> str | None:
+    """The one state that an unknown name all but spells, or spells in Devanagari.
+
+    >>> misspelt_state("CHHATISGARH"), misspelt_state("पंजाब"), misspelt_state("East Rajasthan")
+    ('Chhattisgarh', 'Punjab', None)
+    """
+    known = _states_by_key()
+    found = {known[each] for each in sounding_like(name, known)} or set(nearest(name, known, SURE_LIKENESS))
+    return found.pop() if len(found) == 1 else None
+
+
 def find_state(name: str) -> str:
     """
     >>> find_state("orissa")
@@ -85,10 +103,18 @@ def find_state(name: str) -> str:
 
 
 def candidates(name: str, state: str | None = None) -> list[District]:
-    """Every district that has or had this name, within `state` (as `find_state` spells it) if given."""
+    """Every district that has or had this name or code, within `state` (as `find_state` spells it) if given.
+
+    >>> [len(candidates(code)) for code in ("36", "36.0", "3.6", "-36")]
+    [1, 1, 0, 0]
+    """
+    if code := re.fullmatch(r"\s*(\d{1,9})(?:\.0*)?\s*", name):
+        found = [get(int(code[1]))] if int(code[1]) in _by_code() else []
+    else:
+        keys = sounding_like(name, _by_key()) or [MISNAMED.get((state or "", key(name)), key(name))]
+        found = list(dict.fromkeys(district for each in keys for district in _by_key().get(each, [])))
     if state is None:
-        return _by_key().get(key(name), [])
-    found = _by_key().get(MISNAMED.get((state, key(name)), key(name)), [])
+        return found
     return [d for d in found if d.state == state] or [d for d in found if FORMER_STATE.get(d.state) == state]
 
 
@@ -98,7 +124,7 @@ def match(name: str, state: str) -> int | None:
     return found[0].code if len(found) == 1 else None
 
 
-def find(name: str | int, state: str | None = None) -> District:
+def find(name: str | float, state: str | None = None) -> District:
     """The district with this name or code. A name that is unknown or shared is never guessed.
 
     >>> find("Allahabad")
@@ -108,13 +134,15 @@ def find(name: str | int, state: str | None = None) -> District:
     found = candidates(name, state)
     if len(found) == 1:
         return found[0]
+    name = name[:MAX_NAME_CHARS]
     if found:
-        choices = [f"{d.name} in {d.state}" for d in found]
-        raise InputError(f"Which '{name}' do you mean: {either(choices)}?", field="district", choices=choices)
+        raise InputError("names.which_district", field="district", choices=[d.choice for d in found], name=name)
     if elsewhere := sorted({d.state for d in candidates(name)}):
-        raise InputError(f"'{name}' is in {either(elsewhere)}, not in {state}.", field="district")
-    known = {k: d.name for k, ds in _by_key().items() for d in ds if state in (None, d.state) and not k.isdigit()}
-    raise unknown("district", name, known, f" in {state}" if state else "")
+        raise InputError("names.district_elsewhere", field="district", name=name, states=elsewhere, state=state)
+    if key(name).isdigit():
+        raise InputError("names.not_a_code", field="district", name=name)
+    known = {k: d.name for k, ds in _by_key().items() for d in ds if state in (None, d.state)}
+    raise unknown("district", name, known, state)
 
 
 @cache
@@ -144,7 +172,7 @@ def _aliases() -> dict[int, list[str]]:
 def _by_key() -> dict[str, list[District]]:
     found = defaultdict(list)
     for district in _by_code().values():
-        for name in {key(name) for name in (district.name, str(district.code), *other_names(district.code))}:
+        for name in {key(name) for name in (district.name, *other_names(district.code))}:
             found[name].append(district)
     return dict(found)
 

@@ -10,13 +10,17 @@ from cropcore.messages import Message
 
 @dataclass(frozen=True)
 class Variable:
-    """`name` is its column or field, and the key of its label. `over_time` is how days make a month."""
+    """`name` is its column or field, and the key of its label. `over_time` is how days make a month.
+
+    `headings` is a pattern for the lower-case words that mean it in a table's heading.
+    """
 
     name: str
     unit: str
     low: float
     high: float
     over_time: Literal["mean", "sum", "mean by normal"] = "mean"
+    headings: str = ""
 
     @property
     def label(self) -> Message:
@@ -34,14 +38,18 @@ class Variable:
 # Departures from a month's normal. A shower in a month that is normally dry can be a hundred times that.
 TEMPERATURE = Variable("temperature_c", "°C", -15, 15)
 RAIN = Variable("rain_pct", "%", -100, 900, "mean by normal")
-HUMIDITY = Variable("humidity_pct", "%", -100, 300)
+HUMIDITY = Variable("humidity_pct", "%", -100, 300, headings="humidity|rh")
 DAILY_RANGE = Variable("range_c", "°C", -15, 15)
 DEPARTURES = (TEMPERATURE, RAIN, HUMIDITY, DAILY_RANGE)
 
 # A month's amounts. No month has brought more rain than Cherrapunji's 9,300 mm.
-MEAN_TEMPERATURE = Variable("mean_temperature_c", "°C", -25, 45)
-RAIN_AMOUNT = Variable("rain_mm", "mm", 0, 9300, "sum")
-NDVI = Variable("ndvi", "", -1, 1)
+MEAN_TEMPERATURE = Variable(
+    "mean_temperature_c", "°C", -25, 45, headings="temp|temperature|t(?:mean|avg|max|min)|(?:max|min)temp|t2m"
+)
+RAIN_AMOUNT = Variable(
+    "rain_mm", "mm", 0, 9300, "sum", "rain|rainfall|precip|precipitation|prectot|prectotcorr|prcp|ppt|rf"
+)
+NDVI = Variable("ndvi", "", -1, 1, headings="ndvi")
 REPORTED = (TEMPERATURE, RAIN, MEAN_TEMPERATURE, RAIN_AMOUNT, NDVI)
 
 # Balances of sample shares, from all low to all high.

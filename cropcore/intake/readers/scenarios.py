@@ -79,7 +79,7 @@ def _texts(titles: list[str], body: pd.DataFrame) -> pd.DataFrame:
         if column:
             texts[column] = body[position]
         elif not re.fullmatch(IGNORED, key(title)):
-            raise unknown("column", title, {key(column): column for column in HEADINGS}, " in a table of scenarios")
+            raise unknown("column", title, {key(column): column for column in HEADINGS})
         elif not title and texts:
             _refuse(body[position] != "", body[position], "file", "stands under no heading")
     return pd.DataFrame({column: texts.get(column, "") for column in HEADINGS}, index=body.index)

@@ -39,6 +39,11 @@ def season_labels() -> pd.DataFrame:
     )
 
 
+def with_states(rows: pd.DataFrame) -> pd.DataFrame:
+    """`rows` with the `state` that each district is in today."""
+    return rows.assign(state=rows.district_code.map(districts.table().state))
+
+
 def overlaid(records: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
     """`records` with `added` laid over them. A yield added without an area keeps the last known one."""
     if added.empty:

@@ -1,4 +1,4 @@
-"""The Directorate of Economics and Statistics' district files, summed into the tidy record table."""
+"""The Directorate of Economics and Statistics' district records, as published, summed into the tidy record table."""
 
 import json
 from pathlib import Path
@@ -8,33 +8,39 @@ import pandas as pd
 from cropcore.catalog import crops, districts
 from cropcore.evidence import records
 from cropcore.evidence.records import Checks
-from cropcore.sources import pins
+from cropcore.sources import pins, state_estimates, upag_districts
+
+DATASETS = ("yields", upag_districts.DATASET, state_estimates.DATASET)
 
 
 def read(folder: Path) -> tuple[pd.DataFrame, Checks]:
-    """The records in a source folder, and the count of what was left out."""
-    return tidy(pd.DataFrame([row for path in pins.paths(folder, "yields") for row in _rows(path)]))
+    """The records in a source folder, and the count of what was left out. No yield is judged here: see `cleaning`."""
+    earlier = pd.DataFrame([row for path in pins.paths(folder, "yields") for row in _rows(path)])
+    latest = upag_districts.read(folder, state_estimates.read(folder), tidy(earlier)[0])
+    return tidy(pd.concat([earlier, latest], ignore_index=True))
 
 
 def tidy(rows: pd.DataFrame) -> tuple[pd.DataFrame, Checks]:
     """`rows` has `district_code`, `crop`, `label`, `year`, `area_ha` and `production`, as the ministry gives them."""
     checks = Checks()
-    forecast = {crop.ministry_name: crop for crop in crops.table()}
-    rows = checks.drop(rows, ~rows.crop.isin(forecast), "crop not forecast")
+    rows = rows.assign(crop=rows.crop.map({name: _crop(name) for name in rows.crop.unique()}))
+    rows = checks.drop(rows, rows.crop.isna(), "crop not forecast")
     rows = checks.drop(rows, rows.district_code.isna(), "not one of today's districts")
     rows = checks.drop(rows, ~(rows.production > 0), "no production")
     rows = checks.drop(rows, ~(rows.area_ha > 0), "no area")
-    rows = rows.assign(
-        crop=rows.crop.map({name: crop.name for name, crop in forecast.items()}),
-        production_t=rows.production * rows.crop.map({name: crop.tonnes_per_unit for name, crop in forecast.items()}),
-    ).merge(records.season_labels(), how="left")
+    tonnes_per_unit = {crop.name: crop.tonnes_per_unit for crop in crops.table()}
+    rows = rows.assign(production_t=rows.production * rows.crop.map(tonnes_per_unit))
+    rows = rows.merge(records.season_labels(), how="left")
     rows = checks.drop(rows, rows.season.isna(), "season not forecast")
 
     summed = rows.groupby(records.KEY, as_index=False)[["area_ha", "production_t"]].sum()
     summed["yield_t_ha"] = summed.production_t / summed.area_ha
-    for name, failing in records.failures(summed).items():
-        summed = checks.drop(summed, failing[summed.index], name)
+    summed = checks.drop(summed, summed.area_ha < records.MIN_AREA_HA, f"area under {records.MIN_AREA_HA} ha")
     return summed[records.COLUMNS].astype({"district_code": int}).reset_index(drop=True), checks
+
+
+def _crop(name: str) -> str | None:
+    return next((crop.name for crop in crops.table() if name in crop.ministry_name.split(";")), crops.match(name))
 
 
 def _rows(path: Path) -> list[dict[str, object]]:

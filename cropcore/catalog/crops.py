@@ -19,7 +19,8 @@ class Crop:
     season: str
     is_default: bool
     label: str
-    ministry_name: str
+    group: str  # cereals, pulses, oilseeds or other
+    ministry_names: tuple[str, ...]  # several where it is a sum of small crops
     ministry_seasons: tuple[str, ...]
     tonnes_per_unit: float
     ceiling_t_ha: float
@@ -52,7 +53,8 @@ def table() -> tuple[Crop, ...]:
                 season=row["season"],
                 is_default=row["is_default"] == "1",
                 label=row["label"],
-                ministry_name=row["ministry_name"],
+                group=row["group"],
+                ministry_names=tuple(row["ministry_names"].split(";")),
                 ministry_seasons=tuple(row["ministry_seasons"].split(";")),
                 tonnes_per_unit=float(row["tonnes_per_unit"]),
                 ceiling_t_ha=float(row["ceiling_t_ha"]),
@@ -106,5 +108,6 @@ def _names_by_key() -> dict[str, str]:
     return {
         key(alias): crop.name
         for crop in table()
-        for alias in (crop.name, crop.ministry_name, crop.icrisat_name, *crop.aliases)
+        for alias in (crop.name, *crop.ministry_names, crop.icrisat_name, *crop.aliases)
+        if alias
     }

@@ -6,24 +6,35 @@ from typing import Self
 
 import pandas as pd
 
+from cropcore.catalog.crops import Crop
 from cropcore.catalog.dates import JULY, month_number
 from cropcore.errors import RecordsNeededError
+from cropcore.evidence import borders
+from cropcore.evidence.cleaning import Cleaning
 from cropcore.evidence.climate import Climate
 from cropcore.evidence.farms import Farms
+from cropcore.evidence.records import of_crop, overlaid
 
 ESTIMATE_COLUMNS = ["state", "crop", "year", "area_ha", "yield_t_ha", "status"]
 SOWN_COLUMNS = ["district_code", "crop", "season", "year", "area_ha"]
+REPORTING_SHARE = 1 / 3
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """`records` has `records.COLUMNS`, as published, and is None until they have been downloaded."""
+    """`records` has `records.COLUMNS`, as published, and is None until they have been downloaded.
+    Models learn from `cleaned`."""
 
     climate: Climate
     farms: Farms
     records: pd.DataFrame | None = None
     estimates: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=ESTIMATE_COLUMNS))
     sown: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=SOWN_COLUMNS))
+    cleaning: Cleaning | None = None
+
+    def with_records(self, published: pd.DataFrame, estimates: pd.DataFrame, added: pd.DataFrame) -> Self:
+        """The `published` records are checked against the ministry's `estimates`, and `added` is laid over them."""
+        return replace(self, records=overlaid(published, added), cleaning=Cleaning(published, estimates, added))
 
     def until(self, year: int, gap: int = 1, with_estimate: bool = False) -> Self:
         """All that a backtest of crop year `year` may use: the districts' figures to `gap` years before it, the states'
@@ -39,9 +50,26 @@ class Evidence:
         )
 
     @cached_property
-    def usual_last_year(self) -> int:
-        """The last year on record in most districts, so that one district's newer data does not date the rest."""
-        return int(self.require_records("errors.for_earlier_yields").groupby("district_code").year.max().median())
+    def cleaned(self) -> pd.DataFrame:
+        """`records` as `cleaning.clean` leaves them."""
+        records = self.require_records("errors.for_earlier_yields")
+        if self.cleaning is None:
+            return records.assign(is_measured=True)
+        return self.cleaning.records[self.cleaning.records.year <= records.year.max()]
+
+    def cleaned_of(self, crop: Crop) -> pd.DataFrame:
+        """One crop's, with areas within the districts' borders as last known."""
+        own = of_crop(self.cleaned, crop)
+        if self.cleaning is None:
+            return own
+        moves = of_crop(self.cleaning.border_moves, crop)
+        return borders.within_present_borders(own, moves[moves.year <= self.cleaned.year.max()])
+
+    def usual_last_year(self, crop: Crop) -> int:
+        """The last year in which the crop was widely reported, so that one district's newer data does not date the
+        rest. It differs by crop: 2023-24 has only foodgrains."""
+        counts = self.cleaned.year[self.cleaned.crop == crop.name].value_counts()
+        return int(counts.index[counts >= REPORTING_SHARE * counts.max()].max())
 
     def require_records(self, purpose: str) -> pd.DataFrame:
         """`purpose` is the key of the words for what needs them."""

@@ -32,13 +32,12 @@ def moves(records: pd.DataFrame) -> pd.DataFrame:
     return pairs[has_moved & (pairs.area_ha_before > 0)].merge(near)[[*KEY, *areas]]
 
 
-def within_present_borders(records: pd.DataFrame) -> pd.DataFrame:
-    """`records`, with each area from before a move scaled as its series changed across the move.
+def within_present_borders(records: pd.DataFrame, moved: pd.DataFrame) -> pd.DataFrame:
+    """`records`, with each area from before one of `moves` scaled as its series changed across the move.
 
-    It looks back from the last year of `records`, so a backtest must cut them first. The scaled years no longer add up
-    to the state's area.
+    This looks back, so a backtest passes only the moves that it knows of. The scaled years no longer add up to the
+    state's area.
     """
-    moved = moves(records)
     moved = moved[SERIES].assign(moved_in=moved.year, factor=moved.area_ha / moved.area_ha_before)
     later = records[KEY].reset_index(names="row").merge(moved).query("year < moved_in")
     factor = later.groupby("row").factor.prod().reindex(records.index, fill_value=1)

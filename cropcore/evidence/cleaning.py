@@ -3,12 +3,15 @@
 A record's fate depends only on its own year and earlier ones, so the whole table can be cleaned once and then cut.
 """
 
+from dataclasses import dataclass
+from functools import cached_property
+
 import numpy as np
 import pandas as pd
 
 from cropcore.evidence import borders, slips
 from cropcore.evidence import estimates as official
-from cropcore.evidence.records import COLUMNS, KEY, SERIES, with_states
+from cropcore.evidence.records import COLUMNS, KEY, SERIES, overlaid, with_states
 
 REASONS = ("false_season", "unit_slip", "not_credible", "copied", "border_moved")
 CHANGE_COLUMNS = [*KEY, "reason", "variable", "old", "new"]
@@ -19,6 +22,33 @@ SEASON_JUMP = 5
 MIN_FALSE_SHARE = 0.3
 EXCESS_AREA = 1.5
 RECENT_YEARS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Cleaning:
+    """Done once, when first needed. The user has had the last word on the `added` yields, so they are left alone."""
+
+    published: pd.DataFrame
+    estimates: pd.DataFrame
+    added: pd.DataFrame
+
+    @cached_property
+    def records(self) -> pd.DataFrame:
+        return overlaid(self._cleaned[0], self.added.assign(is_measured=True))
+
+    @property
+    def changes(self) -> pd.DataFrame:
+        return self._cleaned[1]
+
+    @cached_property
+    def border_moves(self) -> pd.DataFrame:
+        """As `borders.moves`."""
+        moved = self.changes[self.changes.reason == "border_moved"]
+        return moved[KEY].assign(area_ha_before=moved.old, area_ha=moved.new)
+
+    @cached_property
+    def _cleaned(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        return clean(self.published, self.estimates)
 
 
 def clean(records: pd.DataFrame, estimates: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:

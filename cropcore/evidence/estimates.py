@@ -18,7 +18,7 @@ MAX_YIELD_FACTOR = 3
 
 def finals(estimates: pd.DataFrame) -> pd.DataFrame:
     """`area_ha` and `yield_t_ha` of the final estimates, indexed by `KEY`."""
-    return estimates[estimates.status == FINAL].set_index(KEY)[["area_ha", "yield_t_ha"]]
+    return estimates[estimates.status == FINAL].set_index(KEY)[["area_ha", "yield_t_ha"]].astype(float)
 
 
 def on_official_level(records: pd.DataFrame, estimates: pd.DataFrame) -> pd.DataFrame:

@@ -48,7 +48,7 @@ def overlaid(records: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
     """`records` with `added` laid over them. A yield added without an area keeps the last known one."""
     if added.empty:
         return records
-    rows = pd.concat([records, added[COLUMNS]]).groupby(KEY, as_index=False).last()
+    rows = pd.concat([records, added[records.columns]]).groupby(KEY, as_index=False).last()
     return rows.assign(area_ha=rows.groupby(SERIES).area_ha.ffill().fillna(0))
 
 

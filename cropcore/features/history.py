@@ -64,7 +64,7 @@ class Histories(Rows):
         return cls(
             crop=np.full(len(panel), panel.crop.key),
             district=panel.district,
-            known_through=np.maximum(recent.last_year, panel.evidence.usual_last_year).astype(int),
+            known_through=np.maximum(recent.last_year, panel.evidence.usual_last_year(panel.crop)).astype(int),
             record_count=count,
             recent=recent,
             baseline_t_ha=baseline,

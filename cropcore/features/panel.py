@@ -1,4 +1,4 @@
-"""One crop's records as [district, year] arrays, beside the weather stress of each season."""
+"""One crop's cleaned records as [district, year] arrays, beside the weather stress of each season."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +11,6 @@ from cropcore.catalog import districts
 from cropcore.catalog.crops import Crop
 from cropcore.catalog.dates import FIRST_YEAR
 from cropcore.evidence import Evidence
-from cropcore.evidence.records import of_crop
 from cropcore.features import stress
 from cropcore.features.weather import Weather
 
@@ -29,9 +28,7 @@ class Panel:
 
     @classmethod
     def of(cls, crop: Crop, evidence: Evidence) -> Self:
-        records = evidence.require_records("errors.for_earlier_yields")
-        own = of_crop(records, crop)
-        years = np.arange(FIRST_YEAR, records.year.max() + 1)
+        own, years = evidence.cleaned_of(crop), np.arange(FIRST_YEAR, evidence.cleaned.year.max() + 1)
         district, row = np.unique(districts.positions(own.district_code), return_inverse=True)
         figures = np.full((2, len(district), len(years)), np.nan)
         figures[:, row, own.year.to_numpy() - FIRST_YEAR] = own[["yield_t_ha", "area_ha"]].to_numpy().T

@@ -34,7 +34,7 @@ class Series:
     def evidence(self) -> Evidence:
         """With the ministry's records and the user's laid over them, once they have been downloaded."""
         if self._with_records is None and (stored := download.stored_records()) is not None:
-            self._with_records = replace(self.offline, records=records.overlaid(stored, self.additions.yields))
+            self._with_records = self.offline.with_records(stored, self.offline.estimates, self.additions.yields)
         return self._with_records or self.offline
 
     def added_yields(self, crop: Crop) -> pd.DataFrame:

@@ -23,7 +23,7 @@ def read(folder: Path) -> tuple[pd.DataFrame, Checks]:
 def tidy(rows: pd.DataFrame) -> tuple[pd.DataFrame, Checks]:
     """`rows` has `district_code`, `crop`, `label`, `year`, `area_ha` and `production`, as the ministry gives them."""
     checks = Checks()
-    rows = rows.assign(crop=rows.crop.map({name: _crop(name) for name in rows.crop.unique()}))
+    rows = rows.assign(crop=rows.crop.map({name: crops.match(name) for name in rows.crop.unique()}))
     rows = checks.drop(rows, rows.crop.isna(), "crop not forecast")
     rows = checks.drop(rows, rows.district_code.isna(), "not one of today's districts")
     rows = checks.drop(rows, ~(rows.production > 0), "no production")
@@ -37,10 +37,6 @@ def tidy(rows: pd.DataFrame) -> tuple[pd.DataFrame, Checks]:
     summed["yield_t_ha"] = summed.production_t / summed.area_ha
     summed = checks.drop(summed, summed.area_ha < records.MIN_AREA_HA, f"area under {records.MIN_AREA_HA} ha")
     return summed[records.COLUMNS].astype({"district_code": int}).reset_index(drop=True), checks
-
-
-def _crop(name: str) -> str | None:
-    return next((crop.name for crop in crops.table() if name in crop.ministry_name.split(";")), crops.match(name))
 
 
 def _rows(path: Path) -> list[dict[str, object]]:

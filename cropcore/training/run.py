@@ -10,11 +10,11 @@ import pandas as pd
 
 from cropcore.catalog import crops
 from cropcore.errors import InputError
-from cropcore.evidence import Evidence, records
+from cropcore.evidence import Evidence
 from cropcore.forecast import manifest
 from cropcore.intake.additions import Additions
 from cropcore.models import registry
-from cropcore.sources import climate_files, farm_files, ministry
+from cropcore.sources import climate_files, farm_files, ministry, state_estimates
 from cropcore.sources.pins import listing
 from cropcore.training import writing
 from cropcore.training.folds import Folds, Progress
@@ -64,7 +64,9 @@ def read(sources: Path, crop_names: Sequence[str], added: Additions) -> tuple[Se
     table, checks = ministry.read(sources)
     climate, weather_borrowed = climate_files.read(sources)
     known_farms, farms_borrowed = farm_files.read(sources)
-    evidence = Evidence(climate.with_observations(added.weather), known_farms, records.overlaid(table, added.yields))
+    estimates = state_estimates.read(sources)
+    evidence = Evidence(climate.with_observations(added.weather), known_farms, estimates=estimates)
+    evidence = evidence.with_records(table, estimates, added.yields)
     seasons = Seasons(evidence, [crop for crop in crops.table() if crop.name in wanted])
     return seasons, writing.Provenance(checks, weather_borrowed | farms_borrowed, DATASETS, added.fingerprint)
 

@@ -33,18 +33,21 @@ SETTLED_RECORDS = 5
 
 @dataclass(frozen=True, eq=False)
 class Cases(Rows):
-    """Series to forecast `gap` years after the records end, and what was then observed, or NaN."""
+    """Series to forecast `gap` years after the records end, and what was then published, or NaN.
+    `target_t_ha` is that yield once cleaned, and NaN where it is nothing to learn from."""
 
     history: Histories
     year: Ints
     gap: Ints
     observed_t_ha: Floats
     observed_ha: Floats
+    target_t_ha: Floats
 
     @property
     def is_scored(self) -> Bools:
         """The benchmark's rule. Smaller and newer series are forecast too, but not scored."""
-        return (self.observed_ha >= FULL_WEIGHT_HA) & (self.history.record_count >= SETTLED_RECORDS)
+        is_settled = (self.observed_ha >= FULL_WEIGHT_HA) & (self.history.record_count >= SETTLED_RECORDS)
+        return is_settled & np.isfinite(self.observed_t_ha)
 
 
 class Seasons:
@@ -75,7 +78,7 @@ class Seasons:
         """All that a fold may learn from."""
         cases, inputs = self._training
         cases, inputs = cases[cases.year < fold], inputs[cases.year < fold]
-        ratio = np.minimum(cases.observed_t_ha / cases.history.baseline_t_ha, MAX_RATIO).astype(np.float32)
+        ratio = np.minimum(cases.target_t_ha / cases.history.baseline_t_ha, MAX_RATIO).astype(np.float32)
         return Examples(inputs, ratio, _weights(cases), cases.year)
 
     def _summarise(self, fold: int) -> tuple[Effects, Histories]:
@@ -92,14 +95,17 @@ class Seasons:
             year = np.full(len(history), fold - 1 + gap)
             keys = pd.MultiIndex.from_arrays([history.crop, history.district, year])
             cases = Cases(history, year, np.full(len(history), gap), *self._outcomes.reindex(keys).to_numpy().T)
-            found.append(cases[(year <= self.last_year) & (history.is_current | np.isfinite(cases.observed_t_ha))])
+            found.append(cases[(year <= self.last_year) & (history.is_current | np.isfinite(cases.observed_ha))])
         return Cases.join(found)
 
     @cached_property
     def _outcomes(self) -> pd.DataFrame:
-        rows = self.records.merge(records.crop_table())
+        targets = self.evidence.cleaned.query("is_measured").set_index(records.KEY).yield_t_ha.rename("target_t_ha")
+        rows = self.records.join(targets, on=records.KEY).merge(records.crop_table())
+        # A published yield is scored as it stands, unless no harvest could give it.
+        rows["yield_t_ha"] = rows.yield_t_ha.where(rows.yield_t_ha.between(rows.floor_t_ha, rows.ceiling_t_ha))
         keys = [rows.crop_key, districts.positions(rows.district_code), rows.year]
-        return rows.set_index(keys)[["yield_t_ha", "area_ha"]]
+        return rows.set_index(keys)[["yield_t_ha", "area_ha", "target_t_ha"]]
 
     @cached_property
     def _training(self) -> tuple[Cases, Inputs]:
@@ -109,7 +115,7 @@ class Seasons:
             # Chosen by a hash of the row's own key, so that no other year's records change the choice.
             key = pd.DataFrame({"crop": cases.history.crop, "place": cases.history.district, "year": cases.year})
             lot = pd.util.hash_pandas_object(key.assign(gap=cases.gap), index=False).to_numpy() / 2**64
-            parts.append(cases[np.isfinite(cases.observed_t_ha) & ((cases.gap == 1) | (lot < LONG_GAP_SHARE))])
+            parts.append(cases[np.isfinite(cases.target_t_ha) & ((cases.gap == 1) | (lot < LONG_GAP_SHARE))])
         return Cases.join(parts), Inputs.join([Inputs.of(self.drivers(cases)) for cases in parts if len(cases)])
 
 

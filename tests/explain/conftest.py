@@ -1,12 +1,11 @@
 import pytest
 
 from cropcore import Forecaster
+from cropcore.forecast.bundle import Bundle
 
 
 @pytest.fixture(scope="session")
 def shipped():
-    from cropcore.forecast.bundle import Bundle
-
     return Forecaster(Bundle.open(), "cpu")
 
 

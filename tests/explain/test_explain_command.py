@@ -5,7 +5,7 @@ import pytest
 
 from cropcore.cli import main
 
-LUDHIANA = "--crop wheat --district Ludhiana --year 2026 --device cpu --format csv"
+LUDHIANA = "--crop wheat --district Ludhiana --year 2027 --device cpu --format csv"
 
 
 @pytest.fixture
@@ -24,6 +24,7 @@ def test_printed_effects_add_up_to_the_printed_forecasts(run, method):
     change = run(f"forecast {scenario}")[0].yield_t_ha - run("forecast --model cat")[0].yield_t_ha
     table, notes = run(f"explain --method {method} {scenario}")
     assert set(table.driver) == {"February temperature", "March temperature"}
+    assert change.item() < -0.05
     assert table.effect_t_ha.sum() == pytest.approx(change.item(), abs=1e-3)
     assert ("completeness error" in notes) == (method == "ig")
 

@@ -10,23 +10,25 @@ from cropcore.analysis.explain import attention, effects, gradients, networks
 from cropcore.errors import InputError
 from cropcore.features.inputs import Inputs
 from cropcore.models.contract import Examples
-from cropcore.models.neural import Recipe
+from cropcore.models.networks.contract import Recipe
 from cropcore.models.registry import MODELS
 
 LUDHIANA = {"crop": "wheat", "district": "Ludhiana"}
 WARM_AND_DRY = Scenario(temperature_c=1.5, rain_pct=-20)
-# Third in Punjab's window for wheat, and long before sowing: neither the skip path nor CAT's prior points to it.
+# Third in Punjab's window for wheat, and long before sowing: neither the linear base nor CAT's prior points to it.
 JULY = 2
 ROWS = 384
 
 
 def taught_that_july_heat_hurts(shipped, name, learning_rate):
-    random, drivers = np.random.default_rng(0), shipped.predict("wheat", state="Punjab", year=2026).drivers
+    random, drivers = np.random.default_rng(0), shipped.predict("wheat", state="Punjab", year=2027).drivers
     drivers = drivers[random.integers(len(drivers), size=ROWS)]
-    departures = (random.normal(size=(ROWS, 12, 4)) * [1.5, 20, 0, 0]).astype(np.float32)
+    departures = (random.normal(size=drivers.weather.departures.shape) * [1.5, 20, 0, 0]).astype(np.float32)
     inputs = Inputs.of(drivers.with_weather(replace(drivers.weather, departures=departures)))
-    model = MODELS[name].create("cpu")
-    model.recipe = Recipe(learning_rate, batch_rows=32, max_epochs=4, update_rows=32, weather_noise=0)
+    model = MODELS[name].create(shipped.bundle.manifest.crops)
+    model.correction.network.recipe = Recipe(
+        learning_rate, batch_rows=32, max_epochs=4, update_rows=32, weather_noise=0
+    )
     model.fit(Examples(inputs, 1 - 0.1 * departures[:, JULY, 0], np.ones(ROWS, np.float32), np.full(ROWS, 2020)))
     return model
 
@@ -38,7 +40,7 @@ def taught_cat(shipped):
 
 @pytest.mark.parametrize("method", ["shap", "ig"])
 def test_effects_find_what_a_network_was_taught(planted, taught_cat, method):
-    forecaster, options = planted(taught_cat), {**LUDHIANA, "year": 2026, "model": "cat"}
+    forecaster, options = planted(taught_cat), {**LUDHIANA, "year": 2027, "model": "cat"}
     first, second = forecaster.explain(**options, method=method, scenario=WARM_AND_DRY).iloc[:2].itertuples()
     assert first.driver == "July temperature"
     assert first.effect_t_ha == pytest.approx(-0.15 * forecaster.forecast(**options).yield_t_ha.item(), rel=0.3)
@@ -46,20 +48,23 @@ def test_effects_find_what_a_network_was_taught(planted, taught_cat, method):
 
 
 def test_cat_pools_the_month_that_it_was_taught(planted, taught_cat):
-    forecast = planted(taught_cat).predict(**LUDHIANA, year=2024, model="cat")
-    table = attention.read(forecast).table
+    forecaster = planted(taught_cat)
+    engine, forecast = forecaster.engine, forecaster.predict(**LUDHIANA, year=2024, model="cat")
+    table = attention.read(engine, forecast).table
     assert table[table.part == "pooling"].set_index("driver").weight["Jul"] > 0.5
-    wheat = attention.pooling_by_crop(forecast).query("crop == 'wheat'").set_index("month")
+    wheat = attention.pooling_by_crop(engine, forecast).query("crop == 'wheat'").set_index("month")
     assert wheat.weight.idxmax() == "Jul"
     assert wheat.stage[["Jul", "Mar"]].tolist() == ["before sowing", "critical"]
-    learned, prior = attention.month_bias(forecast)
+    learned, prior = attention.month_bias(engine, forecast)
     assert (learned - prior).loc["wheat"].idxmax() == "Jul"
     assert (learned - prior).loc["soybean"].abs().max() < 1e-3
 
 
 def test_crossformer_attends_to_the_window_that_it_was_taught(shipped, planted):
     forecaster = planted(taught_that_july_heat_hurts(shipped, "crossformer", 5e-3))
-    read = attention.read(forecaster.predict(**LUDHIANA, year=2026, model="crossformer", scenario=WARM_AND_DRY))
+    read = attention.read(
+        forecaster.engine, forecaster.predict(**LUDHIANA, year=2027, model="crossformer", scenario=WARM_AND_DRY)
+    )
     assert [read.windows(size)[0].sum().idxmax() for size in (2, 3, 4)] == ["Jul to Aug", "May to Jul", "May to Aug"]
 
 
@@ -68,7 +73,7 @@ def test_integrated_gradients_account_for_the_whole_forecast(shipped, model):
     scenario = Scenario(2, -100, irrigation_points=20, fertiliser_pct=-100, soil={"soil_carbon": 0.7}, ndvi=0.4)
     options = {"crop": "soybean", "district": "Latur", "year": 2027, "model": model}
     normal, changed = (shipped.forecast(**options, scenario=s).yield_t_ha.item() for s in (None, scenario))
-    found = gradients.integrate(shipped.predict(**options, scenario=scenario))
+    found = gradients.integrate(shipped.engine, shipped.predict(**options, scenario=scenario))
     assert found.table.effect_t_ha.sum() == pytest.approx(changed - normal, rel=0.005)
     assert {"irrigation", "fertiliser", "soil carbon", "reported NDVI", "July rain"} < set(found.table.driver)
     assert gradients.is_complete(found)
@@ -77,7 +82,7 @@ def test_integrated_gradients_account_for_the_whole_forecast(shipped, model):
 
 def test_integrated_gradients_and_shap_agree_on_a_past_season_of_a_state(shipped):
     forecast = shipped.predict("wheat", state="Punjab", year=2021, model="mlp")
-    integrated, shapley = gradients.integrate(forecast), effects.shap(forecast)
+    integrated, shapley = gradients.integrate(shipped.engine, forecast), effects.shap(shipped.engine, forecast)
     assert gradients.is_complete(integrated)
     apart = integrated.by_variable().sub(shapley.by_variable(), fill_value=0)
     assert apart.abs().sum() < 0.1 * shapley.table.effect_t_ha.abs().sum()
@@ -86,14 +91,17 @@ def test_integrated_gradients_and_shap_agree_on_a_past_season_of_a_state(shipped
 @pytest.mark.parametrize("model", ["cat", "crossformer"])
 def test_each_part_of_the_attention_sums_to_one(shipped, model):
     table = shipped.explain("wheat", "attention", state="Punjab", year=2024, model=model)
+    assert table.part.nunique() == {"cat": 8, "crossformer": 3}[model]
     assert table.groupby("part").weight.sum().to_numpy() == pytest.approx(1, abs=1e-5)
 
 
-def test_the_correction_is_the_forecast_less_the_skip_path(shipped, planted):
+def test_the_correction_is_the_forecast_less_that_of_the_base(shipped, planted):
     options = {**LUDHIANA, "year": 2024, "model": "cat"}
     forecast = shipped.predict(**options)
-    linear_t_ha = planted(shipped.engine.model("cat").skip).forecast(**options).yield_t_ha.item()
-    assert attention.read(forecast).correction_t_ha == pytest.approx(forecast.yield_t_ha[0] - linear_t_ha, abs=1e-5)
+    linear_t_ha = planted(shipped.engine.model("cat").base).forecast(**options).yield_t_ha.item()
+    correction_t_ha = attention.read(shipped.engine, forecast).correction_t_ha
+    assert correction_t_ha == pytest.approx(forecast.yield_t_ha[0] - linear_t_ha, abs=1e-5)
+    assert abs(correction_t_ha) > 1e-4
 
 
 @pytest.mark.parametrize(

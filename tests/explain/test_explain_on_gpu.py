@@ -30,9 +30,12 @@ def assert_same(cpu, gpu, column):
 @pytest.mark.parametrize("place", PLACES)
 @pytest.mark.parametrize("model", networks.SUITABLE["integrated gradients"])
 def test_shap_and_integrated_gradients(both, model, place):
-    assert next(both[1].engine.model(model).network.parameters()).is_cuda
+    assert next(both[1].engine.model(model).correction.network.parameters()).is_cuda
     assert_same(*(forecaster.explain(**SEASON, **place, model=model) for forecaster in both), "effect_t_ha")
-    cpu, gpu = (gradients.integrate(forecaster.predict(**SEASON, **place, model=model)) for forecaster in both)
+    cpu, gpu = (
+        gradients.integrate(forecaster.engine, forecaster.predict(**SEASON, **place, model=model))
+        for forecaster in both
+    )
     assert_same(cpu.table, gpu.table, "effect_t_ha")
     assert gradients.is_complete(gpu)
 
@@ -40,7 +43,9 @@ def test_shap_and_integrated_gradients(both, model, place):
 @pytest.mark.parametrize("place", PLACES)
 @pytest.mark.parametrize("model", networks.SUITABLE["attention maps"])
 def test_attention(both, model, place):
-    cpu, gpu = (attention.read(forecaster.predict(**SEASON, **place, model=model)) for forecaster in both)
+    cpu, gpu = (
+        attention.read(forecaster.engine, forecaster.predict(**SEASON, **place, model=model)) for forecaster in both
+    )
     assert gpu.correction_t_ha == pytest.approx(cpu.correction_t_ha, abs=CLOSE_T_HA)
     for name, weights in cpu.maps.items():
         assert gpu.maps[name] == pytest.approx(weights, abs=1e-4)
@@ -48,7 +53,9 @@ def test_attention(both, model, place):
 
 def test_importance_and_the_views_by_crop(both):
     forecasts = [forecaster.predict(**SEASON, state="Maharashtra", model="cat") for forecaster in both]
-    assert_same(*map(importance.over, forecasts), "importance_t_ha")
-    cpu, gpu = map(attention.pooling_by_crop, forecasts)
+    engines = [forecaster.engine for forecaster in both]
+    assert_same(*map(importance.over, engines, forecasts, strict=True), "importance_t_ha")
+    cpu, gpu = map(attention.pooling_by_crop, engines, forecasts, strict=True)
     assert gpu.weight.to_numpy() == pytest.approx(cpu.weight.to_numpy(), abs=1e-4)
-    assert attention.month_bias(forecasts[1])[0].equals(attention.month_bias(forecasts[0])[0])
+    cpu, gpu = map(attention.month_bias, engines, forecasts, strict=True)
+    assert gpu[0].equals(cpu[0])

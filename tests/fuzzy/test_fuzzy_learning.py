@@ -1,63 +1,58 @@
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pytest
 
+from cropcore import Forecaster
 from cropcore.catalog import crops
+from cropcore.catalog.window import LENGTH, Window
 from cropcore.evidence import climate
-from cropcore.evidence.farms import SOIL
-from cropcore.features.drivers import Drivers
-from cropcore.features.history import HISTORY
 from cropcore.features.inputs import Inputs
 from cropcore.features.weather import Weather
+from cropcore.forecast.bundle import Bundle
 from cropcore.models.contract import Examples
 from cropcore.models.fuzzy import files, learning, paper, relative
 from cropcore.models.fuzzy.model import FuzzyGraphModel
 from cropcore.models.fuzzy.sets import Term
 
 ROWS = 3000
-WHEAT, SOYBEAN, SUGARCANE = (crops.find(name).index for name in ("wheat", "soybean", "sugarcane"))
+CROPS = WHEAT, SOYBEAN, SUGARCANE = [crops.find(name).key for name in ("wheat", "soybean", "sugarcane")]
 
 
 def weather_of(warming_c, rain_percent):
     """Twelve like months of 25 °C and 80 mm, the last five of them growing."""
     rows = len(warming_c)
-    normals, departures = np.ones((2, rows, 12, 8), np.float32) * [[[[1]]], [[[0]]]]
+    window = Window(np.arange(LENGTH), np.array([0] * 7 + [1, 1, 2, 2, 3]))[None][np.zeros(rows, int)]
+    normals = np.ones((rows, LENGTH, len(climate.NORMALS)), np.float32)
     normals[..., [climate.MAX_TEMPERATURE, climate.MIN_TEMPERATURE]] = 30, 20
     normals[..., [climate.RAIN_MM, climate.HUMIDITY_G_KG]] = 80, 12
+    departures = np.zeros((rows, LENGTH, len(climate.DEPARTURES)), np.float32)
     departures[..., climate.TEMPERATURE] = np.c_[warming_c]
     departures[..., climate.RAIN] = np.c_[rain_percent]
     return Weather(
-        months=np.tile(np.arange(12), (rows, 1)),
-        stages=np.tile([0] * 7 + [1, 1, 2, 2, 3], (rows, 1)),
+        crop=np.full(rows, WHEAT),
+        window=window,
         normals=normals,
         departures=departures,
-        observed=np.ones((rows, 12), bool),
-        real_ndvi=np.full((rows, 12), np.nan),
-        top_radiation_mj_m2=np.full((rows, 12), 32.0),
+        known=np.ones(departures.shape, bool),
+        real_ndvi=np.full((rows, LENGTH), np.nan),
+        top_radiation_mj_m2=np.full((rows, LENGTH), 32.0),
     )
+
+
+@cache
+def plain_district():
+    """With a history that says nothing, and 30% of its crop irrigated."""
+    drivers = Forecaster(Bundle.open(), "cpu").predict("wheat", district="Sagar", model="mean5").drivers
+    history = replace(drivers.history, features=0 * drivers.history.features, irrigated_share=np.array([0.3]))
+    return replace(drivers, history=history)
 
 
 def inputs_of(crop, warming_c, rain_percent):
     crop, warming_c, rain_percent = np.broadcast_arrays(crop, np.atleast_1d(warming_c), rain_percent)
-    zero = np.zeros(len(crop))
-    return Inputs.of(
-        Drivers(
-            crop=crop,
-            district=zero.astype(int),
-            weather=weather_of(warming_c, rain_percent),
-            gap_years=zero + 1,
-            baseline_t_ha=zero + 1,
-            naive_t_ha=np.ones((len(crop), 2)),
-            history=np.zeros((len(crop), len(HISTORY))),
-            soil=np.zeros((len(crop), len(SOIL))),
-            irrigated_share=zero + 0.3,
-            fertiliser_kg_ha=zero + 100,
-            input_gains=np.zeros((len(crop), 2)),
-            added_irrigated_share=zero,
-            added_fertiliser_kg_ha=zero,
-        )
-    )
+    drivers, weather = plain_district()[np.zeros(len(crop), int)], weather_of(warming_c, rain_percent)
+    return Inputs.of(replace(drivers, history=replace(drivers.history, crop=crop), weather=replace(weather, crop=crop)))
 
 
 @pytest.fixture(scope="module")
@@ -71,7 +66,7 @@ def examples():
 
 @pytest.fixture(scope="module")
 def model(examples):
-    fitted = FuzzyGraphModel()
+    fitted = FuzzyGraphModel(CROPS)
     fitted.fit(examples)
     return fitted
 
@@ -90,7 +85,7 @@ def test_each_crop_learns_its_own_planted_effect(model):
 
 
 def test_no_rule_rewards_heat_or_drought_whatever_the_data_say(examples, model):
-    perverse = FuzzyGraphModel()
+    perverse = FuzzyGraphModel(CROPS)
     perverse.fit(replace(examples, ratio=2 - examples.ratio))
     for fitted in (model, perverse):
         for crop in (WHEAT, SOYBEAN):
@@ -114,11 +109,12 @@ def test_cuts_are_nested_and_hold_most_outcomes(model, examples):
     assert np.mean((low < examples.ratio) & (examples.ratio < high)) > 0.8
 
 
-def test_saved_rules_come_back_unchanged(model, tmp_path):
+def test_saved_rules_come_back_unchanged(model, examples, tmp_path):
     model.save(tmp_path)
-    loaded = FuzzyGraphModel()
+    loaded = FuzzyGraphModel(CROPS)
     loaded.load(tmp_path)
     assert loaded.rule_bases == model.rule_bases
+    assert loaded.predict(examples.inputs) == pytest.approx(model.predict(examples.inputs))
 
 
 def test_the_papers_preset_learns_in_its_own_units_and_leaves_out_sugarcane():

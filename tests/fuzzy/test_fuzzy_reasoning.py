@@ -5,7 +5,8 @@ import pytest
 
 from cropcore import Forecaster, Scenario
 from cropcore.analysis.explain.fuzzy import Reasoning, learned_rules
-from cropcore.catalog import crops
+from cropcore.catalog.dates import parse_month
+from cropcore.forecast.bundle import Bundle
 from cropcore.models.fuzzy.sets import Term
 
 HOT_AND_DRY = Scenario(temperature_c=1.5, rain_pct=-40)
@@ -18,10 +19,11 @@ def forecaster():
 
 def reason(forecaster, stated=(), **options):
     forecast = forecaster.predict("soybean", district="Latur", model="fuzzy", **options)
-    return Reasoning(forecast, learned_rules(forecaster.bundle, forecast.query.crop), stated)
+    learned = learned_rules(forecaster.bundle, forecast.query.crop)
+    return Reasoning(forecast, learned, learned, stated)
 
 
-@pytest.mark.parametrize("year", [2017, 2026])
+@pytest.mark.parametrize("year", [2017, 2027])
 def test_the_centroid_is_the_models_forecast_and_follows_a_scenario(forecaster, year):
     plain, dry = reason(forecaster, year=year), reason(forecaster, year=year, scenario=HOT_AND_DRY)
     assert dry.yield_t_ha == pytest.approx(dry.forecast.yield_t_ha[0])
@@ -33,7 +35,7 @@ def test_the_centroid_is_the_models_forecast_and_follows_a_scenario(forecaster, 
 
 def test_each_month_sees_only_the_weather_so_far(forecaster):
     season, in_august = reason(forecaster, year=2015), reason(forecaster, year=2015, as_of="2015-08")
-    august = season.months.tolist().index(15 * 12 + 7)
+    august = season.months.tolist().index(parse_month("2015-08"))
     np.testing.assert_allclose(season.monthly_values[:, august], in_august.values, atol=1e-4)
     assert not np.allclose(season.values, in_august.values, atol=0.1)
 
@@ -45,13 +47,13 @@ def test_words_replace_only_their_own_variable(forecaster):
 
 
 def test_without_rules_the_answer_is_the_baseline(forecaster):
-    learned = reason(forecaster, year=2026)
+    learned = reason(forecaster, year=2027)
     empty = replace(learned, base=replace(learned.base, rules=()))
     assert (empty.firings, empty.yield_t_ha) == ([], learned.forecast.drivers.history.baseline_t_ha[0])
     assert np.isnan(empty.monthly_cuts_t_ha).all()
 
 
-@pytest.mark.parametrize("crop", crops.table(), ids=lambda crop: crop.phrase)
+@pytest.mark.parametrize("crop", Bundle.open().crops, ids=lambda crop: crop.phrase)
 def test_no_shipped_surface_rewards_heat_or_drought(forecaster, crop):
     base = learned_rules(forecaster.bundle, crop)
     limits = np.array([variable.limits for variable in base.inputs])

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import batched
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ import torch
 from cropcore.analysis.explain import networks
 from cropcore.arrays import Floats
 from cropcore.catalog.dates import MONTH_NAMES
-from cropcore.catalog.window import STAGES
+from cropcore.catalog.window import LENGTH, STAGES
 from cropcore.errors import InputError
 from cropcore.features.inputs import Inputs
 from cropcore.forecast.engine import Engine
@@ -51,7 +52,7 @@ class Attention:
     def windows(self, size: int) -> tuple[pd.DataFrame, pd.Series]:
         """Crossformer: the attention received by each variable × window, and by each yearly token."""
         received, yearly = np.split(self.maps[f"window_{size}"].mean(axis=(0, 1)), [-len(crossformer.YEARLY)])
-        spans = [f"{self.positions[first]} to {self.positions[first + size - 1]}" for first in range(0, 12, size)]
+        spans = [f"{span[0]} to {span[-1]}" for span in batched(self.positions, size, strict=True)]
         return (
             pd.DataFrame(received.reshape(-1, len(spans)), VARIABLE_LABELS, spans),
             pd.Series(yearly, crossformer.YEARLY),
@@ -79,7 +80,7 @@ def read(engine: Engine, forecast: Forecast) -> Attention:
     maps, base_share = _traced(forecast, model.correction), model.base.predict(inputs) / model.predict(inputs)
     shares, months = forecast.area_shares, forecast.drivers.weather.window.calendar_months
     # Windows end at harvest, which over India falls in different months.
-    counted_back = [*(f"harvest − {count}" for count in range(11, 0, -1)), "harvest"]
+    counted_back = [*(f"harvest − {count}" for count in range(LENGTH - 1, 0, -1)), "harvest"]
     return Attention(
         maps={name: np.tensordot(shares, weights, 1) for name, weights in maps.items()},
         positions=[MONTH_LABELS[month] for month in months[0]] if (months == months[0]).all() else counted_back,

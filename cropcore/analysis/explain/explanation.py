@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from cropcore.analysis.explain.players import Players
+from cropcore.analysis.explain.players import WEATHER, Players
 from cropcore.arrays import Floats
 from cropcore.errors import InputError
 from cropcore.forecast.engine import Engine
@@ -17,7 +17,7 @@ from cropcore.models.registry import MODELS
 COLUMNS = ["driver", "effect_t_ha", "group", "variable", "month", "departure", "unit"]
 # Listed, with no effect, when nothing differs from a normal year.
 _NO_DRIVERS = pd.DataFrame(
-    [(name, 0.0, "climate", name, "", 0.0, unit) for name, unit in (("temperature", "°C"), ("rain", "%"))],
+    [(name, 0.0, "climate", name, "", 0.0, WEATHER[name]) for name in ("temperature", "rain")],
     columns=COLUMNS,
 )
 

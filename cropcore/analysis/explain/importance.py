@@ -7,7 +7,8 @@ import pandas as pd
 
 from cropcore.analysis.explain import shapley
 from cropcore.arrays import Bools, Floats, Ints
-from cropcore.catalog.dates import FIRST_YEAR, JULY
+from cropcore.catalog import calendars, variables
+from cropcore.catalog.dates import FIRST_YEAR
 from cropcore.features.drivers import Drivers
 from cropcore.features.history import HISTORY
 from cropcore.features.inputs import CLIMATE, STATIC, Inputs
@@ -71,8 +72,14 @@ def over(engine: Engine, forecast: Forecast, seed: int = 0) -> pd.DataFrame:
 
 
 def sampled_years(engine: Engine) -> range:
-    """The crop years whose weather is known throughout, for every crop."""
-    return range(FIRST_YEAR + 1, FIRST_YEAR + (engine.series.offline.climate.last_month + 1 - JULY) // 12)
+    """The crop years whose temperature and rain are known to harvest, for every crop."""
+    last_months = engine.series.offline.climate.last_months
+    last_month = min(last_months[variables.TEMPERATURE.name], last_months[variables.RAIN.name])
+    crop_calendars = [calendars.find(crop) for crop in engine.bundle.crops]
+    year = FIRST_YEAR + 1
+    while all(calendar.window(year).harvest <= last_month for calendar in crop_calendars):
+        year += 1
+    return range(FIRST_YEAR + 1, year)
 
 
 def _sample(engine: Engine, forecast: Forecast, random: np.random.Generator) -> Drivers:

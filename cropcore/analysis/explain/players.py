@@ -7,22 +7,25 @@ import numpy as np
 import pandas as pd
 
 from cropcore.arrays import Bools, Floats, Ints
+from cropcore.catalog import variables
 from cropcore.catalog.dates import MONTH_NAMES
-from cropcore.evidence.farms import SOIL
 from cropcore.features import physics
 from cropcore.features.drivers import Drivers
 from cropcore.forecast.response import Response
 from cropcore.forecast.result import Forecast
 
-# Names and units, in the order of climate.DEPARTURES.
-WEATHER = {"temperature": "°C", "rain": "%", "humidity": "%", "day-night range": "°C"}
-WEATHER_CELLS = 12 * len(WEATHER)
-# A driver's name, group and unit. A *cell* is one weather variable in one calendar month, or one of these.
+# A *cell* is one of these in one calendar month, or one of `OTHERS`.
+WEATHER = {
+    "day-night range" if variable is variables.DAILY_RANGE else variable.name.rpartition("_")[0]: variable.unit
+    for variable in variables.DEPARTURES
+}
+WEATHER_CELLS = len(MONTH_NAMES) * len(WEATHER)
+# A driver's name, group and unit. Fertiliser is the amount added, where a scenario gives a percentage.
 OTHERS = (
     ("reported NDVI", "vegetation", "NDVI"),
     ("irrigation", "management", "points"),
     ("fertiliser", "management", "kg/ha"),
-    *((name.replace("_", " "), "soil", "index") for name in SOIL),
+    *((index.name.replace("_", " "), "soil", "index") for index in variables.SOIL),
 )
 NDVI, IRRIGATION, FERTILISER, FIRST_SOIL = range(WEATHER_CELLS, WEATHER_CELLS + 4)
 
@@ -67,7 +70,7 @@ class Players:
     def drivers(self, rows: Ints, shares: Floats | Bools) -> Drivers:
         """The forecast's `rows`, with each player moved by its share [row, player] from normal (0) to actual (1)."""
         actual, share = self.forecast.drivers[rows], shares.astype(np.float32) @ self.cells
-        by_month = share[:, :WEATHER_CELLS].reshape(len(rows), 12, -1)
+        by_month = share[:, :WEATHER_CELLS].reshape(len(rows), -1, len(WEATHER))
         by_position = actual.weather.window.by_position(by_month)
         weather = replace(actual.weather, departures=actual.weather.departures * by_position)
         if np.isfinite(weather.real_ndvi).any():

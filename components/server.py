@@ -14,9 +14,8 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Mount, Route
 from starlette.types import ASGIApp, Receive, Scope, Send
-from streamlit import delta_generator
 
-from components import ROOT
+from components import ROOT, streamlit_internals
 from cropcore.errors import CropcoreError
 
 SHELL = ROOT / "components" / "shell.py"
@@ -25,8 +24,7 @@ SHELL = ROOT / "components" / "shell.py"
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
     """The models load while the browser is still fetching the page."""
-    # Streamlit's one-off check for a REPL resolves the path of every loaded module, which would delay the first page.
-    delta_generator._use_warning_has_been_displayed = True
+    streamlit_internals.skip_repl_check()
     threading.Thread(target=_warm_up, daemon=True).start()
     yield
 

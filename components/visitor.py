@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from components import engine, navigation
+from components import engine, navigation, streamlit_internals
 from components.choices import Choices
 from components.engine import Loaded
 from components.selection import PARAMS as SELECTION_PARAMS
@@ -127,8 +126,7 @@ def open_page(page: str, link: Mapping[str, str]) -> None:
 
 def follow_link() -> None:
     """The link is read on arrival and on Back or Forward. At other times it may lag behind, so it is only written."""
-    context = get_script_run_ctx()
-    if _visit().selection is None or (context and context.is_history_navigation and "state" in st.query_params):
+    if _visit().selection is None or (streamlit_internals.is_back_or_forward() and "state" in st.query_params):
         _open(st.query_params.to_dict())
     else:
         select()

@@ -1,10 +1,10 @@
 """What other weather or farm inputs would do to a district, a state or all India."""
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from components import notices, typed, visitor, widgets
 from components.selection import Selection
+from components.streamlit_internals import Container
 from components.what_if import controls, curves, districts, plans, result, season, table
 from cropcore.analysis import presets
 from cropcore.analysis.impact import Impact
@@ -22,7 +22,7 @@ VIEWS = {
 
 
 @st.fragment(key=controls.RESULTS_PART)
-def results(chosen: Selection, answer: DeltaGenerator) -> None:
+def results(chosen: Selection, answer: Container) -> None:
     """Only the view on show is worked out. A fragment's errors do not reach the shell."""
     try:
         impact = Impact.of(visitor.predict(), typed.price(chosen.crop))

@@ -2,7 +2,7 @@
 
 import pandas as pd
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.typing import UploadedFile
 
 from components import theme, visitor, widgets
 from components.data import tables

@@ -4,11 +4,9 @@ from contextlib import suppress
 from functools import partial
 
 import streamlit as st
-from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.typing import UploadedFile
 
-from components import downloads, engine, visitor, widgets
+from components import downloads, engine, streamlit_internals, visitor, widgets
 from components.data import tables, upload
 from components.data.upload import Upload
 from components.widgets import Tile
@@ -101,10 +99,9 @@ def _offer(new: Additions, file: UploadedFile) -> None:
 
 
 def _empty_uploader(file: UploadedFile) -> None:
-    """A new key empties the widget, but Streamlit would keep the file's bytes until the visit ends."""
+    """A new key empties the widget."""
     st.session_state.uploads = st.session_state.get("uploads", 0) + 1
-    if (context := get_script_run_ctx()) and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
-        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+    streamlit_internals.release_upload(file)
 
 
 def _effect() -> None:

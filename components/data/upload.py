@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.typing import UploadedFile
 
 from components import visitor, widgets
 from components.data import tables
@@ -17,7 +17,7 @@ from cropcore.intake.additions import Additions
 from cropcore.intake.readers import Question, Reading
 from cropcore.messages import Message
 from cropcore.reports import export
-from cropcore.sources import download
+from cropcore.sources import stored_records
 from cropcore.text import wording
 from cropcore.text.catalogue import say
 
@@ -61,7 +61,7 @@ class Upload:
     def compare(self) -> None:
         forecaster = visitor.forecaster()
         if self.compared_with != (held := (forecaster.additions.fingerprint, forecaster.records is None)):
-            self.replaced = forecaster.additions.replaced_by(self.reading.rows, download.stored_records())
+            self.replaced = forecaster.additions.replaced_by(self.reading.rows, stored_records.load())
             self.compared_with = held
 
     def answer(self, questions: list[Question]) -> None:

@@ -1,11 +1,12 @@
 """`cropcore app`: the dashboard."""
 
+import runpy
 import socket
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
-lazy from streamlit.web import cli
 
 from cropcore.errors import InputError
 
@@ -20,8 +21,8 @@ def app(
     _check_free(host, port)
     # A wheel carries the dashboard inside the package; a checkout keeps it beside the package.
     folder = PACKAGE / "dashboard" if (PACKAGE / "dashboard").is_dir() else PACKAGE.parent
-    arguments = ["run", str(folder / "app.py"), f"--server.port={port}", f"--server.address={host}"]
-    cli.main(arguments, prog_name="streamlit", standalone_mode=False)
+    sys.argv[1:] = ["run", str(folder / "app.py"), f"--server.port={port}", f"--server.address={host}"]
+    runpy.run_module("streamlit", run_name="__main__")
 
 
 def _check_free(host: str, port: int) -> None:

@@ -86,9 +86,9 @@ def _read(file: Path, answers: list[str] | None, list_all: bool) -> Reading:
 def store(name: str, rows: pd.DataFrame, format: Format | None = None) -> None:
     """With a `format`, also prints the values that were replaced."""
     from cropcore.reports import export
-    from cropcore.sources import download
+    from cropcore.sources import stored_records
 
-    ministry = download.stored_records()
+    ministry = stored_records.load()
     if "yield_t_ha" in rows and ministry is None:
         raise RecordsNeededError("Adding yields")
     old, new = additions.update(lambda stored: stored.add(name, rows))

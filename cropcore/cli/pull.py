@@ -13,8 +13,8 @@ def pull(
     everything: Annotated[bool, typer.Option("--all", help="Also get the weather and farm data for training.")] = False,
 ) -> None:
     """Download the ministry's yield records. Run it again to go on after an interruption."""
-    from cropcore.sources import download, pins
+    from cropcore.sources import download, pins, stored_records
 
     with progress("Downloading") as report:
-        folder = download.pull(list(pins.listing()) if everything else ["yields"], mirror, report)
+        folder = download.pull(list(pins.listing()) if everything else stored_records.DATASETS, mirror, report)
     note(f"The yield records are ready, from the files in {folder}.")

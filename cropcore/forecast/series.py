@@ -15,7 +15,7 @@ from cropcore.features.panel import Panel
 from cropcore.features.recent import Recent
 from cropcore.forecast.bundle import Bundle
 from cropcore.intake.additions import Additions
-from cropcore.sources import download
+from cropcore.sources import stored_records
 
 
 class Series:
@@ -33,7 +33,7 @@ class Series:
     @property
     def evidence(self) -> Evidence:
         """With the ministry's records and the user's laid over them, once they have been downloaded."""
-        if self._with_records is None and (stored := download.stored_records()) is not None:
+        if self._with_records is None and (stored := stored_records.load()) is not None:
             self._with_records = self.offline.with_records(stored, self.offline.estimates, self.additions.yields)
         return self._with_records or self.offline
 

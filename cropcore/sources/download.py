@@ -8,21 +8,14 @@ import threading
 import zipfile
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote
 
-import pandas as pd
-import pyarrow as pa
-import pyarrow.parquet as pq
-
 from cropcore import home
-from cropcore.catalog import TABLES
 from cropcore.catalog.names import either
 from cropcore.errors import CropcoreError, InputError
-from cropcore.sources import ministry, pins, web
+from cropcore.sources import pins, stored_records, web
 from cropcore.sources.pins import SourceFile
 
-FORMAT_VERSION = 1
 PYPI = "https://pypi.org"
 WORKERS = 8
 
@@ -32,7 +25,9 @@ def source_folder() -> Path:
 
 
 def pull(
-    datasets: Sequence[str] = ("yields",), mirror: Path | str | None = None, progress: web.Progress | None = None
+    datasets: Sequence[str] = stored_records.DATASETS,
+    mirror: Path | str | None = None,
+    progress: web.Progress | None = None,
 ) -> Path:
     """Fetches the files that are missing or damaged, and returns the source folder.
 
@@ -48,21 +43,9 @@ def pull(
         wanted = [file for name in dict.fromkeys(datasets) for file in pins.listing()[name]]
         if missing := [file for file in wanted if not _is_intact(folder, file)]:
             _fetch(missing, folder, str(mirror or os.environ.get("CROPCORE_MIRROR", "")), progress)
-        if "yields" in datasets and (_stored_facts().get("recipe") != _recipe() or stored_records() is None):
-            _store_records(folder)
+        if set(datasets) >= set(stored_records.DATASETS):
+            stored_records.refresh(folder)
     return folder
-
-
-def stored_records() -> pd.DataFrame | None:
-    """The ministry's tidy records, or None until a pull has been completed."""
-    try:
-        return (
-            pq.ParquetFile(_records_path(), page_checksum_verification=True).read().to_pandas()
-            if _stored_facts()
-            else None
-        )
-    except OSError, pa.ArrowException:
-        return None
 
 
 def _is_intact(folder: Path, file: SourceFile) -> bool:
@@ -127,32 +110,3 @@ class _Web:
         if not reply.ok:
             raise web.FetchError(f"{address} answered {reply.status_code} {reply.reason}; try again or use a mirror.")
         return reply.content
-
-
-def _records_path() -> Path:
-    return home.folder() / "records.parquet"
-
-
-def _recipe() -> str:
-    """Changes when the sources do, or the catalogue by which they are tidied."""
-    tables = b"".join(path.read_bytes() for path in sorted(TABLES.glob("*.csv")))
-    return hashlib.sha256(pins.checksum("yields").encode() + tables).hexdigest()
-
-
-def _store_records(folder: Path) -> None:
-    rows, _ = ministry.read(folder)
-    facts = {"format_version": FORMAT_VERSION, "recipe": _recipe()}
-    table = pa.Table.from_pandas(rows, preserve_index=False).replace_schema_metadata({"cropcore": json.dumps(facts)})
-    content = io.BytesIO()
-    pq.write_table(table, content, write_page_checksum=True)
-    with home.locked(_records_path()):
-        home.write_atomically(_records_path(), content.getvalue())
-
-
-def _stored_facts() -> dict[str, Any]:
-    """Empty if the table is absent, damaged or in another format: the next pull then builds it again."""
-    try:
-        facts = json.loads(pq.read_metadata(_records_path()).metadata[b"cropcore"])
-    except OSError, ValueError, KeyError, TypeError:
-        return {}
-    return facts if facts.get("format_version") == FORMAT_VERSION else {}

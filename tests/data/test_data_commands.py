@@ -13,7 +13,7 @@ from cropcore.evidence import records
 from cropcore.evidence.climate import OBSERVATION_COLUMNS
 from cropcore.intake import additions
 from cropcore.reports import export
-from cropcore.sources import download, power
+from cropcore.sources import power, stored_records
 
 
 @pytest.fixture
@@ -46,7 +46,7 @@ def test_add_list_and_undo(run, file, monkeypatch, tmp_path):
     with pytest.raises(RecordsNeededError):
         run("add", file)
     ministry = pd.DataFrame([(36, "wheat", "rabi", 2022, 1000.0, 4.75)], columns=records.COLUMNS)
-    monkeypatch.setattr(download, "stored_records", lambda: ministry)
+    monkeypatch.setattr(stored_records, "load", lambda: ministry)
     assert run("add", file).stdout.split()[-3:] == ["4.7500", "5.1250", "ministry"]
     saved = additions.path().read_bytes()
     assert "nothing has changed" in run("add", file).stderr

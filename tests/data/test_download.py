@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from cropcore.errors import CropcoreError
-from cropcore.sources import download, pins, web
+from cropcore.sources import download, pins, stored_records, web
 from cropcore.sources.pins import SourceFile
 
 
@@ -47,12 +47,12 @@ def on_disk():
 
 
 def test_pull_stores_the_files_and_their_records_and_then_asks_for_nothing(server):
-    assert download.stored_records() is None
+    assert stored_records.load() is None
     steps = []
     download.pull(progress=lambda *step: steps.append(step))
     download.pull()
     assert (on_disk(), steps, len(server.asked)) == (FILES, [(1, 2), (2, 2)], 2)
-    assert download.stored_records().yield_t_ha.tolist() == [5.0, 4.5]
+    assert stored_records.load().yield_t_ha.tolist() == [5.0, 4.5]
 
 
 @pytest.mark.parametrize(
@@ -69,7 +69,7 @@ def test_a_failed_download_leaves_only_whole_files_and_resumes(server, reply, me
     with pytest.raises(CropcoreError, match=message):
         download.pull()
     assert on_disk() == {"a b/ludhiana.json": FILES["a b/ludhiana.json"]}
-    assert download.stored_records() is None
+    assert stored_records.load() is None
 
     server.answer, server.asked = served, []
     download.pull()
@@ -93,10 +93,10 @@ def test_damage_is_repaired(home):
     (folder / "moga.json").write_bytes(b"{")
     (folder / ".moga.json.0123.part").write_bytes(b"{")
     (home / "records.parquet").write_bytes(b"PAR1")
-    assert download.stored_records() is None
+    assert stored_records.load() is None
     download.pull()
     assert on_disk() == FILES
-    assert len(download.stored_records()) == 2
+    assert len(stored_records.load()) == 2
 
 
 def test_a_full_disk_is_named_and_leaves_nothing_behind(home, monkeypatch):
@@ -106,7 +106,7 @@ def test_a_full_disk_is_named_and_leaves_nothing_behind(home, monkeypatch):
     monkeypatch.setattr(os, "fsync", fail)
     with pytest.raises(CropcoreError, match="No space left"):
         download.pull()
-    assert download.stored_records() is None
+    assert stored_records.load() is None
     assert not list(home.rglob("*.part"))
 
 

@@ -17,7 +17,7 @@ from cropcore.catalog import crops, districts
 from cropcore.cli import main
 from cropcore.errors import InputError, RecordsNeededError
 from cropcore.evidence import records
-from cropcore.sources import download
+from cropcore.sources import stored_records
 from cropcore.uncertainty.calibration import KINDS
 from cropcore.uncertainty.conformal import PROBABILITIES
 
@@ -38,7 +38,7 @@ def planted(monkeypatch):
     def plant(rows):
         table = pd.DataFrame(rows, columns=["district_code", "year", "yield_t_ha"])
         table = table.assign(crop="wheat", season="rabi", area_ha=1000.0)[records.COLUMNS]
-        monkeypatch.setattr(download, "stored_records", lambda: table)
+        monkeypatch.setattr(stored_records, "load", lambda: table)
         return Forecaster.load(device="cpu")
 
     return plant

@@ -7,7 +7,7 @@ import pytest
 from cropcore import Forecaster, Scenario
 from cropcore.catalog import districts
 from cropcore.errors import InputError
-from cropcore.sources import download
+from cropcore.sources import stored_records
 from cropcore.text import outlook as outlook_text
 
 PUNJAB = {"state": "Punjab", "year": 2026, "model": "linear"}
@@ -88,7 +88,7 @@ def test_a_past_season_is_compared_only_once_there_are_records(monkeypatch):
     codes = districts.table().query("state == 'Punjab'").index
     rows = [(code, "wheat", "rabi", year, year, year - 2012.5) for code in codes for year in range(2013, 2020)]
     planted = pd.DataFrame(rows, columns=["district_code", "crop", "season", "year", "area_ha", "yield_t_ha"])
-    monkeypatch.setattr(download, "stored_records", lambda: planted)
+    monkeypatch.setattr(stored_records, "load", lambda: planted)
     table = forecaster.outlook("wheat", **past).table
     assert table[["area_ha", "last_t_ha", "mean5_t_ha"]].drop_duplicates().to_numpy().tolist() == [[2017, 4.5, 2.5]]
 

@@ -2,17 +2,15 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 from urllib.parse import urlsplit
+
+lazy import requests
+lazy from urllib3 import Retry
 
 from cropcore.errors import CropcoreError
 
-if TYPE_CHECKING:
-    import requests
-
-Progress = Callable[[int, int], object]
-Job = TypeVar("Job")
-Result = TypeVar("Result")
+type Progress = Callable[[int, int], object]
 
 TIMEOUT_S = (5.0, 90.0)  # to connect, and between two pieces of a reply
 RETRIES = 3
@@ -27,9 +25,6 @@ class FetchError(CropcoreError):
 
 def session() -> requests.Session:
     """It tries again after a passing fault, waiting twice as long each time or as long as the server asks."""
-    import requests
-    from urllib3 import Retry
-
     retry = Retry(
         total=RETRIES,
         connect=1,
@@ -64,15 +59,13 @@ def refusal(reply: requests.Response, source: str) -> FetchError:
 
 
 def _reply(client: requests.Session, method: str, address: str, **options: Any) -> requests.Response:
-    import requests
-
     host = urlsplit(address).netloc
     try:
         return client.request(method, address, **options)
     except (requests.exceptions.ChunkedEncodingError, requests.exceptions.ContentDecodingError) as error:
-        raise FetchError(f"The download from {host} was cut short; try again to go on from there.") from error
+        raise FetchError("weather.cut_short", host=host) from error
     except requests.RequestException as error:
-        raise FetchError(f"{host} does not answer; check the internet connection and try again.") from error
+        raise FetchError("weather.no_answer", host=host) from error
 
 
 def each[Job, Result](

@@ -38,7 +38,6 @@ def pull(
         message = f"There is no data set called '{unknown[0]}'; choose {either(known)}."
         raise InputError(message, field="dataset", choices=known)
     folder = source_folder()
-    datasets = [*datasets, *ministry.DATASETS] if "yields" in datasets else datasets
     with home.locked(folder):
         wanted = [file for name in dict.fromkeys(datasets) for file in pins.listing()[name]]
         if missing := [file for file in wanted if not _is_intact(folder, file)]:

@@ -16,7 +16,7 @@ from cropcore.sources import ministry, pins
 
 FORMAT_VERSION = 1
 # What the table is built from, which is what a plain pull gets.
-DATASETS = ("yields",)
+DATASETS = ministry.DATASETS
 
 
 def load() -> pd.DataFrame | None:

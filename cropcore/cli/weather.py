@@ -14,7 +14,7 @@ lazy from cropcore.sources import update as publishers
 
 
 def update() -> None:
-    """Get IMD's weather up to yesterday, and use it in later forecasts."""
+    """Get IMD's weather up to yesterday and the newest district yields, and use them in later forecasts."""
     note(Message("weather.licence"))
     with progress(Message("weather.updating")) as report:
         outcome = publishers.run(shipped_climate(), report)

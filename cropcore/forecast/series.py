@@ -34,7 +34,8 @@ class Series:
     def evidence(self) -> Evidence:
         """With the ministry's records and the user's laid over them, once they have been downloaded."""
         if self._with_records is None and (stored := stored_records.load()) is not None:
-            self._with_records = self.offline.with_records(stored, self.offline.estimates, self.additions.yields)
+            estimates = self.bundle.evidence.estimates if (full := stored_records.estimates()) is None else full
+            self._with_records = self.offline.with_records(stored, estimates, self.additions.yields)
         return self._with_records or self.offline
 
     def added_yields(self, crop: Crop) -> pd.DataFrame:

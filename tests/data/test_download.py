@@ -3,23 +3,26 @@ import hashlib
 import io
 import json
 import os
+import shutil
 import zipfile
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from cropcore.errors import CropcoreError
-from cropcore.sources import download, pins, stored_records, web
+from cropcore.sources import download, pins, state_estimates, stored_records, upag_districts, web
 from cropcore.sources.pins import SourceFile
 
 
 def district_file(name, production):
     record = {"crop": "Wheat", "season": "Rabi", "year": "2021-22", "area_ha": 1000, "production": production}
-    rows = [record, record | {"crop": "Onion"}]
+    rows = [record, record | {"crop": "Coconut"}]
     return json.dumps({"metadata": {"state": "Punjab", "district": name}, "records": rows}).encode()
 
 
 FILES = {"a b/ludhiana.json": district_file("Ludhiana", 5000), "moga.json": district_file("Moga", 4500)}
+ESTIMATES = pd.DataFrame({"state": ["Punjab"], "crop": "wheat", "year": 2021, "area_ha": 2000.0, "yield_t_ha": 4.75})
 
 
 @pytest.fixture(autouse=True)
@@ -29,9 +32,13 @@ def pinned(server, monkeypatch):
 
     listing = {
         "yields": [pin(path, content, url=f"{server.address}/{path}") for path, content in FILES.items()],
+        "yields-2023": [],
+        "state-estimates": [],
         "shapes": [pin(name, name.encode(), wheel=("maps", "1.0"), member=f"maps/{name}") for name in "xy"],
     }
     monkeypatch.setattr(pins, "listing", lambda: listing)
+    monkeypatch.setattr(state_estimates, "read", lambda folder: ESTIMATES)
+    monkeypatch.setattr(upag_districts, "read", lambda *arguments: None)
     monkeypatch.setattr(download, "PYPI", server.address)
     monkeypatch.setattr(download, "WORKERS", 1)
     server.answer = served
@@ -53,6 +60,20 @@ def test_pull_stores_the_files_and_their_records_and_then_asks_for_nothing(serve
     download.pull()
     assert (on_disk(), steps, len(server.asked)) == (FILES, [(1, 2), (2, 2)], 2)
     assert stored_records.load().yield_t_ha.tolist() == [5.0, 4.5]
+    assert stored_records.estimates().equals(ESTIMATES)
+
+
+def test_a_download_of_the_first_release_opens_offline_until_a_pull_replaces_it(home, server):
+    home.mkdir()
+    old = pd.read_parquet(shutil.copy(Path(__file__).parents[1] / "promises/stored/records.parquet", home))
+    server.answer = lambda path: (503, b"")
+    with pytest.raises(CropcoreError):
+        download.pull()
+    assert stored_records.load().equals(old)
+    assert (stored_records.estimates(), stored_records.is_current()) == (None, False)
+    server.answer = served
+    download.pull()
+    assert (len(stored_records.load()), stored_records.is_current()) == (2, True)
 
 
 @pytest.mark.parametrize(

@@ -81,7 +81,7 @@ def test_days_become_district_months_on_the_shipped_normals(run, imd, january):
     steps = []
     outcome = run("2026-02-03", lambda *step: steps.append(step))
     assert (january(), january(MADURAI)) == ([2, -50], [0, 0])
-    assert list(map(str, outcome.news)) == ["Rain is now observed to January 2026, and temperature to January 2026."]
+    assert str(outcome.news[0]) == "Rain is now observed to January 2026, and temperature to January 2026."
     assert (outcome.failures, len(imd.asked), steps[-1]) == ([], 99, (99, 99))
 
 

@@ -6,6 +6,8 @@ import typer
 
 from cropcore.cli.options import Mirror
 from cropcore.cli.output import note, progress
+from cropcore.messages import Message
+lazy from cropcore.sources import download, pins, stored_records
 
 
 def pull(
@@ -13,8 +15,6 @@ def pull(
     everything: Annotated[bool, typer.Option("--all", help="Also get the weather and farm data for training.")] = False,
 ) -> None:
     """Download the ministry's yield records. Run it again to go on after an interruption."""
-    from cropcore.sources import download, pins, stored_records
-
-    with progress("Downloading") as report:
+    with progress(Message("download.progress")) as report:
         folder = download.pull(list(pins.listing()) if everything else stored_records.DATASETS, mirror, report)
-    note(f"The yield records are ready, from the files in {folder}.")
+    note(Message("download.ready", folder=folder))

@@ -11,13 +11,14 @@ from urllib.parse import quote
 
 @dataclass(frozen=True)
 class SourceFile:
-    """`path` is relative to a source folder or mirror. A file comes from `url`, or is `member` of a `wheel`."""
+    """`path` is relative to a source folder or mirror. It is `member` of a `wheel`, or of an `archive` and at `url`."""
 
     path: str
     sha256: str
     url: str | None = None
     wheel: tuple[str, str] | None = None
     member: str | None = None
+    archive: str | None = None
 
     @property
     def holder(self) -> str:
@@ -57,4 +58,5 @@ def _file(origin: dict[str, str], name: str, sha256: str) -> SourceFile:
         wheel = origin["wheel"], origin["version"]
         return SourceFile(f"packages/{'-'.join(wheel)}/{name}", sha256, wheel=wheel, member=name)
     url = f"https://raw.githubusercontent.com/{origin['repository']}/{origin['commit']}/{quote(name)}"
-    return SourceFile(f"github/{origin['repository']}/{name}", sha256, url=url)
+    archive = f"https://github.com/{origin['repository']}/archive/{origin['commit']}.tar.gz"
+    return SourceFile(f"github/{origin['repository']}/{name}", sha256, url=url, member=name, archive=archive)

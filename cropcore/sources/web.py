@@ -1,12 +1,14 @@
 """Fetching from the web, with timeouts and back-off, several addresses at a time."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from typing import Any
+from typing import Any, Self
 from urllib.parse import urlsplit
 
+from urllib3 import BaseHTTPResponse, Retry
+from urllib3.exceptions import InvalidHeader, MaxRetryError
 lazy import requests
-lazy from urllib3 import Retry
 
 from cropcore.errors import CropcoreError
 
@@ -23,9 +25,35 @@ class FetchError(CropcoreError):
     """A server that cannot be reached, refuses, or breaks off."""
 
 
+class CutShortError(FetchError):
+    """A connection that dropped during the reply."""
+
+
+class _Retry(Retry):
+    def increment(self, *arguments: Any, **options: Any) -> Self:
+        """Rather than hang, or come back early, it gives up when it is asked to wait long."""
+        if (reply := options.get("response")) and _asked_wait_s(reply) > LONGEST_PAUSE_S:
+            raise MaxRetryError(options["_pool"], None)
+        return super().increment(*arguments, **options)
+
+    def get_retry_after(self, response: BaseHTTPResponse) -> float:
+        return _asked_wait_s(response)
+
+
+def _asked_wait_s(reply: BaseHTTPResponse) -> float:
+    try:
+        return Retry().get_retry_after(reply) or 0
+    except InvalidHeader:
+        return 0
+
+
+def host(address: str) -> str:
+    return urlsplit(address).netloc
+
+
 def session() -> requests.Session:
     """It tries again after a passing fault, waiting twice as long each time or as long as the server asks."""
-    retry = Retry(
+    retry = _Retry(
         total=RETRIES,
         connect=1,
         read=1,
@@ -33,7 +61,6 @@ def session() -> requests.Session:
         allowed_methods=None,  # IMD's downloads are POSTs
         status_forcelist=PASSING_FAULTS,
         raise_on_status=False,
-        retry_after_max=LONGEST_PAUSE_S,
     )
     client = requests.Session()
     for scheme in ("http://", "https://"):
@@ -41,9 +68,11 @@ def session() -> requests.Session:
     return client
 
 
-def get(client: requests.Session, address: str, query: Mapping[str, str] | None = None) -> requests.Response:
-    """The whole reply, whatever its status."""
-    return _reply(client, "GET", address, params=query, timeout=TIMEOUT_S)
+def get(
+    client: requests.Session, address: str, query: Mapping[str, str] | None = None, *, stream: bool = False
+) -> requests.Response:
+    """The reply, whatever its status."""
+    return _reply(client, "GET", address, params=query, stream=stream, timeout=TIMEOUT_S)
 
 
 def post(
@@ -53,19 +82,20 @@ def post(
 
 
 def refusal(reply: requests.Response, source: str) -> FetchError:
+    if reply.status_code == 429 and (wait_s := _asked_wait_s(reply.raw)):
+        return FetchError("download.wait", source=source, count=math.ceil(wait_s / 60))
     if reply.status_code == 429:
         return FetchError("weather.throttled", source=source)
     return FetchError("weather.bad_status", source=source, status=reply.status_code, reason=reply.reason)
 
 
 def _reply(client: requests.Session, method: str, address: str, **options: Any) -> requests.Response:
-    host = urlsplit(address).netloc
     try:
         return client.request(method, address, **options)
     except (requests.exceptions.ChunkedEncodingError, requests.exceptions.ContentDecodingError) as error:
-        raise FetchError("weather.cut_short", host=host) from error
+        raise CutShortError("download.cut_short", host=host(address)) from error
     except requests.RequestException as error:
-        raise FetchError("weather.no_answer", host=host) from error
+        raise FetchError("download.no_answer", host=host(address)) from error
 
 
 def each[Job, Result](

@@ -3,15 +3,20 @@ import hashlib
 import io
 import json
 import os
+import random
 import shutil
+import tarfile
+import time
 import zipfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
+import urllib3
 
 from cropcore.errors import CropcoreError
-from cropcore.sources import download, pins, state_estimates, stored_records, upag_districts, web
+from cropcore.sources import archives, download, pins, state_estimates, stored_records, upag_districts, web
 from cropcore.sources.pins import SourceFile
 
 
@@ -159,3 +164,96 @@ def test_members_of_one_wheel_share_a_download(server):
     server.answer = lambda path: (200, replies[path])
     download.pull(["shapes"])
     assert (on_disk(), server.asked) == ({"x": b"x", "y": b"y"}, list(replies))
+
+
+@pytest.fixture
+def pauses(monkeypatch):
+    waited = []
+    monkeypatch.setattr(urllib3.util.retry, "time", SimpleNamespace(sleep=waited.append, time=time.time))
+    return waited
+
+
+def test_retry_after_is_waited_out(server, pauses):
+    server.answer = lambda path: (429, b"", {"Retry-After": 42}) if len(server.asked) == 1 else served(path)
+    download.pull()
+    assert (on_disk(), pauses) == (FILES, [42])
+
+
+def test_a_dropped_connection_is_tried_again(server):
+    server.answer = lambda path: (200, b"{", {"Content-Length": 99}) if len(server.asked) == 1 else served(path)
+    download.pull()
+    assert on_disk() == FILES
+
+
+MANY = {f"data/{number:02}": random.Random(number).randbytes(20_000) for number in range(50)}
+
+
+def packed(files):
+    content = io.BytesIO()
+    with tarfile.open(fileobj=content, mode="w:gz") as archive:
+        for name, data in files.items():
+            member = tarfile.TarInfo(f"repository-0f40d16/{name}")
+            member.size = len(data)
+            archive.addfile(member, io.BytesIO(data))
+    return content.getvalue()
+
+
+@pytest.fixture
+def pull_many(server):
+    """Pulls fifty files of one commit. The server gives these replies for its archive, and then repeats the last."""
+    archive = f"{server.address}/archive"
+    pins.listing()["many"] = [
+        SourceFile(name, hashlib.sha256(data).hexdigest(), f"{server.address}/{name}", member=name, archive=archive)
+        for name, data in MANY.items()
+    ]
+
+    def pull(*replies):
+        def answer(path):
+            return replies[min(len(server.asked), len(replies)) - 1] if path == "/archive" else (200, MANY[path[1:]])
+
+        server.answer, steps = answer, []
+        download.pull(["many"], progress=lambda *step: steps.append(step))
+        assert (on_disk(), steps) == (MANY, [(done, 50) for done in range(1, 51)])
+        return server.asked
+
+    return pull
+
+
+def dropped(share):
+    whole = packed(MANY)
+    return 200, whole[: int(share * len(whole))], {"Content-Length": len(whole)}
+
+
+def test_many_files_come_in_one_request_and_nothing_else_is_kept(pull_many):
+    assert pull_many((200, packed({"../../other": b"x", **MANY}))) == ["/archive"]
+
+
+def test_a_throttled_and_then_dropped_archive_is_asked_for_again(pull_many, pauses):
+    assert pull_many((429, b"", {"Retry-After": 7}), dropped(0.3), (200, packed(MANY))) == ["/archive"] * 3
+    assert pauses == [7]
+
+
+def test_the_last_few_files_of_a_dropped_archive_come_singly(pull_many):
+    asked = pull_many(dropped(0.9))
+    assert asked.count("/archive") == 1
+    assert 5 <= len(asked) - 1 <= 7
+
+
+def test_a_file_that_the_archive_alters_comes_singly(pull_many):
+    assert pull_many((200, packed(MANY | {"data/07": b"other line endings"}))) == ["/archive", "/data/07"]
+
+
+def test_an_archive_far_larger_than_the_files_is_given_up(pull_many, monkeypatch):
+    monkeypatch.setattr(archives, "SPARE_BYTES_PER_FILE", 1000)
+    assert len(pull_many((200, packed({"a film": bytes(50_001), **MANY})))) == 51
+
+
+def test_without_an_archive_the_files_come_singly(pull_many):
+    assert len(pull_many((404, b""))) == 51
+
+
+def test_a_long_wait_is_named_and_nothing_more_is_asked(pull_many, server, pauses):
+    with pytest.raises(web.FetchError, match="in 30 minutes"):
+        pull_many(dropped(0.3), (429, b"", {"Retry-After": 1800}))
+    assert (server.asked, pauses) == (["/archive"] * 2, [])
+    assert 10 < len(on_disk()) <= 15

@@ -39,7 +39,7 @@ ifneq ($(shell test -x $(BIN)/pip && $(BIN)/python $(IS_NEW_ENOUGH) && echo yes)
 	$(PYTHON) -m venv --clear .venv
 endif
 ifneq ($(TORCH_INDEX),)
-	$(PIP) --no-deps --retries 1 --timeout 15 --index-url $(TORCH_INDEX) $(shell grep '^torch==' requirements.txt) \
+	@$(PIP) --no-deps --retries 1 --timeout 15 --index-url $(TORCH_INDEX) $(shell grep '^torch==' requirements.txt) \
 		|| echo "PyTorch's CPU build is out of reach, so its larger CUDA build comes from PyPI; that runs on a CPU too."
 endif
 	$(PIP) --requirement requirements.txt

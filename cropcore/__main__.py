@@ -1,15 +1,22 @@
 """The `cropcore` command, which is also `python -m cropcore`."""
 
 import sys
-from typing import Any, cast
+import traceback
 
 from cropcore import cli
 
 
+class _SklearnHiddenFromXgboost:
+    """XGBoost spends most of a second importing scikit-learn, for wrappers that we never use. Others still find it."""
+
+    def find_spec(self, name: str, *_: object, **__: object) -> None:
+        callers = (frame.f_globals.get("__name__") for frame, _ in traceback.walk_stack(sys._getframe()))
+        if name == "sklearn" and "xgboost.compat" in callers:
+            raise ModuleNotFoundError(name=name)
+
+
 def main() -> int:
-    if "train" not in sys.argv:
-        # Only training uses scikit-learn, but XGBoost spends most of a second importing it unless it is hidden.
-        sys.modules["sklearn"] = cast(Any, None)
+    sys.meta_path.insert(0, _SklearnHiddenFromXgboost())
     return cli.main()
 
 

@@ -1,3 +1,4 @@
+import logging
 import os
 from pathlib import Path
 
@@ -20,6 +21,15 @@ def shared():
     if not SHARED.is_dir():
         skip_outside_ci("needs the source data in ../shared")
     return SHARED
+
+
+@pytest.fixture(autouse=True)
+def _no_deprecated_streamlit_calls(monkeypatch):
+    """Streamlit logs these, where other libraries warn."""
+    logged = []
+    monkeypatch.setattr(logging.getLogger("streamlit.deprecation_util"), "filters", [logged.append])
+    yield
+    assert [record.getMessage() for record in logged] == []
 
 
 @pytest.fixture(autouse=True)

@@ -4,11 +4,14 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 import numpy as np
-import xgboost
 
+from cropcore import openmp
 from cropcore.arrays import Floats
 from cropcore.features.inputs import Inputs
 from cropcore.models.contract import RATIO_LIMITS, Examples, Model
+
+with openmp.required():
+    import xgboost
 
 BINS = 32
 

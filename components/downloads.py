@@ -2,10 +2,9 @@
 
 import streamlit as st
 
-from components import widgets
-from cropcore.errors import CropcoreError
+from components import visitor, widgets
+from cropcore import CropcoreError
 from cropcore.text.catalogue import say
-lazy from cropcore.sources import download
 
 
 def offer_records(offer: str, key: str = "download_records") -> None:
@@ -28,7 +27,7 @@ def pull_records() -> None:
         )
 
     try:
-        download.pull(progress=advance)
+        visitor.forecaster().data.pull(progress=advance)
     except CropcoreError as error:
         bar.error(widgets.escape(error), icon=":material/cloud_off:")
         return

@@ -16,7 +16,6 @@ import pydeck as pdk
 import streamlit as st
 
 from components import theme
-from cropcore.arrays import Floats, Ints
 from cropcore.catalog import districts, shapes
 from cropcore.text.catalogue import say
 
@@ -50,7 +49,7 @@ class Scale:
     colours: tuple[str, ...]
     label: Callable[[float], str]
 
-    def classes(self, values: pd.Series) -> Ints:
+    def classes(self, values: pd.Series) -> np.ndarray:
         return np.searchsorted(self.breaks, values, side="right")
 
     @classmethod
@@ -180,7 +179,7 @@ def _names_that_fit(state: str, height_px: int) -> list[dict[str, Any]]:
     return names
 
 
-def _widest_stretch(ring: Floats) -> tuple[list[float], float]:
+def _widest_stretch(ring: np.ndarray) -> tuple[list[float], float]:
     """The middle and length of the longest east-west line near a ring's middle latitude."""
     (x, y), (next_x, next_y), stretches = ring[:-1].T, ring[1:].T, []
     for latitude in y.min() + np.ptp(y) * np.array([0.4, 0.5, 0.6]):

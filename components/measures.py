@@ -9,16 +9,13 @@ from components import theme, widgets
 from components.maps import Scale
 from components.selection import Selection
 from components.widgets import Bar
-from cropcore.analysis import track_record
+from cropcore import Forecast, Summary
 from cropcore.catalog import districts
 from cropcore.catalog.units import grouped
-from cropcore.errors import RecordsNeededError
-from cropcore.forecast.result import Forecast
 from cropcore.text import wording
 from cropcore.text.catalogue import say
 
 LISTED = 5
-MAIN_AREA_PCT = 95
 ROUNDING_PCT = 0.5
 
 
@@ -33,54 +30,44 @@ class Measure:
     is_yield: bool = False
 
 
-def yields(chosen: Selection, forecast: Forecast) -> Measure:
+def yields(chosen: Selection, summary: Summary) -> Measure:
     unit = chosen.unit
-    values = _by_code(forecast).yield_t_ha * unit.per_t_ha
+    values = summary.districts.yield_t_ha * unit.per_t_ha
     scale = Scale.sequential(say("map_page.forecast_yield", unit=unit.label), values, _short)
-    mean = unit.text(track_record.mean(forecast).yield_t_ha)
+    mean = unit.text(summary.yield_t_ha)
     answer = say("map_page.yield_answer", mean=mean, count=len(values))
     return Measure(values, lambda value: unit.text(value / unit.per_t_ha), scale, answer, is_yield=True)
 
 
-def change(_: Selection, forecast: Forecast) -> Measure:
-    table, title = _by_code(forecast), say("map_page.change_title")
-    return _change(title, table.yield_t_ha / table.mean5_t_ha, "map_page.change_answer")
+def change(_: Selection, summary: Summary) -> Measure:
+    return _change(say("map_page.change_title"), summary.districts.above_mean5_pct, "map_page.change_answer")
 
 
-def risk(_: Selection, forecast: Forecast) -> Measure:
-    values = 100 * _by_code(forecast).below_normal_probability
+def risk(_: Selection, summary: Summary) -> Measure:
+    values = 100 * summary.districts.below_normal_probability
     scale = Scale(say("map_page.risk_title"), (20, 30, 40, 50, 65, 80), theme.ORANGES, wording.percent)
     answer = say("map_page.risk_answer", districts=_share(values.dropna() > 50))
     return Measure(values, lambda value: wording.chance(value / 100), scale, answer)
 
 
-def width(chosen: Selection, forecast: Forecast) -> Measure:
-    table = _by_code(forecast)
-    values = 100 * (table.upper_t_ha - table.lower_t_ha) / table.yield_t_ha
+def width(chosen: Selection, summary: Summary) -> Measure:
+    values = summary.districts.width_pct
     title = say("map_page.width_title", level=chosen.level)
     scale = Scale.sequential(title, values, lambda value: f"{_short(value)}%", theme.PURPLES)
     answer = say("map_page.width_answer", level=chosen.level, width=values.median())
     return Measure(values, wording.percent, scale, answer)
 
 
-def effect(forecast: Forecast, unchanged: Forecast) -> Measure:
-    ratios = _by_code(forecast).yield_t_ha / unchanged.yield_t_ha
-    return _change(say("map_page.effect_title"), ratios, "map_page.effect_answer")
+def effect(_: Selection, summary: Summary) -> Measure:
+    return _change(say("map_page.effect_title"), summary.districts.change_pct, "map_page.effect_answer")
 
 
-def outcome(_: Selection, forecast: Forecast) -> Measure:
-    if (rows := track_record.recorded(forecast)) is None:
-        raise RecordsNeededError("map_page.outcome_purpose")
-    recorded_t_ha = rows[rows.year == forecast.query.year].set_index("district_code").yield_t_ha
-    ratios = recorded_t_ha / _by_code(forecast).mean5_t_ha
-    return _change(say("map_page.outcome_title"), ratios, "map_page.outcome_answer")
+def outcome(_: Selection, summary: Summary) -> Measure:
+    return _change(say("map_page.outcome_title"), summary.districts.observed_above_mean5_pct, "map_page.outcome_answer")
 
 
-def among_main_growers(measure: Measure, forecast: Forecast) -> Measure:
-    """Without the districts that sow least, whose yields swing most and matter least."""
-    area_ha = _by_code(forecast).area_ha.sort_values(ascending=False)
-    is_main = area_ha.cumsum() - area_ha <= MAIN_AREA_PCT / 100 * area_ha.sum()
-    return replace(measure, values=measure.values.reindex(area_ha.index[is_main]))
+def among_main_growers(measure: Measure, summary: Summary) -> Measure:
+    return replace(measure, values=measure.values[summary.districts.is_main_grower])
 
 
 def extremes(measure: Measure, forecast: Forecast, listed: int = LISTED) -> None:
@@ -114,9 +101,9 @@ def span(measure: Measure, forecast: Forecast) -> str:
     )
 
 
-def tooltips(chosen: Selection, measure: Measure, forecast: Forecast) -> pd.Series:
+def tooltips(chosen: Selection, measure: Measure, summary: Summary) -> pd.Series:
     """Each district's state, its forecast with the range, and the measure."""
-    table, unit, title = _by_code(forecast), chosen.unit, measure.scale.title.partition(",")[0]
+    table, unit, title = summary.districts, chosen.unit, measure.scale.title.partition(",")[0]
     middle, lower, upper = (
         (table[column] * unit.per_t_ha).map(f"{{:,.{unit.decimals}f}}".format)
         for column in ("yield_t_ha", "lower_t_ha", "upper_t_ha")
@@ -134,8 +121,7 @@ def name(code: int, forecast: Forecast) -> str:
     return district.name if forecast.query.state else f"{district.name} ({district.state})"
 
 
-def _change(title: str, ratios: pd.Series, answer_key: str) -> Measure:
-    values = 100 * (ratios - 1)
+def _change(title: str, values: pd.Series, answer_key: str) -> Measure:
     scale = Scale.diverging(title, values, _signed_percent, most=10)
     return Measure(values, _signed_percent, scale, say(answer_key, districts=_share(values.dropna() < -ROUNDING_PCT)))
 
@@ -159,10 +145,6 @@ def _signed_percent(value: float) -> str:
 
 def _short(value: float) -> str:
     return grouped(value, 3).rstrip("0").removesuffix(".")
-
-
-def _by_code(forecast: Forecast) -> pd.DataFrame:
-    return forecast.table.set_index("district_code")
 
 
 def _ends(ranked: pd.Series, listed: int) -> pd.Series:

@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from components import ROOT
-from cropcore.messages import Message
+from cropcore import Message
 from cropcore.text.catalogue import say
 
 # Each page's file, title and icon, by section. The officials' pages stand in the bar itself.

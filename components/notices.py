@@ -5,9 +5,8 @@ import html
 import streamlit as st
 
 from components import visitor, widgets
+from cropcore import Forecast
 from cropcore.catalog.dates import parse_month
-from cropcore.forecast.result import Forecast
-from cropcore.text import notes
 from cropcore.text.catalogue import say
 
 
@@ -37,16 +36,16 @@ def scenario_line() -> None:
 
 def cautions(forecast: Forecast, *first: object) -> None:
     place = st.empty()
-    if found := [*first, *notes.cautions(forecast)]:
+    if found := [*first, *forecast.cautions]:
         place.html(f'<ul class="cc-cautions">{"".join(f"<li>{html.escape(str(line))}</li>" for line in found)}</ul>')
 
 
 def basis(forecast: Forecast) -> None:
     """When the records end, and which months' weather is observed."""
-    st.caption(f":material/schedule: {widgets.escape(notes.basis(forecast))}")
+    st.caption(f":material/schedule: {widgets.escape(' '.join(map(str, forecast.basis)))}")
 
 
 def device_line() -> None:
     forecaster = visitor.forecaster()
     device = forecaster.device_for(visitor.selection().model)
-    st.caption(say("shell.device", device=device, version=forecaster.bundle.manifest.version))
+    st.caption(say("shell.device", device=device, version=forecaster.manifest.version))

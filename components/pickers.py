@@ -6,12 +6,11 @@ from typing import Any
 import streamlit as st
 
 from components import visitor
-from components.choices import Choices
 from components.selection import BANDS, INDIA, LEVELS, WHOLE, Selection
+from cropcore import MODELS, Choices
 from cropcore.catalog import crops
 from cropcore.catalog.dates import year_label
 from cropcore.catalog.units import YIELD_UNITS
-from cropcore.models import registry
 from cropcore.text.catalogue import say
 
 
@@ -35,8 +34,8 @@ def draw() -> None:
         years = [year_label(year) for year in reversed(choices.years(chosen.crop, chosen.state, chosen.district))]
         _picker(say("shell.year"), "year", shown, dict(zip(years, years, strict=True)))
 
-    models = {name: registry.MODELS[name].label for name in choices.models}
-    _picker(say("shell.model"), "model", shown, models, help=registry.MODELS[chosen.model].summary)
+    models = {name: MODELS[name].label for name in choices.models}
+    _picker(say("shell.model"), "model", shown, models, help=MODELS[chosen.model].summary)
     _picker(say("shell.unit"), "unit", shown, {unit: unit for unit in YIELD_UNITS})
     with st.expander(say("shell.more")):
         st.session_state.pick_level = chosen.level

@@ -5,22 +5,17 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from components.choices import Choices
+from cropcore import Choices, InputError, Message, constants
 from cropcore.catalog import crops, districts
 from cropcore.catalog.crops import Crop
 from cropcore.catalog.dates import parse_year, year_label
 from cropcore.catalog.districts import District
 from cropcore.catalog.names import MAX_NAME_CHARS, key
 from cropcore.catalog.units import YIELD_UNITS, YieldUnit
-from cropcore.errors import InputError
-from cropcore.forecast import query
-from cropcore.messages import Message
-from cropcore.models import registry
 from cropcore.text.catalogue import say
-from cropcore.uncertainty import conformal
 
 INDIA, WHOLE = "India", "all"
-LEVELS = range(conformal.LEVELS[0], conformal.LEVELS[1] + 1)
+LEVELS = range(constants.LEVELS[0], constants.LEVELS[1] + 1)
 BANDS = {
     "scaled": Message("shell.band_scaled"),
     "constant": Message("shell.band_constant"),
@@ -39,20 +34,20 @@ class Selection:
     year: int
     model: str
     unit: YieldUnit = YIELD_UNITS["t/ha"]
-    level: int = query.DEFAULT_LEVEL
+    level: int = constants.DEFAULT_LEVEL
     band: str = "scaled"
 
     @classmethod
     def default(cls, choices: Choices) -> Selection:
         district, crop = districts.find("Ludhiana"), crops.find("wheat")
-        return cls(district.state, district, crop, query.latest_sown_year(crop, district.state), choices.default_model)
+        return cls(district.state, district, crop, choices.latest_sown_year(crop, district.state), choices.model(None))
 
     @classmethod
     def from_params(cls, params: Mapping[str, str], choices: Choices) -> tuple[Selection, list[InputError]]:
         """A link without a year means its crop's latest season."""
         selection, problems = cls.default(choices).changed(params, choices)
         if not params.get("year"):
-            selection = replace(selection, year=query.latest_sown_year(selection.crop, selection.state))
+            selection = replace(selection, year=choices.latest_sown_year(selection.crop, selection.state))
         return selection, problems
 
     @property
@@ -157,7 +152,7 @@ def _year(text: str, *_: object) -> Changes:
 
 
 def _model(text: str, _: Selection, __: object, choices: Choices) -> Changes:
-    return {"model": _one_of("model", registry.find(text).name, {name: name for name in choices.models})}
+    return {"model": choices.model(text)}
 
 
 def _unit(text: str, *_: object) -> Changes:
@@ -176,7 +171,7 @@ def _band(text: str, *_: object) -> Changes:
 
 def _one_of(field: str, text: str, options: Mapping[str, Any]) -> Any:
     if text.lower() not in options:
-        keys = {"model": "shell.bad_model", "unit": "shell.bad_unit", "band": "shell.bad_band"}
+        keys = {"unit": "shell.bad_unit", "band": "shell.bad_band"}
         raise InputError(keys[field], field=field, options=list(options), text=text)
     return options[text.lower()]
 

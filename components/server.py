@@ -16,7 +16,11 @@ from starlette.routing import Mount, Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from components import ROOT, streamlit_internals
-from cropcore.errors import CropcoreError
+from cropcore import CropcoreError
+lazy from components.selection import Selection
+lazy from cropcore import Forecaster
+lazy from cropcore.api import create_app
+lazy from cropcore.catalog import shapes
 
 SHELL = ROOT / "components" / "shell.py"
 
@@ -30,11 +34,12 @@ async def lifespan(_: object) -> AsyncIterator[None]:
 
 
 def _warm_up() -> None:
-    from components import engine
-
+    """Works out and writes the opening page's figure, which loads everything that it needs."""
     # The first visitor meets the same error, and is shown it.
     with suppress(CropcoreError):
-        engine.warm_up()
+        forecaster = Forecaster.shared()
+        opening = Selection.default(forecaster.choices)
+        opening.unit.text(forecaster.forecast(**opening.options).yield_t_ha.item())
     import_module("components.measures")
 
 
@@ -51,8 +56,6 @@ def _shapes(request: Request) -> Response:
 
 @cache
 def _packed_shapes(layer: str, state: str | None) -> bytes:
-    from cropcore.catalog import shapes
-
     if layer not in ("districts", "states") or not (features := shapes.features(layer, state)):  # type: ignore[arg-type]
         raise HTTPException(404)
     return gzip.compress(json.dumps({"type": "FeatureCollection", "features": features}).encode(), compresslevel=3)
@@ -68,10 +71,7 @@ class _LazyApi:
 
 @cache
 def _api() -> ASGIApp:
-    from components import engine
-    from cropcore.api import create_app
-
-    return create_app(lambda: engine.shared().forecaster)
+    return create_app(Forecaster.shared)
 
 
 ROUTES = [Route("/forecast", _forecast_page), Route("/shapes/{layer}.json", _shapes), Mount("/api", _LazyApi())]

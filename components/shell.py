@@ -3,7 +3,7 @@
 import streamlit as st
 
 from components import downloads, navigation, notices, pickers, theme, visitor, widgets
-from cropcore.errors import CropcoreError, RecordsNeededError
+from cropcore import CropcoreError, RecordsNeededError
 from cropcore.text.catalogue import say
 
 st.set_page_config(page_icon=theme.page_icon(), layout="wide", initial_sidebar_state="auto")

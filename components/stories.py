@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from cropcore.messages import Message
+from cropcore import Message
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,15 @@
 """Prices, saved plans and numbers that a visitor types. They are kept as the link's text, so each is checked here."""
 
+from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
+import streamlit as st
+
 from components import visitor
-from cropcore.analysis.outlook import MAX_INR_PER_QUINTAL
+from cropcore import InputError, Scenario, constants
+from cropcore.catalog import prices
 from cropcore.catalog.crops import Crop
-from cropcore.errors import InputError
-from cropcore.features.scenario import Scenario
+from cropcore.text.catalogue import say
 
 # A plan of no change has no parameters, and an empty value would read as no plan.
 NO_CHANGE = "none"
@@ -23,11 +26,28 @@ def number(name: str, low: float, high: float) -> float | None:
 
 def price(crop: Crop) -> float | None:
     """The visitor's own, in rupees a quintal."""
-    return number(f"price_{crop.name}", 1, MAX_INR_PER_QUINTAL)
+    return number(f"price_{crop.name}", 1, constants.MAX_INR_PER_QUINTAL)
 
 
 def set_price(crop: Crop, inr_per_quintal: float | None) -> None:
     visitor.set_typed(f"price_{crop.name}", inr_per_quintal)
+
+
+def price_input(crop: Crop, year: int, key: str, **style: Any) -> None:
+    """It shows the visitor's price or the support price, and is empty for a crop that has neither."""
+    shown = prices.find(crop, year, price(crop))
+    st.session_state[key] = shown.inr_per_quintal
+    st.number_input(
+        say("shell.price", produce=shown.produce),
+        1.0,
+        float(constants.MAX_INR_PER_QUINTAL),
+        None,
+        step=25.0,
+        format="%g",
+        key=key,
+        on_change=lambda: set_price(crop, st.session_state[key]),
+        **style,
+    )
 
 
 def plan(name: str) -> Scenario | None:

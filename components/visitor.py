@@ -1,27 +1,19 @@
 """One visitor's selection, scenario, typed values and uploads. All but the uploads are kept in the link."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
 
-from components import engine, navigation, streamlit_internals
-from components.choices import Choices
-from components.engine import Loaded
+from components import navigation, streamlit_internals
 from components.selection import PARAMS as SELECTION_PARAMS
 from components.selection import Selection
-from cropcore.catalog.dates import month_iso, parse_month
+from cropcore import Additions, Choices, Forecast, Forecaster, InputError, RecordsNeededError, Scenario, constants
+from cropcore.catalog.dates import month_iso, parse_month, years_later
 from cropcore.catalog.names import MAX_NAME_CHARS
-from cropcore.errors import InputError, RecordsNeededError
-from cropcore.features.scenario import PARAMS as SCENARIO_PARAMS
-from cropcore.features.scenario import UNCHANGED, Scenario
-from cropcore.forecast.result import Forecast
-from cropcore.forecaster import Forecaster
-from cropcore.intake.additions import Additions
 
-PARAMS = (*SELECTION_PARAMS, *SCENARIO_PARAMS, "as_of")
+PARAMS = (*SELECTION_PARAMS, *constants.SCENARIO_FIELDS, "as_of")
 # How the names of typed values begin: prices, saved plans and the terms of insurance cover.
 TYPED = ("price_", "plan_", "cover_")
 
@@ -33,11 +25,13 @@ class PageEnded(Exception):
 @dataclass
 class _Visit:
     selection: Selection | None = None
-    scenario: Scenario = UNCHANGED
+    scenario: Scenario = field(default_factory=Scenario)
     as_of: str | None = None
     typed: dict[str, str] = field(default_factory=dict)
     additions: Additions = field(default_factory=Additions)
-    own: tuple[Loaded, Loaded] | None = None  # the shared forecaster, and the visitor's own that was made from it
+    own: tuple[Forecaster, Forecaster] | None = (
+        None  # the shared forecaster, and the visitor's own that was made from it
+    )
     problems: list[InputError] = field(default_factory=list)
 
 
@@ -51,7 +45,7 @@ def select(**params: object) -> None:
     visit.selection, problems = before.changed({name: str(value) for name, value in params.items()}, choices())
     visit.problems += problems
     if visit.as_of and (years := visit.selection.year - before.year):
-        visit.as_of = month_iso(parse_month(visit.as_of) + 12 * years)
+        visit.as_of = month_iso(years_later(parse_month(visit.as_of), years))
     _write_link()
 
 
@@ -75,7 +69,7 @@ def set_as_of(month: str | None) -> None:
 
 
 def clear_scenario() -> None:
-    _visit().scenario, _visit().as_of = UNCHANGED, None
+    _visit().scenario, _visit().as_of = Scenario(), None
     _write_link()
 
 
@@ -99,11 +93,18 @@ def set_additions(additions: Additions) -> None:
 
 def forecaster() -> Forecaster:
     """With this visitor's own additions, which no other visitor sees."""
-    return _loaded().forecaster
+    visit, shared = _visit(), Forecaster.shared()
+    if visit.own is None or visit.own[0] is not shared:
+        visit.own = shared, shared.with_additions(visit.additions)
+    return visit.own[1]
 
 
 def choices() -> Choices:
-    return _loaded().choices
+    try:
+        return forecaster().choices
+    except RecordsNeededError:
+        # The pickers must still work, so that the visitor can download the records or undo the addition.
+        return Forecaster.shared().choices
 
 
 def predict(chosen: Selection | None = None, **changes: Any) -> Forecast:
@@ -141,7 +142,7 @@ def take_problems() -> list[InputError]:
 def _open(link: Mapping[str, str]) -> None:
     visit = _visit()
     visit.selection, visit.problems = Selection.from_params(link, choices())
-    visit.scenario, visit.as_of = UNCHANGED, None
+    visit.scenario, visit.as_of = Scenario(), None
     visit.typed = {name: text for name, text in link.items() if name.startswith(TYPED)}
     try:
         month = link.get("as_of", "")[:MAX_NAME_CHARS]
@@ -163,20 +164,6 @@ def _write_link() -> None:
     wanted = _params() | {name: text for name, text in link.items() if not (name in PARAMS or name.startswith(TYPED))}
     if wanted != link:
         st.query_params.from_dict(wanted)
-
-
-def _loaded() -> Loaded:
-    visit, shared = _visit(), engine.shared()
-    if not visit.additions.items:
-        return shared
-    if visit.own is None or visit.own[0] is not shared:
-        own = shared.forecaster.with_additions(visit.additions)
-        with suppress(RecordsNeededError):
-            visit.own = shared, Loaded(own, Choices(own))
-        if visit.own is None:
-            # The pickers must still work, so that the visitor can download the records or undo the addition.
-            return Loaded(own, shared.choices)
-    return visit.own[1]
 
 
 def _visit() -> _Visit:

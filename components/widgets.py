@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import streamlit as st
 
-from cropcore.messages import Message
+from cropcore import Message
 from cropcore.text.catalogue import say
 
 Tone = Literal["plain", "main", "gain", "loss"]

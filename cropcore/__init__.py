@@ -1,13 +1,41 @@
-"""Crop yield forecasts for India's districts."""
+"""Crop yield forecasts for India's districts: `Forecaster`, what it takes, what it returns and what it raises."""
 
-from cropcore import openmp
-
-# Lazy, so that `cropcore --help` does not wait for pandas.
-lazy from cropcore.errors import CropcoreError, InputError
+# Lazy, so that `cropcore --help` does not wait for pandas, nor a forecast for torch.
+lazy from cropcore.analysis.accuracy import Accuracy
+lazy from cropcore.analysis.choices import Choices
+lazy from cropcore.analysis.coverage import Coverage
+lazy from cropcore.analysis.curves import Lever
+lazy from cropcore.analysis.explain.attention import Attention
+lazy from cropcore.analysis.explain.explanation import Explanation
+lazy from cropcore.analysis.explain.fuzzy import Reasoning
+lazy from cropcore.analysis.impact import Impact
+lazy from cropcore.analysis.insurance import Cover
+lazy from cropcore.analysis.outlook import Outlook
+lazy from cropcore.analysis.season import Rainfall
+lazy from cropcore.analysis.summary import Summary
+lazy from cropcore.analysis.track_record import Score, TrackRecord
+lazy from cropcore.errors import CropcoreError, InputError, RecordsNeededError
 lazy from cropcore.features.scenario import ObservedMonth, Scenario
-lazy from cropcore.forecaster import Forecaster
+lazy from cropcore.forecast.batch import CaseError
+lazy from cropcore.forecast.query import Options, Query
+lazy from cropcore.forecast.result import Forecast
+lazy from cropcore.forecaster import Forecaster, constants
+lazy from cropcore.intake.additions import Additions
+lazy from cropcore.intake.readers import Question, Reading
+lazy from cropcore.messages import Message
+lazy from cropcore.models.fuzzy.graph import Edge
+lazy from cropcore.models.fuzzy.rules import RuleBase
+lazy from cropcore.models.fuzzy.sets import Term
+lazy from cropcore.models.fuzzy.sets import Variable as FuzzyVariable
+lazy from cropcore.models.registry import MODELS
+lazy from cropcore.reports.letterhead import Letterhead
+lazy from cropcore.sources.web import FetchError
 
 __version__ = "0.2.0"
-__all__ = ["CropcoreError", "Forecaster", "InputError", "ObservedMonth", "Scenario"]
-
-openmp.let_copies_coexist()
+__all__ = [
+    "MODELS", "Accuracy", "Additions", "Attention", "CaseError", "Choices", "Cover", "Coverage", "CropcoreError",
+    "Edge", "Explanation", "FetchError", "Forecast", "Forecaster", "FuzzyVariable", "Impact", "InputError",
+    "Letterhead", "Lever", "Message", "ObservedMonth", "Options", "Outlook", "Query", "Question", "Rainfall",
+    "Reading", "Reasoning", "RecordsNeededError", "RuleBase", "Scenario", "Score", "Summary", "Term", "TrackRecord",
+    "constants",
+]  # fmt: skip

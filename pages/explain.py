@@ -5,8 +5,7 @@ import streamlit as st
 from components import notices, visitor, widgets
 from components.explain import drivers, history, networks
 from components.explain.answer import Explained
-from cropcore.analysis.explain import explanation
-from cropcore.models.registry import MODELS
+from cropcore import MODELS
 from cropcore.text.catalogue import say
 
 VIEWS = {
@@ -18,9 +17,9 @@ VIEWS = {
 }
 
 notices.scenario_line()
-asked = visitor.predict()
+asked, explanations = visitor.predict(), visitor.forecaster().explanations
 if MODELS[asked.query.model].is_naive:
-    reason = str(explanation.why_empty(asked) or "")
+    reason = str(explanations.why_empty(asked) or "")
     widgets.heading(
         visitor.selection().topic,
         reason,
@@ -49,7 +48,7 @@ else:
     networks.attention_maps(forecast, chosen.unit)
 
 notices.basis(forecast)
-if hindsight := explanation.hindsight(forecast):
+if hindsight := explanations.hindsight(forecast):
     st.caption(f":material/history: {hindsight}")
 with st.expander(say("shell.method")):
     st.markdown(say("explain_page.method"))

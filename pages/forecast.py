@@ -3,44 +3,39 @@
 import streamlit as st
 
 from components import downloads, measures, navigation, notices, visitor, widgets
-from components.forecast import figures
-from components.forecast.figures import OUTCOMES, Past
-from components.forecast.summary import Summary
-from cropcore.models.registry import MODELS
+from components.forecast import answer, figures
+from components.forecast.figures import OUTCOMES
+from cropcore import MODELS, constants
 from cropcore.text.catalogue import say
 
 notices.scenario_line()
 chosen, forecast = visitor.selection(), visitor.predict()
-summary = Summary.of(chosen, forecast)
-unchanged = Summary.of(chosen, visitor.predict(scenario=None)) if visitor.scenario() else None
+summary = visitor.forecaster().summary(forecast)
 
-widgets.heading(chosen.topic, summary.sentence())
-widgets.tiles(*summary.tiles(unchanged.yield_t_ha if unchanged else None))
+widgets.heading(chosen.topic, answer.sentence(chosen, summary))
+widgets.tiles(*answer.tiles(chosen, summary))
 notices.basis(forecast)
 notices.cautions(forecast)
 
-past = Past.of(forecast.query)
+past = visitor.forecaster().past.track_record(forecast.query)
 years, spread = st.columns([5, 3], gap="medium")
 with years:
     widgets.section(say("forecast_page.year_by_year"), say("forecast_page.year_by_year_detail", level=chosen.level))
-    figures.history(summary, past)
+    figures.history(chosen, summary, past)
 with spread:
     if chosen.district:
         widgets.section(say("shell.what_could_happen"), say("forecast_page.outcomes_detail", outcomes=OUTCOMES))
-        figures.outcomes(summary)
+        figures.outcomes(chosen, summary)
     else:
         widgets.section(
             say("forecast_page.main_districts"),
-            say("forecast_page.main_districts_detail", area_pct=measures.MAIN_AREA_PCT),
+            say("forecast_page.main_districts_detail", area_pct=constants.MAIN_AREA_PCT),
         )
-        measure = (measures.change if summary.has_normal else measures.yields)(chosen, forecast)
-        measures.extremes(measures.among_main_growers(measure, forecast), forecast)
+        measure = (measures.change if summary.has_normal else measures.yields)(chosen, summary)
+        measures.extremes(measures.among_main_growers(measure, summary), forecast)
         st.page_link(navigation.path("map"), label=say("forecast_page.see_map"), icon=":material/map:")
 if past.recorded_t_ha is None:
-    is_weighed = forecast.is_backtest and not chosen.district
-    downloads.offer_records(
-        say("forecast_page.offer_harvests_and_areas" if is_weighed else "forecast_page.offer_harvests")
-    )
+    downloads.offer_records(say("forecast_page.offer_harvests"))
 
 widgets.section(say("forecast_page.track_record", place=chosen.place))
 verdict, seasons = st.columns([3, 4], gap="medium")

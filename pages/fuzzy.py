@@ -4,7 +4,6 @@ import streamlit as st
 
 from components import notices, pickers, visitor, widgets
 from components.fuzzy import answer, graph, rules, sets, surface
-from cropcore.analysis.explain import fuzzy
 from cropcore.text.catalogue import say
 
 TERMS = {"relative": say("fuzzy_page.district_normal"), "paper": say("fuzzy_page.paper_tables")}
@@ -16,7 +15,8 @@ VIEWS = {
 
 notices.scenario_line()
 chosen = pickers.need_district("fuzzy_page.choose_district")
-forecast = visitor.predict(model=fuzzy.MODEL)
+fuzzy = visitor.forecaster().fuzzy
+forecast = visitor.predict(model=fuzzy.model)
 
 # The answer and the surface depend on widgets below them, so their places are kept and filled afterwards.
 answer_place = st.container()
@@ -24,13 +24,13 @@ words_place, terms_place = st.columns([2, 1])
 with terms_place.container(gap="xxsmall"):
     st.markdown(f":small[{say('fuzzy_page.terms_lead')}]")
     in_paper_units = widgets.linked_choice(say("fuzzy_page.terms"), "terms", TERMS) == "paper"
-learned = fuzzy.learned_rules(forecast.engine.bundle, chosen.crop, in_paper_units)
+learned = fuzzy.rules(chosen.crop, in_paper_units)
 with words_place:
     stated = answer.ask_for_words(learned)
 surface_place = st.container()
 with st.expander(say("fuzzy_page.edit_rules"), icon=":material/edit:"):
     draft = rules.editor(learned, chosen.crop)
-reasoning = fuzzy.Reasoning(forecast, draft.current, stated)
+reasoning = fuzzy.reason(forecast, draft.current, stated)
 
 with answer_place:
     answer.show(reasoning, chosen, draft.is_edited)

@@ -51,7 +51,7 @@ with st.container():
     if visitor.forecaster().records is None:
         downloads.offer_records(say("insurance_page.offer_claims"))
     else:
-        figures.reliability(forecast.engine, chosen.model, chosen.crop, indemnity_pct)
+        figures.reliability(visitor.forecaster(), chosen.model, chosen.crop, indemnity_pct)
 
 with st.expander(say("shell.method")):
     st.markdown(say("insurance_page.method"))

@@ -3,8 +3,9 @@
 import streamlit as st
 
 from components import downloads, maps, measures, navigation, notices, visitor, widgets
-from components.forecast.summary import Summary
+from components.forecast import answer
 from components.selection import Selection
+from cropcore import Summary
 from cropcore.catalog import shapes
 from cropcore.text.catalogue import say
 
@@ -13,10 +14,7 @@ MEASURES = {
     "change": (say("map_page.change_from_normal"), measures.change),
     "risk": (say("map_page.chance_below_normal"), measures.risk),
     "width": (say("map_page.range_width"), measures.width),
-    "effect": (
-        say("map_page.what_if_effect"),
-        lambda area, forecast: measures.effect(forecast, visitor.predict(area, scenario=None)),
-    ),
+    "effect": (say("map_page.what_if_effect"), measures.effect),
     "recorded": (say("map_page.as_recorded"), measures.outcome),
 }
 
@@ -34,22 +32,22 @@ def coloured(chosen: Selection, own: Summary) -> None:
         )
 
     area = chosen.whole_state if scope == "state" else chosen.all_india
-    forecast = own.forecast if area == chosen else visitor.predict(area)
-    offer = st.empty()
+    summary = own if area == chosen else visitor.forecaster().summary(visitor.predict(area))
+    forecast, offer = summary.forecast, st.empty()
     if not own.has_normal and show in ("change", "risk", "recorded"):
         with offer.container():
             downloads.offer_records(say("map_page.offer_normal"))
         show = "yield"
-    measure = MEASURES[show][1](area, forecast)
+    measure = MEASURES[show][1](area, summary)
     with heading:
         widgets.heading(area.topic, measure.answer, measures.span(measure, forecast))
 
     picture, figures = st.columns([3, 2], gap="medium")
     with picture:
         maps.choropleth(
-            measure.values.reindex(forecast.series.district_code),
+            measure.values,
             measure.scale,
-            measures.tooltips(area, measure, forecast),
+            measures.tooltips(area, measure, summary),
             key="map",
             state=area.state,
             selected=chosen.district.code if chosen.district else None,
@@ -57,7 +55,7 @@ def coloured(chosen: Selection, own: Summary) -> None:
         )
     with figures:
         widgets.section(chosen.place, say("map_page.click_a_district"))
-        widgets.tiles(*own.forecast_tiles())
+        widgets.tiles(*answer.forecast_tiles(chosen, own))
         measures.extremes(measure, forecast)
         st.page_link(
             navigation.path("forecast"),
@@ -68,10 +66,10 @@ def coloured(chosen: Selection, own: Summary) -> None:
     notices.basis(forecast)
     notices.cautions(forecast)
     drawn = shapes.district_rings(area.state)
-    if missing := forecast.series.district[~forecast.series.district_code.isin(list(drawn))].tolist():
+    if missing := forecast.places.district[~forecast.places.district_code.isin(list(drawn))].tolist():
         st.caption(say("map_page.too_new", districts=", ".join(missing)))
 
 
 notices.scenario_line()
 selection = visitor.selection()
-coloured(selection, Summary.of(selection, visitor.predict()))
+coloured(selection, visitor.forecaster().summary(visitor.predict()))

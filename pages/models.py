@@ -5,7 +5,6 @@ import streamlit as st
 from components import visitor, widgets
 from components.models import breakdowns, leaderboard, lineup, seasons
 from cropcore.text.catalogue import say
-from cropcore.uncertainty.calibration import FIRST_TEST_YEAR
 
 VIEWS = {
     "leaderboard": say("models_page.leaderboard"),
@@ -20,7 +19,7 @@ scored, scores, widened = chosen.whole_state, forecaster.accuracy(**chosen.optio
 if scores.leaderboard.empty:
     scored, widened = chosen.all_india, f"{say('shell.too_few_cases', state=chosen.state)} "
     scores = forecaster.accuracy(**scored.options)
-years = {"first": FIRST_TEST_YEAR, "last": forecaster.bundle.manifest.last_record_year}
+years = {"first": forecaster.years[0], "last": forecaster.manifest.last_record_year}
 
 widgets.heading(
     say("models_page.topic", place=scored.place, crop=chosen.crop, **years),

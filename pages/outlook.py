@@ -5,9 +5,9 @@ import streamlit as st
 from components import downloads, notices, visitor, widgets
 from components.outlook import edits, views
 from components.widgets import Tile
-from cropcore.analysis.outlook import LOSSES_PCT
-from cropcore.reports import outlook_tables
+from cropcore import constants
 from cropcore.text import outlook as outlook_text
+from cropcore.text import outlook_tables
 from cropcore.text.catalogue import say
 
 notices.scenario_line()
@@ -27,7 +27,7 @@ with st.container():
     if outlook.has_history:
         picture, ranking = st.columns([1, 1], gap="medium")
         with ranking:
-            losses = {str(pct): say("outlook_page.over", pct=pct) for pct in LOSSES_PCT}
+            losses = {str(pct): say("outlook_page.over", pct=pct) for pct in constants.LOSS_COLUMNS}
             loss_pct = int(widgets.linked_choice(say("outlook_page.size_of_loss"), "loss", losses))
             views.watch_list(outlook, loss_pct)
         with picture:

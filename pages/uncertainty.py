@@ -4,7 +4,7 @@ import streamlit as st
 
 from components import visitor, widgets
 from components.uncertainty import aci, bands
-from cropcore.models.registry import MODELS
+from cropcore import MODELS
 from cropcore.text.catalogue import say
 
 VIEWS = {

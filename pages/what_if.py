@@ -6,10 +6,8 @@ from components import notices, typed, visitor, widgets
 from components.selection import Selection
 from components.streamlit_internals import Container
 from components.what_if import controls, curves, districts, plans, result, season, table
-from cropcore.analysis import presets
-from cropcore.analysis.impact import Impact
+from cropcore import CropcoreError, Impact, constants
 from cropcore.catalog import prices
-from cropcore.errors import CropcoreError
 from cropcore.text.catalogue import say
 
 VIEWS = {
@@ -25,12 +23,13 @@ VIEWS = {
 def results(chosen: Selection, answer: Container) -> None:
     """Only the view on show is worked out. A fragment's errors do not reach the shell."""
     try:
-        impact = Impact.of(visitor.predict(), typed.price(chosen.crop))
+        impact = visitor.forecaster().impact(visitor.predict(), typed.price(chosen.crop))
         with answer:
             result.heading(chosen, impact)
         result.tiles(chosen, impact)
         view(chosen, impact)
-        notices.cautions(impact.changed)
+        unpriced = [] if impact.price.inr_per_quintal else [say("what_if_page.no_price", crop=chosen.crop)]
+        notices.cautions(impact.changed, *unpriced)
         notices.basis(impact.changed)
     except CropcoreError as error:
         answer.error(widgets.escape(error), icon=":material/error:")
@@ -62,20 +61,10 @@ with right:
     results(selection, heading)
 
 with st.expander(say("shell.method")):
-    price = prices.find(selection.crop, selection.year)
-    share = f"{price.share_of_priced_produce:.0%}"
-    converted = (
-        f" {say('what_if_page.method_converted', product=selection.crop.product, share=share)}"
-        if share != "100%"
-        else ""
-    )
-    st.markdown(
-        say(
-            "what_if_page.method",
-            year=price.year,
-            produce=price.produce,
-            source=price.source,
-            converted=converted,
-            monsoon_pct_per_c=presets.MONSOON_PCT_PER_C,
-        )
-    )
+    if (price := prices.find(selection.crop, selection.year)).inr_per_quintal:
+        rupees = say("what_if_page.method_price", year=price.year, produce=price.produce, source=price.source)
+        if (share := price.share_of_priced_produce) < 1:
+            rupees += " " + say("what_if_page.method_converted", product=selection.crop.product, share=f"{share:.0%}")
+    else:
+        rupees = say("what_if_page.no_price", crop=selection.crop)
+    st.markdown(say("what_if_page.method", rupees=rupees, monsoon_pct_per_c=constants.MONSOON_PCT_PER_C))

@@ -7,9 +7,8 @@ from streamlit.typing import UploadedFile
 from components import theme, visitor, widgets
 from components.data import tables
 from components.widgets import Bar
+from cropcore import constants
 from cropcore.catalog.units import grouped
-from cropcore.forecast import batch
-from cropcore.intake import readers
 from cropcore.text.catalogue import say
 
 CHARTED = 15
@@ -19,7 +18,7 @@ COLUMNS = ["scenario", "place", "crop", "season", "year", "model", "unchanged_t_
 def draw() -> None:
     widgets.section(
         say("data_page.batch_title"),
-        say("data_page.batch_detail", max_cases=batch.MAX_CASES),
+        say("data_page.batch_detail", max_cases=constants.MAX_CASES),
     )
     file = st.file_uploader(say("data_page.table_of_scenarios"), tables.FILE_TYPES, label_visibility="collapsed")
     if file is None:
@@ -27,7 +26,7 @@ def draw() -> None:
         tables.template(say("data_page.scenarios_template"), "scenarios")
         return
     table = _forecasts(file)
-    cases = batch.summary(table)
+    cases = visitor.forecaster().what_if.batch_summary(table)
     detail = say("data_page.batch_results_detail", count=len(table))
     widgets.section(say("data_page.results_of_scenario", count=len(cases)), detail)
     largest = cases.loc[cases.change_pct.dropna().abs().nlargest(CHARTED).index].sort_values("change_pct")
@@ -62,7 +61,7 @@ def _forecasts(file: UploadedFile) -> pd.DataFrame:
     )
     if st.session_state.get("batch", [None])[0] != asked:
         with st.spinner(say("data_page.forecasting")):
-            cases = readers.read_scenarios(file.getvalue(), file.name)
+            cases = forecaster.data.read_scenarios(file.getvalue(), file.name)
             table = forecaster.forecast_many(cases, model=chosen.model, level=chosen.level, band=chosen.band)
         st.session_state.batch = asked, table
     return st.session_state.batch[1]

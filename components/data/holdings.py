@@ -5,19 +5,20 @@ import streamlit as st
 
 from components import charts, downloads, theme, visitor, widgets
 from components.widgets import Bar, Tile
-from cropcore.analysis import holdings
 from cropcore.catalog import crops, districts
-from cropcore.catalog.dates import year_label
+from cropcore.catalog.dates import parse_month, year_label
 from cropcore.catalog.units import grouped
-from cropcore.sources import pins
 from cropcore.text import wording
 from cropcore.text.catalogue import say
 
 
 def opening() -> None:
     forecaster = visitor.forecaster()
-    manifest, added = forecaster.bundle.manifest, forecaster.additions
-    last_year, last_month = year_label(manifest.last_record_year), wording.month(forecaster.bundle.climate.last_month)
+    manifest, added = forecaster.manifest, forecaster.additions
+    last_year, last_month = (
+        year_label(manifest.last_record_year),
+        wording.month(parse_month(manifest.last_weather_month)),
+    )
     own = [say("data_page.added_yields", count=len(added.yields))] * bool(len(added.yields))
     own += [say("data_page.added_weather", count=len(added.weather))] * bool(len(added.weather))
     widgets.heading(
@@ -29,15 +30,17 @@ def opening() -> None:
 
 def coverage() -> None:
     forecaster, chosen = visitor.forecaster(), visitor.selection()
-    place, grid = chosen.whole_state.place, holdings.coverage(forecaster.engine.ledger, chosen.state)
+    place, grid = chosen.whole_state.place, forecaster.data.coverage(chosen.state)
     widgets.section(say("data_page.coverage_title", place=place), say("data_page.coverage_detail"))
     _coverage_chart(grid)
     if forecaster.records is None:
         downloads.offer_records(say("data_page.offer_records"))
+    elif not forecaster.data.is_pull_current():
+        downloads.offer_records(say("data_page.offer_newer_records"))
     else:
         st.caption(f":material/check_circle: {say('data_page.records_downloaded')}")
 
-    inputs = holdings.borrowed(forecaster.bundle, chosen.state)
+    inputs = forecaster.data.borrowed(chosen.state)
     widgets.section(say("data_page.borrowed_values"), say("data_page.borrowed_detail"))
     counts, which = st.columns([2, 3], gap="large")
     with counts:
@@ -62,7 +65,7 @@ def coverage() -> None:
 
 def sources_and_checks() -> None:
     widgets.section(say("data_page.sources"), say("data_page.sources_detail"))
-    credited = pd.DataFrame(pins.credit_table()).map(widgets.escape)
+    credited = pd.DataFrame(visitor.forecaster().data.credits()).map(widgets.escape)
     columns = {
         say("data_page.data_and_its_use"): "**" + credited.what + "**  \n:gray[" + credited.used_for + "]",
         say("data_page.publisher_and_reach"): credited.publisher + "  \n:gray[" + credited.covers + "]",
@@ -70,7 +73,7 @@ def sources_and_checks() -> None:
     st.table(pd.DataFrame(columns), border="horizontal", hide_index=True)
     st.caption(say("data_page.sources_caption"))
 
-    manifest = visitor.forecaster().bundle.manifest
+    manifest = visitor.forecaster().manifest
     dropped = sorted(manifest.dropped_rows.items(), key=lambda check: -check[1])
     widgets.section(say("data_page.checks"), say("data_page.checks_detail"))
     counts, kept = st.columns([3, 2], gap="large")

@@ -6,14 +6,11 @@ from functools import partial
 import streamlit as st
 from streamlit.typing import UploadedFile
 
-from components import downloads, engine, streamlit_internals, visitor, widgets
+from components import downloads, streamlit_internals, visitor, widgets
 from components.data import tables, upload
 from components.data.upload import Upload
 from components.widgets import Tile
-from cropcore.errors import CropcoreError, InputError
-from cropcore.intake import limits
-from cropcore.intake.additions import Additions
-from cropcore.reports import export
+from cropcore import Additions, CropcoreError, Forecaster, InputError, constants
 from cropcore.text.catalogue import say
 
 MAX_ADDITIONS = 50
@@ -51,7 +48,7 @@ def draw() -> None:
 def add(new: Additions) -> None:
     """A visitor's additions are held in the server's memory, so their size is limited."""
     combined = visitor.additions().extend(new)
-    if len(combined.items) > MAX_ADDITIONS or sum(len(item.rows) for item in combined.items) > limits.MAX_ROWS:
+    if len(combined.items) > MAX_ADDITIONS or sum(len(item.rows) for item in combined.items) > constants.MAX_ADDED_ROWS:
         raise InputError("data_page.too_many_additions", field="file", most=MAX_ADDITIONS)
     visitor.set_additions(combined)
 
@@ -68,7 +65,7 @@ def additions_so_far() -> None:
             places = say("data_page.districts_count", count=item.districts)
             about = say("data_page.addition_size", count=len(item.rows), kind=item.kind, places=places)
             st.markdown(f"**{widgets.escape(item.name)}** · {about}", width="stretch")
-            rows = partial(export.readable, item.rows)
+            rows = partial(Forecaster.files.readable, item.rows)
             tables.download(
                 say("data_page.download"), rows, f"added-{item.kind}-{number}.csv", key=f"download_{number}"
             )
@@ -106,11 +103,11 @@ def _empty_uploader(file: UploadedFile) -> None:
 
 def _effect() -> None:
     chosen, unit = visitor.selection(), visitor.selection().unit
-    before, after = (each.predict(**chosen.options) for each in (engine.shared().forecaster, visitor.forecaster()))
+    before, after = (each.predict(**chosen.options) for each in (Forecaster.shared(), visitor.forecaster()))
     widgets.section(say("data_page.what_they_change"), chosen.topic)
     tiles = []
     for label, forecast in ((say("data_page.without_your_additions"), before), (say("data_page.with_them"), after)):
-        mean, lower, upper = forecast.total().per_hectare()
+        mean, lower, upper = forecast.mean_with_band
         note = say("data_page.range_note", level=chosen.level, lower=unit.number(lower), upper=unit.number(upper))
         tiles.append(Tile(label, unit.number(mean), unit.label, note, "main" if forecast is after else "plain"))
     gap, old_gap = (round(f.mean(f.gap_years)) for f in (after, before))

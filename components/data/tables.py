@@ -6,9 +6,8 @@ import pandas as pd
 import streamlit as st
 
 from components import ASSETS, visitor
+from cropcore import Forecaster, Message
 from cropcore.catalog.dates import year_label
-from cropcore.messages import Message
-from cropcore.reports import export
 from cropcore.text.catalogue import say
 
 FILE_TYPES = ["csv", "xlsx", "xls", "tsv", "txt"]
@@ -57,7 +56,7 @@ def download(label: str, rows: Callable[[], pd.DataFrame], file_name: str, key: 
     """The CSV is written on a click. Its byte order mark tells Excel that it is UTF-8."""
     st.download_button(
         label,
-        lambda: export.to_csv(rows()).encode("utf-8-sig"),
+        lambda: Forecaster.files.to_csv(rows()).encode("utf-8-sig"),
         file_name,
         "text/csv",
         key=key,

@@ -9,15 +9,9 @@ from streamlit.typing import UploadedFile
 from components import visitor, widgets
 from components.data import tables
 from components.widgets import Tile
+from cropcore import Additions, Forecaster, InputError, Message, Question, Reading
 from cropcore.catalog.dates import year_label
 from cropcore.catalog.units import grouped
-from cropcore.errors import InputError
-from cropcore.intake import readers
-from cropcore.intake.additions import Additions
-from cropcore.intake.readers import Question, Reading
-from cropcore.messages import Message
-from cropcore.reports import export
-from cropcore.sources import stored_records
 from cropcore.text import wording
 from cropcore.text.catalogue import say
 
@@ -53,15 +47,14 @@ class Upload:
         return upload
 
     def read(self, answers: dict[str, str]) -> None:
-        climate = visitor.forecaster().climate
-        self.reading = readers.read(self.file.getvalue(), self.file.name, lambda: climate, answers)
+        self.reading = visitor.forecaster().data.read(self.file.getvalue(), self.file.name, answers)
         self.addition = Additions().add(self.file.name, rows) if len(rows := self.reading.rows) else Additions()
         self.answers, self.compared_with = answers, None
 
     def compare(self) -> None:
         forecaster = visitor.forecaster()
         if self.compared_with != (held := (forecaster.additions.fingerprint, forecaster.records is None)):
-            self.replaced = forecaster.additions.replaced_by(self.reading.rows, stored_records.load())
+            self.replaced = forecaster.data.replaced_by(self.reading.rows)
             self.compared_with = held
 
     def answer(self, questions: list[Question]) -> None:
@@ -103,7 +96,7 @@ def details(upload: Upload) -> None:
     reading, rows = upload.reading, upload.reading.rows
     if len(rows):
         widgets.section(say("data_page.rows_read"))
-        tables.show(export.readable(rows.head(tables.SHOWN_ROWS)), len(rows))
+        tables.show(Forecaster.files.readable(rows.head(tables.SHOWN_ROWS)), len(rows))
     if len(left_out := reading.left_out):
         reasons = "; ".join(f"{reason}: {grouped(n)}" for reason, n in left_out.reason.value_counts().items())
         widgets.section(say("data_page.rows_left_out"), f"{reasons[0].upper()}{reasons[1:]}.")
@@ -156,7 +149,7 @@ def _question(upload: Upload, question: Question) -> None:
 
 
 def _replaced(replaced: pd.DataFrame, kind: str) -> None:
-    shown = export.readable(replaced.head(tables.SHOWN_ROWS)).rename(columns={"source": "old source"})
+    shown = Forecaster.files.readable(replaced.head(tables.SHOWN_ROWS)).rename(columns={"source": "old source"})
     if kind == "yields":
         shown = shown.drop(columns="measure").rename(columns={"old": "old_t_ha", "new": "new_t_ha"})
     else:

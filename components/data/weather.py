@@ -7,11 +7,8 @@ import streamlit as st
 
 from components import charts, theme, visitor, widgets
 from components.data import own
-from cropcore.analysis import holdings
+from cropcore import Additions, FetchError, Message
 from cropcore.catalog.dates import month_iso, month_number
-from cropcore.intake.additions import Additions
-from cropcore.messages import Message
-from cropcore.sources import power, web
 from cropcore.text.catalogue import say
 
 MONTHS_SHOWN = 24
@@ -22,10 +19,10 @@ CHARTS = {
 
 
 def draw() -> None:
-    chosen = visitor.selection()
+    chosen, data = visitor.selection(), visitor.forecaster().data
     widgets.section(
         say("data_page.get_season_so_far"),
-        say("data_page.weather_detail", source=power.NAME),
+        say("data_page.weather_detail", source=data.weather_source),
     )
     if not chosen.state:
         st.info(say("data_page.choose_a_place"), icon=":material/info:")
@@ -40,28 +37,29 @@ def draw() -> None:
         ]
         clicked = [st.button(widgets.escape(label), icon=":material/cloud_download:") for label in labels]
     if any(clicked):
-        _fetch(*power.place(chosen.state, places[clicked.index(True)]))
+        _fetch(*data.weather_place(chosen.state, places[clicked.index(True)]))
     if news := st.session_state.pop("weather_news", None):
         st.success(news, icon=":material/check:")
 
     widgets.section(say("data_page.last_two_years_in", place=chosen.place), say("data_page.last_two_years_detail"))
-    _charts(power.place(chosen.state, chosen.district)[1])
+    _charts(data.weather_place(chosen.state, chosen.district)[1])
     own.additions_so_far()
 
 
 def _fetch(name: str, codes: list[int]) -> None:
-    forecaster, bar = visitor.forecaster(), st.progress(0.0, say("data_page.asking", source=power.NAME))
+    forecaster = visitor.forecaster()
+    source = forecaster.data.weather_source
+    bar = st.progress(0.0, say("data_page.asking", source=source))
     try:
-        rows = power.observations(
+        rows = forecaster.data.fetch_weather(
             codes,
-            forecaster.bundle.climate,
             lambda done, total: bar.progress(done / total, say("data_page.place_of", done=done, total=total)),
         )
-    except web.FetchError as error:
+    except FetchError as error:
         bar.warning(say("data_page.weather_failed", error=widgets.escape(error)), icon=":material/cloud_off:")
         return
     if rows.empty or forecaster.additions.add(name, rows) is forecaster.additions:
-        bar.info(say("data_page.no_new_month", source=power.NAME), icon=":material/info:")
+        bar.info(say("data_page.no_new_month", source=source), icon=":material/info:")
         return
     replaced = len(forecaster.additions.replaced_by(rows))
     own.add(Additions().add(name, rows))
@@ -74,7 +72,7 @@ def _fetch(name: str, codes: list[int]) -> None:
 def _charts(codes: list[int]) -> None:
     forecaster, now = visitor.forecaster(), month_number(date.today().year, date.today().month)
     months = range(now - MONTHS_SHOWN, now)
-    weather = holdings.recent_weather(forecaster.engine.ledger, codes, months)
+    weather = forecaster.data.recent_weather(codes, months)
     added = forecaster.additions.weather
     is_added = np.isin(months, added.month[added.district_code.isin(codes)].dropna())
     x = np.array([month_iso(month) for month in months])

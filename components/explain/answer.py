@@ -8,15 +8,12 @@ from typing import Any, Literal
 import pandas as pd
 import streamlit as st
 
+from components import visitor
 from components.explain.words import described
 from components.selection import Selection
 from components.widgets import Tile
-from cropcore.analysis.explain import effects, explanation
-from cropcore.analysis.explain.explanation import Explanation
+from cropcore import Explanation, Forecast, Forecaster, Query
 from cropcore.catalog.units import grouped
-from cropcore.forecast.engine import Engine
-from cropcore.forecast.query import Query
-from cropcore.forecast.result import Forecast
 from cropcore.text.catalogue import say
 
 
@@ -30,13 +27,15 @@ class Explained:
     @classmethod
     def of(cls, chosen: Selection, asked: Forecast) -> Explained:
         """A season with no known weather and no scenario gives way to the latest observed one."""
-        reason: object = explanation.why_empty(asked)
+        explanations = visitor.forecaster().explanations
+        reason: object = explanations.why_empty(asked)
         is_unknown = reason and not asked.drivers.weather.observed.any()
-        shown = (explanation.latest_observed(asked) if is_unknown else None) or asked
+        shown = (explanations.latest_observed(asked) if is_unknown else None) or asked
         if shown is not asked:
             normal = chosen.unit.text(asked.mean(asked.yield_t_ha))
             reason = say("explain_page.other_season", year=chosen.year, normal=normal, shown=shown.query.year)
-        return cls(replace(chosen, year=shown.query.year), shown, remembered(effects.shap, shown), str(reason or ""))
+        found = remembered(explanations.effects, shown)
+        return cls(replace(chosen, year=shown.query.year), shown, found, str(reason or ""))
 
     def sentence(self) -> str:
         difference_t_ha, table = self.found.difference_t_ha, self.found.table
@@ -76,9 +75,9 @@ class Explained:
 def remembered[Result](work: Callable[[Forecast], Result], forecast: Forecast) -> Result:
     """`work(forecast)`, kept for the next visit. It is shared, so callers do not change it."""
     with st.spinner(say("explain_page.working_through_districts")):
-        return _remembered(work, forecast.engine, forecast.query)
+        return _remembered(work, visitor.forecaster(), forecast.query)
 
 
 @lru_cache(64)
-def _remembered(work: Callable[[Forecast], Any], engine: Engine, query: Query) -> Any:
-    return work(engine.run(query))
+def _remembered(work: Callable[[Forecast], Any], forecaster: Forecaster, query: Query) -> Any:
+    return work(forecaster.run(query))

@@ -3,28 +3,26 @@
 import numpy as np
 import streamlit as st
 
-from components import charts, theme, widgets
+from components import charts, theme, visitor, widgets
 from components.explain import heatmaps
 from components.explain.answer import remembered
 from components.explain.words import capitalised, finer
 from components.widgets import Bar
-from cropcore.analysis.explain import attention
-from cropcore.analysis.explain.attention import Attention
-from cropcore.catalog.calendars import BEFORE_SOWING, CRITICAL, STAGES
+from cropcore import Forecast, Message
+from cropcore.catalog.dates import JULY, MONTHS
 from cropcore.catalog.units import YieldUnit, grouped
-from cropcore.forecast.result import Forecast
-from cropcore.messages import Message
-from cropcore.models import cat, crossformer
+from cropcore.catalog.window import BEFORE_SOWING, CRITICAL, STAGES
 from cropcore.text import wording
 from cropcore.text.catalogue import say
+lazy from cropcore import Attention
 
 SHARE, BIAS = Message("explain_page.attention_share"), Message("explain_page.bias")
 # The months of the crop year, July first.
-CROP_YEAR = [*attention.MONTH_LABELS[6:], *attention.MONTH_LABELS[:6]]
+CROP_YEAR = [month.title() for month in (*MONTHS[JULY:], *MONTHS[:JULY])]
 
 
 def show(forecast: Forecast, unit: YieldUnit) -> None:
-    read = remembered(attention.read, forecast)
+    read = remembered(visitor.forecaster().explanations.attention, forecast)
     share = grouped(100 * abs(read.correction_t_ha) / read.forecast_t_ha, 1)
     st.info(
         say("explain_page.correction", correction=finer(unit).text(read.correction_t_ha, signed=True), share=share),
@@ -44,9 +42,9 @@ def show(forecast: Forecast, unit: YieldUnit) -> None:
 
 def _months(read: Attention) -> None:
     widgets.section(say("explain_page.month_to_month"), say("explain_page.month_to_month_detail"))
-    heads = [None, *range(1, cat.HEADS + 1)]
+    heads = [None, *read.heads]
     with st.container(horizontal=True):
-        layer = st.selectbox(say("explain_page.layer"), range(1, cat.LAYERS + 1), key="attention_layer")
+        layer = st.selectbox(say("explain_page.layer"), read.layers, key="attention_layer")
         head = st.selectbox(
             say("explain_page.head"),
             heads,
@@ -64,7 +62,7 @@ def _months(read: Attention) -> None:
 
 def _pooling(forecast: Forecast) -> None:
     widgets.section(say("explain_page.pooling"), say("explain_page.pooling_detail"))
-    table = remembered(attention.pooling_by_crop, forecast)
+    table = remembered(visitor.forecaster().explanations.pooling_by_crop, forecast)
     grid = table.pivot(index="crop", columns="month", values="weight").loc[table.crop.unique(), CROP_YEAR]
     is_critical = table.stage == STAGES[CRITICAL]
     marks = [
@@ -85,7 +83,7 @@ def _pooling(forecast: Forecast) -> None:
 
 
 def _bias(forecast: Forecast) -> None:
-    learned, prior = (grid[CROP_YEAR] for grid in attention.month_bias(forecast))
+    learned, prior = (grid[CROP_YEAR] for grid in visitor.forecaster().explanations.month_bias(forecast))
     change, span = learned - prior, float(np.ptp(prior.to_numpy()))
     largest = float(change.abs().max(axis=None))
     verdict = f" {say('explain_page.bias_is_prior')}" if largest < 0.1 * span else ""
@@ -128,7 +126,7 @@ def _fusion(read: Attention) -> None:
 
 def _windows(read: Attention) -> None:
     widgets.section(say("explain_page.windows_title"), say("explain_page.windows_detail"))
-    sizes = {str(size): say("explain_page.window_size", count=size) for size in crossformer.WINDOW_SIZES}
+    sizes = {str(size): say("explain_page.window_size", count=size) for size in read.window_sizes}
     grid, yearly = read.windows(int(widgets.linked_choice(say("explain_page.window"), "window", sizes)))
     left, right = st.columns([5, 2], gap="large")
     with left:

@@ -4,14 +4,11 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from components import charts, theme, widgets
+from components import charts, theme, visitor, widgets
 from components.explain.answer import remembered
 from components.explain.words import capitalised, described, finer
-from cropcore.analysis.explain import importance
-from cropcore.analysis.explain.explanation import Explanation
+from cropcore import Explanation, Forecast, Message
 from cropcore.catalog.units import YieldUnit
-from cropcore.forecast.result import Forecast
-from cropcore.messages import Message
 from cropcore.text.catalogue import say
 
 HEIGHT = 420
@@ -42,12 +39,13 @@ def effects(found: Explanation, unit: YieldUnit) -> None:
 
 
 def importance_bars(forecast: Forecast, unit: YieldUnit) -> None:
-    query, years = forecast.query, importance.sampled_years(forecast)
+    explanations = visitor.forecaster().explanations
+    query, years = forecast.query, explanations.sampled_years()
     widgets.section(
         say("explain_page.what_matters_most_for_in", crop=query.crop, place=query.place),
-        say("explain_page.importance_detail", sample_rows=importance.SAMPLE_ROWS, first=years[0], last=years[-1]),
+        say("explain_page.importance_detail", sample_rows=explanations.sampled_rows, first=years[0], last=years[-1]),
     )
-    table = remembered(importance.over, forecast)
+    table = remembered(explanations.importance, forecast)
     used, traces = table[table.importance_t_ha > 0], []
     for group, colour in GROUP_COLOURS.items():
         if len(rows := used[used.group == group]):

@@ -8,7 +8,7 @@ import pandas as pd
 
 from components import charts, theme
 from components.explain.words import capitalised
-from cropcore.messages import Message
+from cropcore import Message
 
 ROW_HEIGHT = 26
 # Above the cells, which then keep their width on a narrow screen.

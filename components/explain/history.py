@@ -3,14 +3,11 @@
 import pandas as pd
 import streamlit as st
 
-from components import charts, downloads, theme, widgets
+from components import charts, downloads, theme, visitor, widgets
 from components.widgets import Bar
-from cropcore.analysis.explain import baseline
+from cropcore import MODELS, Forecast, Message
 from cropcore.catalog.dates import year_label
 from cropcore.catalog.units import YieldUnit
-from cropcore.forecast.result import Forecast
-from cropcore.messages import Message
-from cropcore.models.registry import MODELS
 from cropcore.text.catalogue import say
 
 # Each level's name, colour and meaning.
@@ -26,7 +23,8 @@ LEVELS = {
 
 
 def show(forecast: Forecast, unit: YieldUnit) -> None:
-    levels_t_ha, is_naive = baseline.levels_t_ha(forecast), MODELS[forecast.query.model].is_naive
+    forecaster = visitor.forecaster()
+    levels_t_ha, is_naive = forecaster.explanations.levels_t_ha(forecast), MODELS[forecast.query.model].is_naive
     widgets.section(
         say("explain_page.baseline_title", year=forecast.query.year),
         say("explain_page.baseline_detail"),
@@ -40,9 +38,9 @@ def show(forecast: Forecast, unit: YieldUnit) -> None:
             if "baseline" not in levels_t_ha:
                 st.caption(say("explain_page.no_past_baseline"))
     with years:
-        if forecast.engine.ledger.records is None:
+        if forecaster.records is None:
             downloads.offer_records(say("explain_page.offer_yields"))
-        elif len(earlier := baseline.earlier_yields(forecast)):
+        elif len(earlier := forecaster.explanations.earlier_yields(forecast)):
             _years(earlier, levels_t_ha, forecast.query.year, unit, is_restated=not is_naive)
         else:
             st.info(say("explain_page.borrowed_level"))

@@ -9,28 +9,25 @@ from components.explain import heatmaps
 from components.explain.answer import remembered
 from components.explain.words import capitalised, departure_text, finer
 from components.widgets import Tile
-from cropcore.analysis.explain import networks
-from cropcore.analysis.explain.players import WEATHER
+from cropcore import MODELS, Forecast
 from cropcore.catalog.units import YieldUnit, grouped
-from cropcore.forecast.result import Forecast
-from cropcore.models.registry import MODELS
 from cropcore.text import wording
 from cropcore.text.catalogue import say
 lazy from components.explain import attention
-lazy from cropcore.analysis.explain import gradients as integrated
 
 
 def gradients(forecast: Forecast, unit: YieldUnit) -> None:
     if not _is_suitable(forecast, "integrated gradients", "explain_page.no_gradients"):
         return
-    found, unit = remembered(integrated.integrate, forecast), finer(unit)
+    explanations = visitor.forecaster().explanations
+    found, unit = remembered(explanations.gradients, forecast), finer(unit)
     widgets.section(say("explain_page.gradients_title"), say("explain_page.gradients_detail"))
     monthly = found.table[found.table.month != ""]
     if len(monthly):
         _by_month(monthly, forecast, unit)
     others = found.table[(found.table.month == "") & (found.table.effect_t_ha != 0)]
-    is_complete = integrated.is_complete(found)
-    check = say("explain_page.within_limit" if is_complete else "explain_page.over_limit", limit=integrated.TOLERANCE)
+    is_complete, tolerance = explanations.completeness(found)
+    check = say("explain_page.within_limit" if is_complete else "explain_page.over_limit", limit=tolerance)
     error = grouped(1000 * abs(found.completeness_error_t_ha), 2)
     widgets.tiles(
         *(
@@ -54,8 +51,8 @@ def attention_maps(forecast: Forecast, unit: YieldUnit) -> None:
 
 
 def _by_month(monthly: pd.DataFrame, forecast: Forecast, unit: YieldUnit) -> None:
-    months = [wording.month_name(month) for month in forecast.query.calendar.months]
-    variables = [name for name in WEATHER if name in set(monthly.variable)]
+    months = [wording.month_name(month) for month in forecast.query.window.months]
+    variables = [name for name in visitor.forecaster().explanations.weather_variables if name in set(monthly.variable)]
     rows = monthly.assign(change=list(map(departure_text, monthly.departure, monthly.unit, strict=False)))
     effects_t_ha, changes = (
         rows.pivot(index="variable", columns="month", values=column).reindex(index=variables, columns=months)
@@ -82,12 +79,13 @@ def _by_month(monthly: pd.DataFrame, forecast: Forecast, unit: YieldUnit) -> Non
 
 def _is_suitable(forecast: Forecast, shown: str, unsuitable_key: str) -> bool:
     """Otherwise offers the models that are."""
-    if forecast.query.model in networks.SUITABLE[shown]:
+    suitable = visitor.forecaster().explanations.suitable[shown]
+    if forecast.query.model in suitable:
         return True
     with st.container(border=True):
         st.markdown(say(unsuitable_key, model=MODELS[forecast.query.model].label))
         with st.container(horizontal=True):
-            for name in networks.SUITABLE[shown]:
+            for name in suitable:
                 if name in visitor.choices().models:
                     st.button(MODELS[name].label, on_click=visitor.select, kwargs={"model": name})
     return False

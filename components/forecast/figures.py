@@ -1,23 +1,15 @@
 """The Forecast page's pictures: the years so far, the spread of outcomes, and the track record."""
 
-from dataclasses import dataclass, replace
-from functools import lru_cache
-
 import numpy as np
 import pandas as pd
 import streamlit as st
 
-from components import charts, theme, visitor, widgets
-from components.forecast.summary import Summary
+from components import charts, theme, widgets
 from components.selection import Selection
 from components.widgets import Bar
-from cropcore.analysis import track_record
+from cropcore import MODELS, Score, Summary, TrackRecord
 from cropcore.catalog.dates import year_label
 from cropcore.catalog.units import YieldUnit
-from cropcore.features.scenario import UNCHANGED
-from cropcore.forecast.query import Query
-from cropcore.forecaster import Forecaster
-from cropcore.models.registry import MODELS
 from cropcore.text.catalogue import say
 
 HEIGHT = 360
@@ -25,33 +17,8 @@ OUTCOMES = 20
 OUTCOME_BINS = 10
 
 
-@dataclass(frozen=True)
-class Past:
-    """`recorded_t_ha` is by year, and None until the records are downloaded."""
-
-    recorded_t_ha: pd.Series | None
-    forecasts: pd.DataFrame
-    score: track_record.Score | None
-
-    @classmethod
-    def of(cls, query: Query) -> Past:
-        forecaster, years = visitor.forecaster(), visitor.choices().years(query.crop, query.state, query.district)
-        unchanged = replace(query, scenario=UNCHANGED, as_of=None)
-        return _past(forecaster, unchanged, tuple(years), forecaster.records is not None)
-
-
-@lru_cache(32)
-def _past(forecaster: Forecaster, query: Query, years: tuple[int, ...], _has_records: bool) -> Past:
-    rows = track_record.recorded(forecaster.run(query))
-    return Past(
-        None if rows is None else track_record.yearly_means(rows),
-        track_record.past_forecasts(forecaster.engine, query, list(years)),
-        track_record.score(forecaster.engine, query),
-    )
-
-
-def history(summary: Summary, past: Past) -> None:
-    chosen, unit, earlier = summary.chosen, summary.chosen.unit, past.forecasts
+def history(chosen: Selection, summary: Summary, past: TrackRecord) -> None:
+    unit, earlier = chosen.unit, past.forecasts
     scale, number = unit.per_t_ha, f"%{{y:,.{unit.decimals}f}} {unit.label}"
     traces = []
     if len(earlier):
@@ -61,14 +28,14 @@ def history(summary: Summary, past: Past) -> None:
         style: charts.Spec = {"mode": "lines+markers", "hovertemplate": number, "marker": {"size": 7}}
         traces.append(charts.line(recorded.index, scale * recorded, say("shell.recorded"), theme.OBSERVED, **style))
     if summary.has_normal:
-        span = [int(summary.forecast.history.last_year.median()) - 4, chosen.year + 0.7]
+        span = [summary.last_record_year - 4, chosen.year + 0.7]
         level = [scale * summary.mean5_t_ha] * 2
         traces.append(
             charts.line(
                 span, level, say("shell.five_year_mean"), theme.REFERENCE, "dash", hoverinfo="skip", line={"width": 2}
             )
         )
-    traces.append(_this_season(summary, number))
+    traces.append(_this_season(chosen, summary, number))
 
     known = np.concatenate([trace["x"] for trace in traces])
     first, last = int(min(known.min(), chosen.year - 4)), int(max(known.max(), chosen.year))
@@ -100,14 +67,14 @@ def _past_forecasts(rows: pd.DataFrame, unit: YieldUnit, number: str) -> list[ch
     return [charts.band(rows.year, lower, upper, "", theme.FORECAST) | {"showlegend": False}, line]
 
 
-def _this_season(summary: Summary, number: str) -> charts.Spec:
-    unit, is_changed = summary.chosen.unit, bool(summary.forecast.query.scenario)
+def _this_season(chosen: Selection, summary: Summary, number: str) -> charts.Spec:
+    unit, is_changed = chosen.unit, bool(summary.forecast.query.scenario)
     colour = theme.SCENARIO if is_changed else theme.FORECAST
     middle, lower, upper = unit.per_t_ha * np.array([[summary.yield_t_ha], [summary.lower_t_ha], [summary.upper_t_ha]])
     return charts.points(
-        [summary.chosen.year],
+        [chosen.year],
         middle,
-        f"{say('shell.what_if') if is_changed else say('shell.forecast')}, {year_label(summary.chosen.year)}",
+        f"{say('shell.what_if') if is_changed else say('shell.forecast')}, {year_label(chosen.year)}",
         colour,
         marker={"size": 15, "symbol": "diamond"},
         error_y=charts.whiskers(middle, lower, upper, colour),
@@ -115,9 +82,9 @@ def _this_season(summary: Summary, number: str) -> charts.Spec:
     )
 
 
-def outcomes(summary: Summary) -> None:
+def outcomes(chosen: Selection, summary: Summary) -> None:
     """Equally likely harvests as stacked dots, which readers count more surely than they judge an area."""
-    unit, normal = summary.chosen.unit, summary.mean5_t_ha
+    unit, normal = chosen.unit, summary.mean5_t_ha
     yields = np.quantile(summary.forecast.distribution_t_ha[0], (np.arange(OUTCOMES) + 0.5) / OUTCOMES)
     # Stacks meet at the five-year mean, so that none mixes the two colours.
     edge, width = normal if summary.has_normal else summary.yield_t_ha, max(np.ptp(yields), 1e-3) / OUTCOME_BINS
@@ -160,7 +127,7 @@ def outcomes(summary: Summary) -> None:
     )
 
 
-def verdict(chosen: Selection, score: track_record.Score) -> str:
+def verdict(chosen: Selection, score: Score) -> str:
     own, mean5 = score.misses_t_ha[chosen.model], score.misses_t_ha.get("mean5")
     if chosen.district:
         held = say("forecast_page.held_in_district", held=score.covered, count=score.cases)
@@ -177,7 +144,7 @@ def verdict(chosen: Selection, score: track_record.Score) -> str:
     return f"{held} {say(keys[chosen.district is None], miss=chosen.unit.text(own))}"
 
 
-def misses(chosen: Selection, score: track_record.Score) -> None:
+def misses(chosen: Selection, score: Score) -> None:
     widgets.ranking(
         say("forecast_page.average_miss"),
         [
@@ -192,7 +159,7 @@ def misses(chosen: Selection, score: track_record.Score) -> None:
     )
 
 
-def seasons_table(chosen: Selection, past: Past) -> None:
+def seasons_table(chosen: Selection, past: TrackRecord) -> None:
     unit = chosen.unit
     rows = [
         (

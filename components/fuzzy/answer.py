@@ -3,29 +3,25 @@
 import numpy as np
 import streamlit as st
 
-from components import widgets
+from components import visitor, widgets
 from components.selection import Selection
 from components.widgets import Tile
-from cropcore.analysis.explain import fuzzy
-from cropcore.analysis.explain.fuzzy import Reasoning
-from cropcore.errors import InputError
-from cropcore.models.fuzzy import words
-from cropcore.models.fuzzy.rules import RuleBase
-from cropcore.models.fuzzy.sets import Term, Variable
+from cropcore import FuzzyVariable, InputError, Reasoning, RuleBase, Term
 from cropcore.text.catalogue import say
 
-# These are input for `words.read`, so they stay in the language that it reads.
+# These are input for `read_words`, so they stay in the language that it reads.
 EXAMPLES = ("rain is low, it is hot", "a good monsoon and cool", "rain is very high, cloudy")
 
 
 def ask_for_words(base: RuleBase) -> list[Term]:
     """The text is kept in the link, and across pages."""
+    fuzzy = visitor.forecaster().fuzzy
     if "words" in st.query_params:
-        st.session_state.fuzzy_words = st.query_params.words[: words.MAX_CHARACTERS]
+        st.session_state.fuzzy_words = st.query_params.words[: fuzzy.max_characters]
     text = st.text_input(
         say("fuzzy_page.describe_weather_in_words"),
         placeholder=EXAMPLES[0],
-        max_chars=words.MAX_CHARACTERS,
+        max_chars=fuzzy.max_characters,
         help=say("fuzzy_page.words_help"),
         key="fuzzy_words",
         on_change=_remember,
@@ -41,7 +37,7 @@ def ask_for_words(base: RuleBase) -> list[Term]:
         label_visibility="collapsed",
     )
     try:
-        stated = words.read(text, base.inputs)
+        stated = fuzzy.read_words(text, base.inputs)
     except InputError as error:
         st.warning(say("fuzzy_page.words_left_out", error=widgets.escape(error)), icon=":material/info:")
         return []
@@ -54,7 +50,7 @@ def ask_for_words(base: RuleBase) -> list[Term]:
 
 def show(reasoning: Reasoning, chosen: Selection, is_edited: bool) -> None:
     widgets.heading(chosen.topic, _sentence(reasoning, chosen, is_edited), _detail(reasoning))
-    unit, forecast = chosen.unit, reasoning.forecast
+    unit, forecast, fuzzy = chosen.unit, reasoning.forecast, visitor.forecaster().fuzzy
     is_measured = not (is_edited or reasoning.in_paper_units)
 
     def span(label: str, low: float, high: float, note: str) -> Tile:
@@ -62,7 +58,7 @@ def show(reasoning: Reasoning, chosen: Selection, is_edited: bool) -> None:
             return Tile(label, say("fuzzy_page.empty"), note=say("fuzzy_page.no_rule_fires_this_strongly"))
         return Tile(label, f"{unit.number(low)}–{unit.number(high)}", unit.label, note)
 
-    coverages = fuzzy.cut_coverage_pct(forecast.engine.bundle, chosen.crop)
+    coverages = fuzzy.cut_coverage_pct(chosen.crop)
     cuts = [
         span(
             say("fuzzy_page.cut", alpha=alpha),
@@ -72,7 +68,7 @@ def show(reasoning: Reasoning, chosen: Selection, is_edited: bool) -> None:
             if is_measured
             else say("fuzzy_page.coverage_not_measured"),
         )
-        for alpha, (low, high), pct in zip(fuzzy.ALPHAS, reasoning.monthly_cuts_t_ha[-1], coverages, strict=True)
+        for alpha, (low, high), pct in zip(fuzzy.alphas, reasoning.monthly_cuts_t_ha[-1], coverages, strict=True)
     ]
     # Words move the band as a scenario does. It says nothing of rules that were never backtested.
     moved = reasoning.yield_t_ha / forecast.yield_t_ha[0] if is_measured else 1
@@ -116,8 +112,9 @@ def _detail(reasoning: Reasoning) -> str:
     return say("fuzzy_page.no_weather")
 
 
-def _amount(variable: Variable, word: str) -> str:
-    number = f"{words.typical_value(variable, word):{'+' if variable.limits[0] < 0 else ''}g}".replace("-", "−")
+def _amount(variable: FuzzyVariable, word: str) -> str:
+    value = visitor.forecaster().fuzzy.typical_value(variable, word)
+    number = f"{value:{'+' if variable.limits[0] < 0 else ''}g}".replace("-", "−")
     return f"{number} {variable.unit}".replace(" %", "%")
 
 

@@ -3,12 +3,8 @@
 import numpy as np
 import streamlit as st
 
-from components import charts, theme
-from cropcore.analysis.explain.fuzzy import Reasoning
-from cropcore.arrays import Floats
-from cropcore.models.fuzzy import relative
-from cropcore.models.fuzzy.graph import TOLERANCE, Edge
-from cropcore.models.fuzzy.sets import Term
+from components import charts, theme, visitor
+from cropcore import Edge, Reasoning, Term
 from cropcore.text.catalogue import say
 
 LABEL_RADIUS = 1.4
@@ -23,7 +19,7 @@ def show(reasoning: Reasoning) -> None:
         step = rounds.index(st.segmented_control(say("fuzzy_page.step"), rounds, default=rounds[-1], required=True))
         st.markdown(_account(reasoning, step))
         if step == last:
-            st.caption(say("fuzzy_page.settled", tolerance=TOLERANCE))
+            st.caption(say("fuzzy_page.settled", tolerance=visitor.forecaster().fuzzy.tolerance))
     with left:
         degrees = dict(zip(reasoning.base.terms, reasoning.steps[step], strict=True))
         _ring(degrees, reasoning.base.edges, reasoning.raised_in(step))
@@ -49,8 +45,8 @@ def _account(reasoning: Reasoning, step: int) -> str:
 
 
 def _ring(degrees: dict[Term, float], edges: tuple[Edge, ...], raising: list[Edge]) -> None:
-    linked = {term for edge in edges for term in edge[:2]}
-    terms = [t for t in degrees if t in linked or (t.word != "normal" and t.variable not in relative.TRAITS)]
+    linked, traits = {term for edge in edges for term in edge[:2]}, visitor.forecaster().fuzzy.traits
+    terms = [t for t in degrees if t in linked or (t.word != "normal" and t.variable not in traits)]
     angles = np.linspace(0, 2 * np.pi, len(terms), endpoint=False) + np.pi / len(terms)
     spots = np.column_stack([-np.sin(angles), np.cos(angles)])
     where, degree = dict(zip(terms, spots, strict=True)), np.array([degrees[term] for term in terms])
@@ -87,7 +83,7 @@ def _ring(degrees: dict[Term, float], edges: tuple[Edge, ...], raising: list[Edg
     )
 
 
-def _arrow(start: Floats, end: Floats, weight: float, is_raising: bool) -> charts.Spec:
+def _arrow(start: np.ndarray, end: np.ndarray, weight: float, is_raising: bool) -> charts.Spec:
     return {
         **{"ax": start[0], "ay": start[1], "axref": "x", "ayref": "y", "x": end[0], "y": end[1], "text": ""},
         **{"arrowhead": 2, "arrowwidth": 0.8 + 3 * weight, "standoff": 12, "startstandoff": 12},

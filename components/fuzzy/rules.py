@@ -4,12 +4,9 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from components import widgets
-from cropcore.analysis.explain.fuzzy import Reasoning
+from components import visitor, widgets
+from cropcore import InputError, Reasoning, RuleBase
 from cropcore.catalog.crops import Crop
-from cropcore.errors import InputError
-from cropcore.models.fuzzy import editing
-from cropcore.models.fuzzy.rules import RuleBase
 from cropcore.text.catalogue import say
 
 LISTED_RULES = 7
@@ -32,7 +29,7 @@ class Draft:
         return self.current != self.learned
 
     def key(self, widget: str) -> str:
-        return f"fuzzy_{widget}_{self.crop.index}_{len(self.learned.inputs)}_{self.edition}"
+        return f"fuzzy_{widget}_{self.crop.key}_{len(self.learned.inputs)}_{self.edition}"
 
     def restart_from(self, base: RuleBase) -> None:
         self.opened = self.current = base
@@ -54,21 +51,21 @@ def fired(reasoning: Reasoning) -> None:
 
 
 def editor(learned: RuleBase, crop: Crop) -> Draft:
-    drafts = st.session_state.setdefault("fuzzy_drafts", {})
-    draft = drafts.setdefault((crop.index, learned.output.unit), Draft(crop, learned, learned, learned))
+    fuzzy, drafts = visitor.forecaster().fuzzy, st.session_state.setdefault("fuzzy_drafts", {})
+    draft = drafts.setdefault((crop.key, learned.output.unit), Draft(crop, learned, learned, learned))
     if draft.key("table") not in st.session_state:
         # Streamlit forgets a widget that was not drawn, as on another page.
         draft.opened = draft.current
     st.caption(say("fuzzy_page.editor_caption"))
     table = st.data_editor(
-        editing.to_table(draft.opened),
+        fuzzy.to_table(draft.opened),
         column_config=_columns(learned),
         num_rows="dynamic",
         hide_index=True,
         key=draft.key("table"),
     )
     try:
-        draft.current = editing.from_table(table, draft.opened)
+        draft.current = fuzzy.from_table(table, draft.opened)
     except InputError as error:
         draft.problem = str(error)
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -81,7 +78,7 @@ def editor(learned: RuleBase, crop: Crop) -> Draft:
             args=[draft],
             width=320,
         )
-        name, text = f"{crop.name}-{crop.season}-rules.json", editing.to_file(draft.current, crop)
+        name, text = f"{crop.name}-{crop.season}-rules.json", fuzzy.to_file(draft.current, crop)
         st.download_button(
             say("fuzzy_page.download_rules"),
             text,
@@ -102,18 +99,16 @@ def editor(learned: RuleBase, crop: Crop) -> Draft:
 def _load(draft: Draft) -> None:
     if file := st.session_state[draft.key("file")]:
         try:
-            draft.restart_from(editing.from_file(file.getvalue(), draft.learned, draft.crop))
+            draft.restart_from(visitor.forecaster().fuzzy.from_file(file.getvalue(), draft.learned, draft.crop))
         except InputError as error:
             draft.problem = str(error)
 
 
 def _columns(base: RuleBase) -> dict:
+    any_word = visitor.forecaster().fuzzy.any_word
     choice, number = st.column_config.SelectboxColumn, st.column_config.NumberColumn
     return {
-        **{
-            v.name: choice(v.name.capitalize(), options=[editing.ANY, *v.words], default=editing.ANY)
-            for v in base.inputs
-        },
+        **{v.name: choice(v.name.capitalize(), options=[any_word, *v.words], default=any_word) for v in base.inputs},
         "yield": choice(say("fuzzy_page.then_yield_is"), options=list(base.output.words), required=True),
         "confidence": number(
             say("fuzzy_page.confidence"), min_value=0.0, max_value=1.0, step=0.01, default=0.5, required=True

@@ -3,12 +3,10 @@
 import numpy as np
 import streamlit as st
 
-from components import charts, theme
+from components import charts, theme, visitor
 from components.fuzzy.surface import axis_title
-from cropcore.analysis.explain.fuzzy import ALPHAS, Reasoning
+from cropcore import FuzzyVariable, Reasoning
 from cropcore.catalog.units import YieldUnit, grouped
-from cropcore.models.fuzzy.sets import Variable
-from cropcore.models.fuzzy.words import typical_value
 from cropcore.text import wording
 from cropcore.text.catalogue import say
 
@@ -33,7 +31,9 @@ def output_set(reasoning: Reasoning, unit: YieldUnit) -> None:
     traces.append(
         charts.line(yields_t_ha * unit.per_t_ha, degrees, say("fuzzy_page.output_set_trace"), theme.FORECAST, **fill)
     )
-    for alpha, span, colour in zip(ALPHAS, reasoning.monthly_cuts_t_ha[-1], (theme.BLUE, theme.PLUM), strict=True):
+    for alpha, span, colour in zip(
+        visitor.forecaster().fuzzy.alphas, reasoning.monthly_cuts_t_ha[-1], (theme.BLUE, theme.PLUM), strict=True
+    ):
         ends: charts.Spec = {"mode": "lines+markers", "hovertemplate": _hover("x", unit)}
         traces.append(
             charts.line(span * unit.per_t_ha, [alpha, alpha], say("fuzzy_page.cut", alpha=alpha), colour, **ends)
@@ -59,9 +59,11 @@ def output_set(reasoning: Reasoning, unit: YieldUnit) -> None:
 
 def season(reasoning: Reasoning, unit: YieldUnit) -> None:
     steps = np.arange(len(reasoning.months))
-    labels = [say("fuzzy_page.before_sowing"), *(wording.short_month(month % 12) for month in reasoning.months[1:])]
+    labels = [say("fuzzy_page.before_sowing"), *(wording.short_month(month) for month in reasoning.months[1:])]
     traces = []
-    for alpha, spans, opacity in zip(ALPHAS, reasoning.monthly_cuts_t_ha.swapaxes(0, 1), CUT_OPACITIES, strict=True):
+    for alpha, spans, opacity in zip(
+        visitor.forecaster().fuzzy.alphas, reasoning.monthly_cuts_t_ha.swapaxes(0, 1), CUT_OPACITIES, strict=True
+    ):
         low, high = spans.T * unit.per_t_ha
         name, colour = say("fuzzy_page.cut", alpha=alpha), theme.translucent(theme.FORECAST, opacity)
         span = say("shell.span", first=f"%{{base:,.{unit.decimals}f}}", last=f"%{{customdata:,.{unit.decimals}f}}")
@@ -85,10 +87,11 @@ def season(reasoning: Reasoning, unit: YieldUnit) -> None:
     )
 
 
-def _membership(variable: Variable, value: float) -> None:
+def _membership(variable: FuzzyVariable, value: float) -> None:
     degrees = variable.membership(np.array([value]))[:, 0]
     holding = [f"{word} {degree:.2f}" for word, degree in zip(variable.words, degrees, strict=True) if degree >= 0.005]
     st.markdown(f"**{variable.name.capitalize()} {grouped(value, 1)}**: {', '.join(holding)}")
+    typical_value = visitor.forecaster().fuzzy.typical_value
     shown = float(np.clip(value, *variable.limits))
     traces = [
         charts.line([a, b, c, d], [int(a == b), 1, 1, int(c == d)], word, colour, hoverinfo="name")

@@ -4,9 +4,8 @@ import numpy as np
 import streamlit as st
 
 from components import charts, theme
-from cropcore.analysis.explain.fuzzy import Reasoning
+from cropcore import FuzzyVariable, Reasoning
 from cropcore.catalog.units import YieldUnit
-from cropcore.models.fuzzy.sets import Variable
 from cropcore.text.catalogue import say
 
 HEIGHT = 390
@@ -14,7 +13,7 @@ HEIGHT = 390
 MIN_SWING = 0.1
 
 
-def axis_title(variable: Variable) -> str:
+def axis_title(variable: FuzzyVariable) -> str:
     return f"{variable.name.capitalize()} ({variable.unit})"
 
 

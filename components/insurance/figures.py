@@ -9,12 +9,9 @@ import streamlit as st
 
 from components import charts, theme, widgets
 from components.widgets import Tile
-from cropcore.analysis.insurance import NOTIFIED, Cover
-from cropcore.analysis.reliability import Reliability
+from cropcore import Cover, Forecast, Forecaster, constants
 from cropcore.catalog.crops import Crop
 from cropcore.catalog.units import YieldUnit, grouped
-from cropcore.forecast.engine import Engine
-from cropcore.forecast.result import Forecast
 from cropcore.text import insurance, wording
 from cropcore.text.catalogue import say
 
@@ -71,7 +68,7 @@ def tiles(cover: Cover, unit: YieldUnit) -> list[Tile]:
             say("insurance_page.threshold_yield"),
             unit.number(threshold.t_ha),
             unit.label,
-            say("insurance_page.as_notified") if threshold.source == NOTIFIED else whence,
+            say("insurance_page.as_notified") if threshold.source == constants.NOTIFIED else whence,
         ),
     ]
 
@@ -155,9 +152,9 @@ def seven_years(cover: Cover, unit: YieldUnit) -> None:
     )
 
 
-def reliability(engine: Engine, model: str, crop: Crop, indemnity_pct: int) -> None:
+def reliability(forecaster: Forecaster, model: str, crop: Crop, indemnity_pct: int) -> None:
     """It needs the records."""
-    verdict, rows = _backtest(engine, model, crop, indemnity_pct)
+    verdict, rows = _backtest(forecaster, model, crop, indemnity_pct)
     bins, overall = rows.iloc[:-1], rows.iloc[-1]
     picture, words = st.columns([1, 1], gap="large")
     with picture:
@@ -212,8 +209,8 @@ def reliability(engine: Engine, model: str, crop: Crop, indemnity_pct: int) -> N
 
 
 @lru_cache(16)
-def _backtest(engine: Engine, model: str, crop: Crop, indemnity_pct: int) -> tuple[str, pd.DataFrame]:
-    tested = Reliability.of(engine, model, [crop], indemnity_pct)
+def _backtest(forecaster: Forecaster, model: str, crop: Crop, indemnity_pct: int) -> tuple[str, pd.DataFrame]:
+    tested = forecaster.past.claims(model, [crop], indemnity_pct)
     return insurance.verdict(tested), tested.by("chance")
 
 

@@ -1,35 +1,34 @@
 """The terms of a visitor's cover. They are kept in the link, and yields by district and crop."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from components import downloads, typed, visitor, widgets
-from cropcore.analysis import insurance
-from cropcore.analysis.insurance import ENTERED, NOTIFIED, RECORDS, Cover
-from cropcore.errors import InputError, RecordsNeededError
-from cropcore.forecast.result import Forecast
-from cropcore.messages import Message
+from cropcore import Cover, Forecast, InputError, Message, RecordsNeededError, constants
 from cropcore.text.catalogue import say
 
 SOURCES = {
-    RECORDS: Message("insurance_page.records"),
-    ENTERED: Message("insurance_page.seven_yields"),
-    NOTIFIED: Message("insurance_page.notified"),
+    constants.RECORDS: Message("insurance_page.records"),
+    constants.ENTERED: Message("insurance_page.seven_yields"),
+    constants.NOTIFIED: Message("insurance_page.notified"),
 }
 
 
 def indemnity_pct() -> int:
-    return _chosen("indemnity", insurance.INDEMNITIES_PCT, insurance.DEFAULT_INDEMNITY_PCT)
+    return _chosen("indemnity", constants.INDEMNITIES_PCT, constants.DEFAULT_INDEMNITY_PCT)
 
 
 def ask(forecast: Forecast) -> Cover | None:
     """None, after saying what is missing, until there is a threshold."""
-    source, most_inr = _chosen("source", SOURCES, RECORDS), int(insurance.MAX_SUM_INSURED_INR)
-    sum_inr = int(typed.number("cover_sum", 1, most_inr) or insurance.DEFAULT_SUM_INSURED_INR)
+    source, most_inr = _chosen("source", SOURCES, constants.RECORDS), int(constants.MAX_SUM_INSURED_INR)
+    sum_inr = int(typed.number("cover_sum", 1, most_inr) or constants.DEFAULT_SUM_INSURED_INR)
     crop = forecast.query.crop
-    series = f"_{forecast.series.district_code.item()}_{crop.name}_{crop.season}"
+    series = f"_{forecast.places.district_code.item()}_{crop.name}_{crop.season}"
+    forecaster = visitor.forecaster()
+    insure = partial(forecaster.insure, forecast, indemnity_pct=indemnity_pct(), sum_insured_inr=sum_inr)
     with st.container(border=True):
         with st.container(horizontal=True, gap="medium"):
             labels, wiring = (
@@ -39,7 +38,7 @@ def ask(forecast: Forecast) -> Cover | None:
             st.segmented_control(
                 say("insurance_page.threshold_from"), list(SOURCES), format_func=labels, required=True, **wiring
             )
-            levels, wiring = insurance.INDEMNITIES_PCT, _wired("indemnity", indemnity_pct())
+            levels, wiring = constants.INDEMNITIES_PCT, _wired("indemnity", indemnity_pct())
             st.segmented_control(
                 say("insurance_page.indemnity_level"), levels, format_func="{}%".format, required=True, **wiring
             )
@@ -47,28 +46,28 @@ def ask(forecast: Forecast) -> Cover | None:
                 say("insurance_page.sum_insured"), 1, most_inr, step=1000, width=190, **_wired("sum", sum_inr)
             )
         try:
-            if source == ENTERED:
+            if source == constants.ENTERED:
                 text = st.text_input(
                     say("insurance_page.seven_yields_input"),
                     placeholder=say("insurance_page.seven_yields_hint"),
-                    max_chars=insurance.MAX_PASTED_CHARS,
+                    max_chars=constants.MAX_PASTED_CHARS,
                     **_wired("yields", visitor.typed(f"cover_yields{series}"), series),
                 )
-                return Cover.of(forecast, indemnity_pct(), sum_inr, insurance.parse_yields(text)) if text else None
-            if source == NOTIFIED:
-                kg_ha = typed.number(f"cover_threshold{series}", 0, insurance.MAX_KG_HA)
+                return insure(yields_kg_ha=forecaster.data.parse_yields(text)) if text else None
+            if source == constants.NOTIFIED:
+                kg_ha = typed.number(f"cover_threshold{series}", 0, constants.MAX_KG_HA)
                 st.number_input(
                     say("insurance_page.notified_threshold_yield_kg_ha"),
                     0.0,
-                    float(insurance.MAX_KG_HA),
+                    float(constants.MAX_KG_HA),
                     None,
                     step=10.0,
                     format="%g",
                     width=300,
                     **_wired("threshold", kg_ha, series),
                 )
-                return None if kg_ha is None else Cover.of(forecast, indemnity_pct(), sum_inr, threshold_kg_ha=kg_ha)
-            return Cover.of(forecast, indemnity_pct(), sum_inr)
+                return None if kg_ha is None else insure(threshold_kg_ha=kg_ha)
+            return insure()
         except RecordsNeededError:
             downloads.offer_records(say("insurance_page.offer_threshold"), key="records_for_threshold")
         except InputError as error:

@@ -9,15 +9,12 @@ import streamlit as st
 from components import charts, theme, visitor, widgets
 from components.models.leaderboard import by_skill
 from components.selection import Selection
-from cropcore.analysis import accuracy, monsoons
-from cropcore.analysis.accuracy import Accuracy
+from cropcore import MODELS, Accuracy, constants
 from cropcore.catalog import crops
 from cropcore.catalog.dates import year_label
 from cropcore.catalog.units import grouped
-from cropcore.models.registry import MODELS
 from cropcore.text import wording
 from cropcore.text.catalogue import say
-from cropcore.uncertainty.horizons import LEADS
 
 NAMED_LOSSES = 5
 # A few tiny groups lose by hundreds of percent, and would flatten every other bar.
@@ -35,7 +32,7 @@ def verdict(chosen: Selection, scores: Accuracy) -> str:
     by_year = scores.by("year", chosen.model)
     if chosen.model == "mean5" or by_year.empty:
         return ""
-    lost = accuracy.losses(by_year).year.sort_values()
+    lost = Accuracy.losses(by_year).year.sort_values()
     text = _losses([year_label(year) for year in lost], say("models_page.years", count=len(by_year)))
     if chosen.state is None:
         return text
@@ -50,7 +47,7 @@ def show(chosen: Selection, scores: Accuracy) -> None:
     if chosen.model == "mean5":
         st.info(say("models_page.choose_another"))
         return
-    place, dry = chosen.whole_state.place, monsoons.deficient(visitor.forecaster().climate, chosen.state).index
+    place, dry = chosen.whole_state.place, visitor.forecaster().past.deficient_monsoons_pct(chosen.state).index
     left, right = st.columns(2, gap="large")
     with left:
         rows = scores.by("year", chosen.model)
@@ -61,7 +58,7 @@ def show(chosen: Selection, scores: Accuracy) -> None:
             say("models_page.by_crop", place=place),
             "crop",
             rows,
-            [crops.table()[i].phrase.capitalize() for i in rows.crop_index],
+            [crops.by_key(key).phrase.capitalize() for key in rows.crop],
         )
     with right:
         _leads(scores.by("lead", chosen.model))
@@ -91,7 +88,7 @@ def _bars(title: str, group: str, rows: pd.DataFrame, labels: list[str], marked:
         return
     counted_key, alt_key = GROUPS[group]
     rows, skill = rows.assign(label=labels), rows.skill_over_mean5_pct.clip(lower=-LONGEST_BAR_PCT)
-    widgets.section(title, _losses(accuracy.losses(rows).label.tolist(), say(counted_key, count=len(rows))))
+    widgets.section(title, _losses(Accuracy.losses(rows).label.tolist(), say(counted_key, count=len(rows))))
     style = {"orientation": "h", "hovertext": _hover(rows), "hoverinfo": "text", "cliponaxis": False}
     style |= {
         "text": [grouped(value, 0, signed=True) for value in rows.skill_over_mean5_pct],
@@ -111,14 +108,14 @@ def _bars(title: str, group: str, rows: pd.DataFrame, labels: list[str], marked:
 
 
 def _leads(rows: pd.DataFrame) -> None:
-    losses = len(accuracy.losses(rows))
+    losses = len(Accuracy.losses(rows))
     detail = say("models_page.leads_lost" if losses else "models_page.leads_none_lost", lost=losses, leads=len(rows))
     widgets.section(say("models_page.by_lead"), detail)
     reach = float(rows.skill_over_mean5_pct.abs().max())
     grid = {
         "type": "heatmap",
         "x": rows.gap.tolist(),
-        "y": [LEADS[lead].capitalize() for lead in rows.lead],
+        "y": [constants.LEADS[lead].capitalize() for lead in rows.lead],
         "z": rows.skill_over_mean5_pct.tolist(),
         "text": [wording.percent(pct) for pct in rows.coverage_pct],
         "texttemplate": "<b>%{z:+.1f}%</b><br>%{text}",

@@ -7,8 +7,8 @@ import streamlit as st
 from components import theme, widgets
 from components.selection import Selection
 from components.widgets import Bar, Tile
+from cropcore import MODELS, constants
 from cropcore.catalog.units import grouped
-from cropcore.models.registry import MODELS, NAIVE
 from cropcore.text import wording
 from cropcore.text.catalogue import say
 
@@ -19,7 +19,7 @@ LEVEL_PCT = 0.5
 def colour_of(model: str, chosen: Selection) -> str:
     if model == chosen.model:
         return theme.FORECAST
-    return theme.AMBER if model in NAIVE else theme.REFERENCE
+    return theme.AMBER if model in constants.NAIVE_MODELS else theme.REFERENCE
 
 
 def by_skill(skill_pct: float, *, level: str, better: str, worse: str, **facts: object) -> str:
@@ -48,7 +48,11 @@ def tiles(chosen: Selection, board: pd.DataFrame) -> None:
     mean5 = (
         say("models_page.mean5_note", figure=unit.number(board.rmse_t_ha["mean5"])) if "mean5" in board.index else ""
     )
-    rival = MODELS[board.rmse_t_ha.filter(NAIVE).idxmin()].label.lower() if mean5 else say("models_page.naive_methods")
+    rival = (
+        MODELS[board.rmse_t_ha.filter(constants.NAIVE_MODELS).idxmin()].label.lower()
+        if mean5
+        else say("models_page.naive_methods")
+    )
     widgets.tiles(
         Tile(
             say("models_page.skill"),
@@ -114,7 +118,8 @@ def _table(chosen: Selection, board: pd.DataFrame) -> None:
     }
     rows = pd.DataFrame({name: values for name, (values, _, _) in columns.items()})
     tints = [
-        f"background-color: {theme.translucent(colour_of(model, chosen), 0.14)}" * (model in (chosen.model, *NAIVE))
+        f"background-color: {theme.translucent(colour_of(model, chosen), 0.14)}"
+        * (model in (chosen.model, *constants.NAIVE_MODELS))
         for model in board.index
     ]
     rows.insert(0, say("shell.model"), [MODELS[model].label for model in board.index])

@@ -6,8 +6,7 @@ import streamlit as st
 from components import charts, notices, theme, visitor, widgets
 from components.models.leaderboard import colour_of
 from components.selection import Selection
-from cropcore.analysis import accuracy
-from cropcore.models.registry import MODELS, NAIVE
+from cropcore import MODELS, constants
 from cropcore.text.catalogue import say
 
 
@@ -16,9 +15,9 @@ def forecasts(chosen: Selection, ranked: list[str]) -> None:
     notices.scenario_line()
     forecast, unit = visitor.predict(), chosen.unit
     if forecast.is_backtest and visitor.forecaster().records is None:
-        ranked = [model for model in ranked if model not in NAIVE]
+        ranked = [model for model in ranked if model not in constants.NAIVE_MODELS]
     with st.spinner(say("models_page.running_every_model")):
-        rows = accuracy.side_by_side(forecast, ranked)
+        rows = visitor.forecaster().side_by_side(forecast, ranked)
     widgets.section(
         say("models_page.forecasts_for_in", place=chosen.place, year=chosen.year),
         say(
@@ -58,7 +57,7 @@ def training(chosen: Selection) -> None:
     model = st.selectbox(
         say("models_page.network"), networks, opening, lambda name: MODELS[name].label, help=about, width=300
     )
-    curve = forecaster.bundle.table(f"models/{model}/curve")
+    curve = forecaster.past.training_curve(model)
     first, updates = (curve[curve.stage == stage] for stage in ("first", "update"))
     left, right = st.columns([2, 3], gap="large")
     with left:

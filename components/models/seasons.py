@@ -8,9 +8,8 @@ import streamlit as st
 from components import charts, downloads, theme, visitor, widgets
 from components.selection import Selection
 from components.widgets import Tile
-from cropcore.analysis import accuracy, monsoons
+from cropcore import MODELS
 from cropcore.catalog.dates import year_label
-from cropcore.models.registry import MODELS
 from cropcore.text import wording
 from cropcore.text.catalogue import say
 
@@ -23,11 +22,11 @@ def show(chosen: Selection) -> None:
         downloads.offer_records(say("models_page.offer_harvests"))
         return
     backtest = forecaster.backtest(**chosen.options)
-    seasons = accuracy.past_seasons(backtest, forecaster.backtest(**replace(chosen, model="mean5").options))
+    seasons = forecaster.past.seasons(forecaster.query(**chosen.options))
     if seasons.empty:
         st.info(say("models_page.no_past_forecast", crop=chosen.crop, place=chosen.place))
         return
-    year = _one_season(chosen, seasons, backtest)
+    year = _one_season(chosen, seasons)
     left, right = st.columns([3, 2], gap="large")
     with left:
         widgets.section(say("models_page.every_season_in", place=chosen.place), say("models_page.every_season_detail"))
@@ -39,7 +38,7 @@ def show(chosen: Selection) -> None:
 
 def monsoon_marks(state: str | None, years: pd.Index) -> list[charts.Spec]:
     """Shapes that shade the deficient-monsoon years, on an axis on which a season stands at its starting year."""
-    dry = monsoons.deficient(visitor.forecaster().climate, state)
+    dry = visitor.forecaster().past.deficient_monsoons_pct(state)
     style = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "line": {"width": 0}, "layer": "below"}
     style |= {
         "fillcolor": theme.translucent(theme.AMBER, 0.14),
@@ -50,10 +49,10 @@ def monsoon_marks(state: str | None, years: pd.Index) -> list[charts.Spec]:
     return [style | {"x0": year - 0.5, "x1": year + 0.5, "showlegend": year == marked[0]} for year in marked]
 
 
-def _one_season(chosen: Selection, seasons: pd.DataFrame, backtest: pd.DataFrame) -> int:
+def _one_season(chosen: Selection, seasons: pd.DataFrame) -> int:
     """It opens on the chosen year if that is a past one, and otherwise on the driest."""
     forecaster, unit = visitor.forecaster(), chosen.unit
-    rain_pct = monsoons.departures_pct(forecaster.climate, chosen.state)[seasons.index]
+    rain_pct = forecaster.past.monsoons_pct(chosen.state)[seasons.index]
     opening = chosen.year if chosen.year in seasons.index else rain_pct.idxmin()
     year = st.selectbox(
         say("models_page.replay_season"),
@@ -69,7 +68,7 @@ def _one_season(chosen: Selection, seasons: pd.DataFrame, backtest: pd.DataFrame
             label, unit.number(t_ha), unit.label, wording.compared(t_ha, row.observed_t_ha, say("models_page.harvest"))
         )
 
-    early_t_ha = accuracy.before_sowing_t_ha(forecaster.engine, query, backtest)
+    early_t_ha = forecaster.past.before_sowing_t_ha(query)
     widgets.tiles(
         tile(say("shell.five_year_mean"), row.mean5_t_ha),
         tile(say("models_page.before_sowing_hindsight"), early_t_ha),

@@ -5,13 +5,11 @@ from typing import Any
 
 import streamlit as st
 
-from components import typed
+from components import typed, visitor
 from components.selection import Selection
-from cropcore.analysis.outlook import MAX_INR_PER_QUINTAL, Outlook
+from cropcore import Forecast, Letterhead, Outlook, constants
 from cropcore.catalog import prices
 from cropcore.catalog.units import YieldUnit
-from cropcore.forecast.result import Forecast
-from cropcore.reports.letterhead import MAX_CHARS, Letterhead
 from cropcore.text.catalogue import say
 
 
@@ -24,15 +22,15 @@ class Edits:
 
     @classmethod
     def of(cls, chosen: Selection) -> Edits:
-        return st.session_state.setdefault("outlook_edits", {}).setdefault((chosen.crop.index, chosen.year), cls())
+        return st.session_state.setdefault("outlook_edits", {}).setdefault((chosen.crop.key, chosen.year), cls())
 
     def applied(self, forecast: Forecast) -> Outlook:
-        listed = set(forecast.series.district_code)
+        listed = set(forecast.places.district_code)
         areas_ha = {code: area_ha for code, area_ha in self.areas_ha.items() if code in listed}
-        return Outlook.of(forecast, areas_ha, typed.price(forecast.query.crop))
+        return visitor.forecaster().outlook(forecast, areas_ha, typed.price(forecast.query.crop))
 
     def set_area(self, code: int, area_ha: float | None) -> None:
-        """An emptied cell goes back to the recorded area."""
+        """An emptied cell goes back to the forecast's own area."""
         if area_ha is None:
             self.areas_ha.pop(code, None)
             self.revision += 1
@@ -47,19 +45,8 @@ class Edits:
 
 def controls(edits: Edits, outlook: Outlook) -> None:
     query, price = outlook.forecast.query, outlook.price
-    st.session_state.outlook_price = float(price.inr_per_quintal)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.number_input(
-            say("shell.price", produce=price.produce),
-            1.0,
-            float(MAX_INR_PER_QUINTAL),
-            step=25.0,
-            format="%g",
-            key="outlook_price",
-            on_change=lambda: typed.set_price(query.crop, st.session_state.outlook_price),
-            help=say("outlook_page.price_help"),
-            width=340,
-        )
+        typed.price_input(query.crop, query.year, "outlook_price", help=say("outlook_page.price_help"), width=340)
         st.button(
             say("outlook_page.restore_areas_and_price"),
             icon=":material/undo:",
@@ -81,7 +68,7 @@ def letterhead_fields(default_title: str) -> None:
     for name, hint in {"title": default_title, "note": say("outlook_page.note_hint")}.items():
         key = f"outlook_{name}"
         st.session_state[key] = _texts()[name]
-        shape: dict[str, Any] = {"max_chars": MAX_CHARS[name], "placeholder": hint, "width": 460}
+        shape: dict[str, Any] = {"max_chars": constants.MAX_LETTERHEAD_CHARS[name], "placeholder": hint, "width": 460}
         st.text_input(
             say("outlook_page.title" if name == "title" else "outlook_page.note"),
             key=key,
@@ -94,4 +81,4 @@ def letterhead_fields(default_title: str) -> None:
 
 def _texts() -> dict[str, str]:
     """Streamlit forgets a widget that is off the page, so the texts are kept apart from them."""
-    return st.session_state.setdefault("outlook_texts", dict.fromkeys(MAX_CHARS, ""))
+    return st.session_state.setdefault("outlook_texts", dict.fromkeys(constants.MAX_LETTERHEAD_CHARS, ""))

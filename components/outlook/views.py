@@ -9,15 +9,12 @@ import streamlit as st
 from components import maps, theme, visitor, widgets
 from components.outlook.edits import Edits, letterhead_fields, typed_letterhead
 from components.widgets import Bar
-from cropcore.analysis.outlook import MAX_AREA_HA, Outlook, loss_column
+from cropcore import Forecaster, Message, Outlook, constants
 from cropcore.catalog.units import YieldUnit
-from cropcore.messages import Message
-from cropcore.reports import outlook_files, outlook_tables
-from cropcore.reports.outlook_tables import Column, Table
 from cropcore.text import outlook as outlook_text
-from cropcore.text import wording
+from cropcore.text import outlook_tables, wording
 from cropcore.text.catalogue import say
-lazy from cropcore.reports.bulletin_paper import missing_letters
+from cropcore.text.outlook_tables import Column, Table
 
 WATCHED = 10
 BREAKS_PCT = {10: (10, 20, 30, 40, 50, 70), 33: (2, 5, 10, 20, 30, 50), 50: (1, 2, 5, 10, 20, 30)}
@@ -29,23 +26,23 @@ FILES = {
 ROW_PX, LETTER_PX, VISIBLE_ROWS = 35, 8, 12
 # The table on screen has one row of headings.
 HEADINGS = {
-    "area_ha": Message("shell.area_ha"),
-    "yield_t_ha": Message("shell.yield_axis"),
-    "lower_t_ha": Message("outlook_page.low"),
-    "upper_t_ha": Message("outlook_page.high"),
-    "last_t_ha": Message("outlook_page.last_yield"),
-    "mean5_t_ha": Message("outlook_page.5_yr_mean"),
-    "change_from_last_pct": Message("outlook_page.vs_last"),
-    "change_from_mean5_pct": Message("outlook_page.vs_mean"),
-    "production_t": Message("outlook_page.harvest_t"),
-    "last_production_t": Message("outlook_page.last_t"),
-    "value_inr": Message("shell.crore"),
+    "area_ha": "shell.area_ha",
+    "yield_t_ha": "shell.yield_axis",
+    "lower_t_ha": "outlook_page.low",
+    "upper_t_ha": "outlook_page.high",
+    "last_t_ha": "outlook_page.last_yield",
+    "mean5_t_ha": "outlook_page.5_yr_mean",
+    "change_from_last_pct": "outlook_page.vs_last",
+    "change_from_mean5_pct": "outlook_page.vs_mean",
+    "production_t": "outlook_page.harvest_t",
+    "last_production_t": "outlook_page.last_t",
+    "value_inr": "shell.crore",
 }
 
 
 def watch_map(outlook: Outlook, loss_pct: int, unit: YieldUnit) -> None:
     rows, chosen = outlook.table.set_index("district_code"), visitor.selection()
-    chances = rows[loss_column(loss_pct)]
+    chances = rows[constants.LOSS_COLUMNS[loss_pct]]
     tooltips = [
         say(
             "outlook_page.watch_tooltip",
@@ -71,7 +68,7 @@ def watch_map(outlook: Outlook, loss_pct: int, unit: YieldUnit) -> None:
 def watch_list(outlook: Outlook, loss_pct: int) -> None:
     rows = outlook.watch_list(loss_pct).head(WATCHED)
     names = rows.district if outlook.forecast.query.state else rows.district + " (" + rows.state + ")"
-    chances = rows[loss_column(loss_pct)]
+    chances = rows[constants.LOSS_COLUMNS[loss_pct]]
     bars = [Bar(name, p, wording.chance(p), theme.AMBER) for name, p in zip(names, chances, strict=True)]
     widgets.ranking(say("outlook_page.likeliest", loss_pct=loss_pct), bars)
 
@@ -83,9 +80,9 @@ def district_editor(outlook: Outlook, unit: YieldUnit, edits: Edits) -> None:
     rows["district"] = names
     about = say("outlook_page.area_help")
     columns["area_ha"] = st.column_config.NumberColumn(
-        say(HEADINGS["area_ha"].key), help=about, min_value=0, max_value=MAX_AREA_HA, step=1, format="localized"
+        say(HEADINGS["area_ha"]), help=about, min_value=0, max_value=constants.MAX_AREA_HA, step=1, format="localized"
     )
-    key = f"outlook_areas_{query.state}_{query.crop.index}_{query.year}_{edits.revision}"
+    key = f"outlook_areas_{query.state}_{query.crop.key}_{query.year}_{edits.revision}"
 
     def remember() -> None:
         for position, cells in st.session_state[key]["edited_rows"].items():
@@ -110,21 +107,21 @@ def plain_table(table: Table) -> None:
 
 def downloads(outlook: Outlook, unit: YieldUnit) -> None:
     """A file is made only when its button is pressed."""
-    letterhead = typed_letterhead(unit)
+    letterhead, files = typed_letterhead(unit), Forecaster.files
     with st.container(horizontal=True, vertical_alignment="center"):
         for suffix, (label, icon) in FILES.items():
             st.download_button(
                 str(label),
-                partial(outlook_files.content, outlook, suffix, letterhead),
-                outlook_files.file_name(outlook, suffix),
-                outlook_files.MEDIA_TYPES[suffix],
+                partial(files.outlook, outlook, suffix, letterhead),
+                files.outlook_name(outlook, suffix),
+                files.media_types[suffix],
                 on_click="ignore",
                 type="primary" if suffix == ".pdf" else "secondary",
                 icon=f":material/{icon}:",
             )
         with st.popover(say("outlook_page.title_and_note"), icon=":material/edit_note:", type="tertiary"):
             letterhead_fields(outlook_text.title(outlook))
-            if (letterhead.title or letterhead.note) and (warning := missing_letters(letterhead)):
+            if warning := files.missing_letters(letterhead):
                 st.warning(warning, icon=":material/info:")
 
 
@@ -147,7 +144,7 @@ def _number(column: Column, unit: YieldUnit) -> Any:
     decimals = column.decimals
     about = f"{column.group.partition(' (')[0]}: {column.heading.lower()}" if column.group else column.heading
     form = f"%+.{decimals}f%%" if column.is_change else f"%.{decimals}f" if decimals else "localized"
-    return st.column_config.NumberColumn(say(HEADINGS[column.name].key, unit=unit.label), help=about, format=form)
+    return st.column_config.NumberColumn(say(HEADINGS[column.name], unit=unit.label), help=about, format=form)
 
 
 def _size(rows: pd.DataFrame) -> dict[str, Any]:

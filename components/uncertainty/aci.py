@@ -6,13 +6,10 @@ import streamlit as st
 from components import charts, theme, visitor, widgets
 from components.models.seasons import monsoon_marks
 from components.selection import Selection
-from cropcore.analysis import coverage, monsoons
-from cropcore.analysis.coverage import SHIFT_FACTOR, SHIFT_YEAR, Coverage
+from cropcore import Coverage, Message, constants
 from cropcore.catalog.dates import year_label
-from cropcore.messages import Message
 from cropcore.text import wording
 from cropcore.text.catalogue import say
-from cropcore.uncertainty import aci
 
 METHODS = {
     "fixed": (Message("uncertainty_page.fixed_split_conformal"), theme.translucent(theme.REFERENCE, 0.45)),
@@ -34,12 +31,12 @@ def show(chosen: Selection) -> None:
     left, right = st.columns(2, gap="large", vertical_alignment="center")
     about = say("uncertainty_page.step_size_help")
     gamma = left.select_slider(
-        say("uncertainty_page.step_size"), GAMMAS, aci.GAMMA, key="uncertainty_gamma", help=about
+        say("uncertainty_page.step_size"), GAMMAS, constants.ACI_GAMMA, key="uncertainty_gamma", help=about
     )
     shifted = right.toggle(say("uncertainty_page.inject_shift"), key="uncertainty_shift")
     label = st.empty()
     if shifted:
-        warning = say("uncertainty_page.shift_warning", year=SHIFT_YEAR, factor=SHIFT_FACTOR)
+        warning = say("uncertainty_page.shift_warning", year=constants.SHIFT_YEAR, factor=constants.SHIFT_FACTOR)
         label.warning(warning, icon=":material/school:")
 
     held = visitor.forecaster().coverage(shifted=shifted, **chosen.options)
@@ -49,7 +46,7 @@ def show(chosen: Selection) -> None:
         say("uncertainty_page.detail", window=held.window),
     )
     _trajectories(chosen, held, runs, shifted)
-    _table(coverage.summary(runs), held.cases)
+    _table(held.summary(runs), held.cases)
     st.caption(f"{say('uncertainty_page.caption')} " + _monsoon_note(chosen, held))
 
 
@@ -71,7 +68,7 @@ def _trajectories(chosen: Selection, held: Coverage, runs: dict[str, pd.DataFram
     rule = {"type": "line", "line": {"color": theme.REFERENCE, "dash": "dot", "width": 1.5}}
     shapes = [rule | {"xref": "paper", "x0": 0, "x1": 1, "y0": chosen.level, "y1": chosen.level}]
     if shifted:
-        start = {"x0": SHIFT_YEAR - 0.5, "x1": SHIFT_YEAR - 0.5, "yref": "paper", "y0": 0, "y1": 1}
+        start = {"x0": constants.SHIFT_YEAR - 0.5, "x1": constants.SHIFT_YEAR - 0.5, "yref": "paper", "y0": 0, "y1": 1}
         shapes.append(
             start
             | {
@@ -107,7 +104,8 @@ def _table(summary: pd.DataFrame, cases: int) -> None:
 
 
 def _monsoon_note(chosen: Selection, held: Coverage) -> str:
-    dry = monsoons.deficient(visitor.forecaster().climate, chosen.state)
+    past = visitor.forecaster().past
+    dry = past.deficient_monsoons_pct(chosen.state)
     years = [f"{year_label(s.year)} ({wording.percent(dry[s.year])})" for s in held.seasons if s.year in dry]
     key = "uncertainty_page.dry_years" if years else "uncertainty_page.no_dry_years"
-    return say(key, place=chosen.place, shortfall=-monsoons.threshold_pct(chosen.state), years=", ".join(years))
+    return say(key, place=chosen.place, shortfall=-past.deficient_below_pct(chosen.state), years=", ".join(years))

@@ -1,7 +1,5 @@
 """The backtest's bands at three levels with their misses, and nominal against observed coverage."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -10,15 +8,13 @@ from components import charts, downloads, theme, visitor, widgets
 from components.models.seasons import monsoon_marks
 from components.selection import Selection
 from components.widgets import Tile
-from cropcore.analysis import coverage
-from cropcore.analysis.accuracy import Accuracy
-from cropcore.analysis.coverage import NESTED_LEVELS, Coverage
+from cropcore import Accuracy, Coverage, constants
 from cropcore.catalog.dates import year_label
 from cropcore.text.catalogue import say
 
 HEIGHT = 420
 MISS_STYLES = dict(
-    zip(NESTED_LEVELS, ((theme.AMBER, "circle"), (theme.RED, "diamond"), (theme.PLUM, "x")), strict=True)
+    zip(constants.NESTED_LEVELS, ((theme.AMBER, "circle"), (theme.RED, "diamond"), (theme.PLUM, "x")), strict=True)
 )
 # A season's records spread over this share of its place on the axis.
 SEASON_WIDTH = 0.9
@@ -33,7 +29,7 @@ def tiles(held_pct: pd.Series, scores: Accuracy, model: str) -> None:
             "",
             say("uncertainty_page.in_all_districts"),
         )
-        for level in NESTED_LEVELS
+        for level in constants.NESTED_LEVELS
     ]
     if model in scores.leaderboard.index:
         own = scores.leaderboard.loc[model]
@@ -51,8 +47,7 @@ def show(chosen: Selection, scored: Selection, held: Coverage) -> None:
         _in_scores(scored, held)
         downloads.offer_records(say("uncertainty_page.offer_yields", unit=chosen.unit.label))
         return
-    asked = {level: replace(chosen, level=level, band="scaled").options for level in NESTED_LEVELS}
-    rows = coverage.nested_yields({level: forecaster.backtest(**options) for level, options in asked.items()})
+    rows = forecaster.past.bands(forecaster.query(**chosen.options))
     if rows.empty:
         _in_scores(scored, held)
     elif chosen.district:
@@ -104,7 +99,7 @@ def reliability(chosen: Selection, held_pct: pd.Series) -> None:
         )
     with right:
         widgets.section(say("uncertainty_page.totals"), say("uncertainty_page.totals_detail"))
-        totals = coverage.of_totals(visitor.forecaster().bundle, chosen.model)
+        totals = visitor.forecaster().past.total_coverage(chosen.model)
         widgets.tiles(
             *(
                 Tile(
@@ -122,7 +117,7 @@ def reliability(chosen: Selection, held_pct: pd.Series) -> None:
 def _missed(rows: pd.DataFrame, key: str) -> str:
     misses = [
         say("uncertainty_page.number_outside", number=(rows.missed >= level).sum(), level=level)
-        for level in NESTED_LEVELS
+        for level in constants.NESTED_LEVELS
     ]
     return say(key, count=len(rows), misses=", ".join(misses))
 
@@ -138,7 +133,7 @@ def _in_scores(chosen: Selection, held: Coverage) -> None:
     x = rows.year + SEASON_WIDTH * ((by_year.cumcount() + 0.5) / by_year.transform("size") - 0.5)
     edges, bounds = np.add.outer(years, [-0.5, 0.5]).ravel(), rows.groupby("year").first().loc[years.repeat(2)]
     texts = rows.score.map(lambda score: say("uncertainty_page.scores_hover", score=score))
-    edge = EDGE_TO_WIDEST_BAND * rows[f"upper_{NESTED_LEVELS[-1]}"].max()
+    edge = EDGE_TO_WIDEST_BAND * rows[f"upper_{constants.NESTED_LEVELS[-1]}"].max()
     charts.show(
         [*_bands(edges, bounds, 1), *_dots(rows, x, rows.score.clip(-edge, edge), texts)],
         y=say("uncertainty_page.scores_axis"),
@@ -177,7 +172,7 @@ def _in_yields(chosen: Selection, rows: pd.DataFrame, x: pd.Series, x_title: str
 def _bands(x: pd.Series, rows: pd.DataFrame, scale: float) -> list[charts.Spec]:
     return [
         charts.band(x, scale * rows[f"lower_{level}"], scale * rows[f"upper_{level}"], f"{level}%", theme.TEAL, opacity)
-        for level, opacity in zip(NESTED_LEVELS, (0.17, 0.12, 0.08), strict=True)
+        for level, opacity in zip(constants.NESTED_LEVELS, (0.17, 0.12, 0.08), strict=True)
     ]
 
 

@@ -8,20 +8,12 @@ import streamlit as st
 
 from components import typed, visitor
 from components.selection import Selection
-from cropcore.analysis import presets
-from cropcore.analysis.curves import LEVERS, Lever
-from cropcore.analysis.outlook import MAX_INR_PER_QUINTAL
-from cropcore.catalog import calendars, prices
+from cropcore import MODELS, Forecast, Lever, Message, Scenario, constants
 from cropcore.catalog.dates import MONTHS, year_label
-from cropcore.evidence.farms import SOIL
-from cropcore.features.scenario import LIMITS, Scenario
-from cropcore.forecast.result import Forecast
-from cropcore.messages import Message
-from cropcore.models.registry import MODELS
+from cropcore.catalog.variables import SOIL
 from cropcore.text import wording
 from cropcore.text.catalogue import say
 
-PRESETS = (*presets.EVENTS, *presets.WARMING)
 FORMATS = {"°C": "%+.1f °C", "%": "%+d%%", "points": Message("what_if_page.points_format")}
 # The fragments that a slider redraws. The controls are left out, which spares the browser much of its work.
 PRESETS_PART, RESULTS_PART = "what_if_presets", "what_if_results"
@@ -59,12 +51,12 @@ def open_scenario(scenario: Scenario) -> None:
 @st.fragment(key=PRESETS_PART)
 def shortcuts() -> None:
     """A row of presets, and the way back to no change."""
-    shown = next((str(preset.label) for preset in PRESETS if preset.is_in(visitor.scenario())), None)
+    shown = next((str(preset.label) for preset in constants.PRESETS if preset.is_in(visitor.scenario())), None)
     with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
         wiring = wired("preset", shown, _apply_preset)
         st.pills(
             say("what_if_page.presets"),
-            [str(preset.label) for preset in PRESETS],
+            [str(preset.label) for preset in constants.PRESETS],
             label_visibility="collapsed",
             wrap=True,
             **wiring,
@@ -74,18 +66,18 @@ def shortcuts() -> None:
 
 def sliders(chosen: Selection, plain: Forecast) -> None:
     """`plain` is the forecast without the scenario."""
-    scenario, calendar = visitor.scenario(), calendars.find(chosen.crop, chosen.state)
-    _slider(LEVERS["temperature_c"], chosen.model)
-    _slider(LEVERS["rain_pct"], chosen.model)
+    scenario = visitor.scenario()
+    _slider(constants.LEVERS["temperature_c"], chosen.model)
+    _slider(constants.LEVERS["rain_pct"], chosen.model)
     months, like = st.columns(2, gap="xsmall", wrap=False)
     months.multiselect(
         say("what_if_page.in_these_months"),
-        [MONTHS[month] for month in calendar.months],
+        [MONTHS[month] for month in plain.query.window.calendar_months],
         format_func=lambda month: wording.short_month(MONTHS.index(month)),
         placeholder=say("what_if_page.all_twelve"),
         **wired("months", list(scenario.months), lambda value: change(months=value)),
     )
-    years = {*presets.weather_years(visitor.forecaster().climate, calendar), scenario.weather_like} - {None}
+    years = {*visitor.forecaster().what_if.weather_years(plain.query.calendar), scenario.weather_like} - {None}
     like.selectbox(
         say("what_if_page.on_weather_of"),
         sorted(filter(None, years), reverse=True),
@@ -94,24 +86,24 @@ def sliders(chosen: Selection, plain: Forecast) -> None:
         placeholder=say("what_if_page.this_season"),
         **wired("weather_like", scenario.weather_like, lambda value: change(weather_like=value)),
     )
-    _slider(LEVERS["monsoon_rain_pct"], chosen.model, "what_if_page.monsoon_slider")
+    _slider(constants.LEVERS["monsoon_rain_pct"], chosen.model, "what_if_page.monsoon_slider")
     _slider(
-        LEVERS["irrigation_points"],
+        constants.LEVERS["irrigation_points"],
         chosen.model,
         "what_if_page.irrigation_slider",
-        share=plain.mean(plain.drivers.irrigated_share),
+        share=plain.mean(plain.drivers.history.irrigated_share),
     )
-    _slider(LEVERS["fertiliser_pct"], chosen.model)
+    _slider(constants.LEVERS["fertiliser_pct"], chosen.model)
 
     more = st.expander(say("what_if_page.more"), key="what_if_more", on_change="rerun")
     if more.open:
         with more:
-            _price(chosen)
+            typed.price_input(chosen.crop, chosen.year, "what_if_price")
             _soil_and_vegetation(plain)
 
 
 def _apply_preset(label: str | None) -> None:
-    preset = next((preset for preset in PRESETS if str(preset.label) == label), presets.NO_WEATHER)
+    preset = next((preset for preset in constants.PRESETS if str(preset.label) == label), constants.NO_WEATHER)
     open_scenario(preset.applied_to(visitor.scenario()))
 
 
@@ -144,19 +136,6 @@ def _slider(lever: Lever, model: str, key: str = "", **facts: object) -> None:
     )
 
 
-def _price(chosen: Selection) -> None:
-    listed = prices.find(chosen.crop, chosen.year)
-    shown = typed.price(chosen.crop) or listed.inr_per_quintal
-    st.number_input(
-        say("shell.price", produce=listed.produce),
-        1.0,
-        float(MAX_INR_PER_QUINTAL),
-        step=50.0,
-        format="%.0f",
-        **wired("price", float(shown), lambda value: typed.set_price(chosen.crop, value)),
-    )
-
-
 def _soil_and_vegetation(plain: Forecast) -> None:
     scenario = visitor.scenario()
     _index_input(
@@ -168,7 +147,7 @@ def _soil_and_vegetation(plain: Forecast) -> None:
         lambda value: change(ndvi=value),
     )
     st.caption(say("what_if_page.soil_caption"))
-    for column, name in enumerate(SOIL):
+    for column, name in enumerate(variable.name for variable in SOIL):
 
         def set_soil(value: float | None, name: str = name) -> None:
             soil = dict(visitor.scenario().soil) | {name: value}
@@ -182,6 +161,6 @@ def _soil_and_vegetation(plain: Forecast) -> None:
 def _index_input(
     label: str, name: str, moves: str, value: float | None, blank: str, apply: Callable[[Any], None]
 ) -> None:
-    low, high = map(float, LIMITS[name][2:])
+    low, high = float(constants.CHANGES[name].low), float(constants.CHANGES[name].high)
     label = _label(label, moves, visitor.selection().model)
     st.number_input(label, low, high, None, 0.05, placeholder=blank, **wired(name, value, apply))

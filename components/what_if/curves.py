@@ -4,12 +4,9 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from components import charts, theme
+from components import charts, theme, visitor
 from components.selection import Selection
-from cropcore.analysis import curves
-from cropcore.analysis.curves import LEVERS, Lever
-from cropcore.analysis.impact import Impact
-from cropcore.models.registry import MODELS
+from cropcore import MODELS, Impact, Lever, constants
 from cropcore.text.catalogue import say
 
 ROW_HEIGHT = 215
@@ -18,8 +15,8 @@ GAP_BELOW, GAP_BESIDE = 0.3, 0.12
 
 
 def show(chosen: Selection, impact: Impact) -> None:
-    forecast = impact.changed
-    table = curves.table(forecast)
+    forecast, forecaster = impact.changed, visitor.forecaster()
+    table = forecaster.response_curves(forecast)
     if table.empty:
         st.info(say("what_if_page.no_curves", model=MODELS[chosen.model].label))
         return
@@ -32,11 +29,11 @@ def show(chosen: Selection, impact: Impact) -> None:
         suffix, (row, column) = str(index + 1) if index else "", divmod(index, 2)
         here = getattr(forecast.query.scenario, str(field)), impact.change_pct
         place = {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}", "showlegend": not index}
-        traces += [trace | place for trace in _traces(chosen, LEVERS[str(field)], points, here)]
+        traces += [trace | place for trace in _traces(chosen, constants.LEVERS[str(field)], points, here)]
         axes[f"xaxis{suffix}"] = charts.AXIS | {
             "domain": [(column + GAP_BESIDE * column) / 2, (column + 1 - GAP_BESIDE * (1 - column)) / 2],
             "anchor": f"y{suffix}",
-            "title": {"text": _title(LEVERS[str(field)]), "font": {"size": 14}, "standoff": 6},
+            "title": {"text": _title(constants.LEVERS[str(field)]), "font": {"size": 14}, "standoff": 6},
             "tickformat": "+~f",
             "labelalias": {"+0": "0", "+0%": "0"},
             "tickangle": 0,
@@ -53,7 +50,7 @@ def show(chosen: Selection, impact: Impact) -> None:
             **({"matches": "y"} if index else {}),
         }
     charts.show(traces, height=ROW_HEIGHT * rows + 30, alt=say("what_if_page.curves_alt"), **axes)
-    sampled, count = len(curves.sample(forecast)[0]), len(forecast.series)
+    sampled, count = len(forecaster.what_if.curve_sample(forecast)[0]), len(forecast)
     sample = f" {say('what_if_page.curves_sample', sampled=sampled, districts=count)}" if sampled < count else ""
     st.caption(say("what_if_page.curves_caption") + sample)
 

@@ -3,13 +3,12 @@
 import pandas as pd
 import streamlit as st
 
-from components import maps, measures, visitor, widgets
+from components import maps, measures, typed, visitor, widgets
 from components.selection import Selection
 from components.what_if.result import amounts, change_text, colour_of
 from components.widgets import Bar
-from cropcore.analysis.impact import Impact
+from cropcore import Forecaster, Impact
 from cropcore.catalog.units import CRORE
-from cropcore.reports import export
 from cropcore.text.catalogue import say
 
 LISTED = 6
@@ -19,7 +18,7 @@ def show(chosen: Selection, impact: Impact) -> None:
     """A district is shown among the others of its state."""
     area = chosen.whole_state
     if chosen.district:
-        impact = Impact.of(visitor.predict(area), impact.price.inr_per_quintal)
+        impact = visitor.forecaster().impact(visitor.predict(area), typed.price(chosen.crop))
     if not impact.changed.query.scenario:
         st.info(say("what_if_page.make_a_change"), icon=":material/tune:")
         return
@@ -37,7 +36,7 @@ def show(chosen: Selection, impact: Impact) -> None:
             for code, t, inr in ranked[["change_t", "change_inr"]].head(LISTED).itertuples()
         ],
     )
-    effect = measures.effect(impact.changed, impact.baseline)
+    effect = measures.effect(area, visitor.forecaster().summary(impact.changed))
     maps.choropleth(
         effect.values,
         effect.scale,
@@ -74,7 +73,7 @@ def _table(chosen: Selection, rows: pd.DataFrame) -> None:
         **({} if chosen.state else {say("shell.state"): (rows.state, None)}),
         say("shell.change_pct"): (rows.change_pct, "%+.1f"),
         say("what_if_page.tonnes"): (rows.change_t, "%+.0f"),
-        say("shell.crore"): (rows.change_inr / CRORE, "%+.1f"),
+        **({say("shell.crore"): (rows.change_inr / CRORE, "%+.1f")} if rows.change_inr.notna().any() else {}),
         say("what_if_page.without_column", unit=unit.label): (
             unit.per_t_ha * rows.baseline_t_ha,
             f"%.{unit.decimals}f",
@@ -91,7 +90,7 @@ def _table(chosen: Selection, rows: pd.DataFrame) -> None:
     name = f"what-if-{chosen.crop.name}-{chosen.year}.csv"
     st.download_button(
         say("what_if_page.download_as_csv"),
-        lambda: export.to_csv(rows),
+        lambda: Forecaster.files.to_csv(rows),
         name,
         "text/csv",
         icon=":material/download:",

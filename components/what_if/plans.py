@@ -9,10 +9,7 @@ import streamlit as st
 from components import theme, typed, visitor, widgets
 from components.selection import Selection
 from components.what_if import controls, result
-from cropcore.analysis import presets
-from cropcore.analysis.impact import Impact
-from cropcore.errors import InputError
-from cropcore.text import notes
+from cropcore import Impact, InputError, constants
 from cropcore.text.catalogue import say
 
 PLANS = {"a": theme.AMBER, "b": theme.BLUE, "c": theme.PLUM}
@@ -22,7 +19,7 @@ def show(chosen: Selection, current: Impact) -> None:
     saved = {}
     for name, column in zip(PLANS, st.columns(len(PLANS), gap="xsmall", border=True), strict=True):
         with column.container(gap="xsmall"):
-            if impact := _card(name, current):
+            if impact := _card(name, chosen):
                 saved[name] = impact
     if not saved:
         st.caption(say("what_if_page.no_plans"))
@@ -30,8 +27,8 @@ def show(chosen: Selection, current: Impact) -> None:
         return
     rows = [(_title(name), impact.changed, PLANS[name]) for name, impact in saved.items()]
     result.ranges(chosen, [(say("what_if_page.without"), current.baseline, theme.FORECAST), *rows])
-    said = notes.cautions(current.changed)
-    cautions = dict.fromkeys(text for impact in saved.values() for text in notes.cautions(impact.changed))
+    said = set(map(str, current.changed.cautions))
+    cautions = dict.fromkeys(str(text) for impact in saved.values() for text in impact.changed.cautions)
     unsaid = [text for text in cautions if text not in said]
     st.caption(widgets.escape(" ".join([say("what_if_page.plans_caption"), *unsaid])))
 
@@ -40,14 +37,14 @@ def _title(name: str) -> str:
     return say("what_if_page.plan", name=name.upper())
 
 
-def _card(name: str, current: Impact) -> Impact | None:
+def _card(name: str, chosen: Selection) -> Impact | None:
     scenario, impact = typed.plan(name), None
     if scenario is None:
         widgets.section(_title(name), say("what_if_page.empty"))
         st.button(say("what_if_page.save_here"), f"save_plan_{name}", on_click=_save, args=(name,))
         return None
     try:
-        impact = Impact.of(visitor.predict(scenario=scenario), current.price.inr_per_quintal)
+        impact = visitor.forecaster().impact(visitor.predict(scenario=scenario), typed.price(chosen.crop))
         title = f"{_title(name)}: {result.change_text(impact.change_pct)}"
         widgets.section(title, result.amounts(impact.change_t, impact.change_inr))
     except InputError as error:
@@ -69,5 +66,5 @@ def _save(name: str) -> None:
 
 
 def _fill_examples() -> None:
-    for name, inputs in zip(PLANS, presets.EXAMPLE_PLANS, strict=True):
+    for name, inputs in zip(PLANS, constants.EXAMPLE_PLANS, strict=True):
         typed.set_plan(name, replace(visitor.scenario(), **inputs))

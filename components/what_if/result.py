@@ -6,15 +6,12 @@ from dataclasses import replace
 import numpy as np
 import streamlit as st
 
-from components import charts, theme, widgets
+from components import charts, theme, visitor, widgets
 from components.selection import Selection
 from components.widgets import Bar, Tile
-from cropcore.analysis import season
-from cropcore.analysis.impact import Impact, mean_with_band
-from cropcore.catalog.calendars import BEFORE_SOWING, STAGES
+from cropcore import MODELS, Forecast, Impact
 from cropcore.catalog.units import grouped
-from cropcore.forecast.result import Forecast
-from cropcore.models.registry import MODELS
+from cropcore.catalog.window import BEFORE_SOWING, STAGES
 from cropcore.text import wording
 from cropcore.text.catalogue import say
 
@@ -27,8 +24,8 @@ def change_text(change_pct: float) -> str:
 
 
 def amounts(tonnes: float, inr: float) -> str:
-    """A line may break between the two, but not inside either."""
-    parts = wording.tonnes(tonnes, signed=True), wording.crore(inr, signed=True)
+    """A line may break between the two, but not inside either. Without a price, `inr` is NaN."""
+    parts = [wording.tonnes(tonnes, signed=True), *([] if np.isnan(inr) else [wording.crore(inr, signed=True)])]
     return " · ".join(part.replace(" ", "\N{NO-BREAK SPACE}").replace("₹", "\N{WORD JOINER}₹") for part in parts)
 
 
@@ -41,15 +38,15 @@ def heading(chosen: Selection, impact: Impact) -> None:
     known = "" if query.as_of is None else " " + say("what_if_page.as_known_at", month=query.as_of)
     if not query.scenario:
         key = "what_if_page.past_forecast" if impact.baseline.is_backtest else "what_if_page.forecast"
-        answer = say(key, figure=chosen.unit.text(mean_with_band(impact.baseline)[0]), **subject)
+        answer = say(key, figure=chosen.unit.text(impact.baseline.mean_with_band[0]), **subject)
         widgets.heading(chosen.topic, answer, say("what_if_page.move_a_slider") + known)
         return
     if abs(impact.change_pct) < NEGLIGIBLE_PCT:
         key = "what_if_page.answer_same"
     elif impact.change_pct < 0:
-        key = "what_if_page.answer_loss" if impact.change_t else "what_if_page.answer_less"
+        key = "what_if_page.answer_loss" if abs(impact.change_inr) > 0 else "what_if_page.answer_less"
     else:
-        key = "what_if_page.answer_gain" if impact.change_t else "what_if_page.answer_more"
+        key = "what_if_page.answer_gain" if abs(impact.change_inr) > 0 else "what_if_page.answer_more"
     answer = say(key, change=abs(impact.change_pct), worth=abs(impact.change_inr), **subject)
     changes = say("what_if_page.changes", changes=query.scenario.describe())
     widgets.heading(chosen.topic, answer, changes + known + _recorded_then(impact))
@@ -58,7 +55,7 @@ def heading(chosen: Selection, impact: Impact) -> None:
 def _recorded_then(impact: Impact) -> str:
     """What a replayed year really did, since the model can miss it."""
     year = impact.changed.query.scenario.weather_like
-    change_pct = np.nan if year is None else season.recorded_pct(impact.baseline).get(year, np.nan)
+    change_pct = np.nan if year is None else visitor.forecaster().past.harvests_pct(impact.baseline).get(year, np.nan)
     if np.isnan(change_pct):
         return ""
     comparison = wording.compared(100 + change_pct, 100, say("what_if_page.five_years_before"))
@@ -68,14 +65,14 @@ def _recorded_then(impact: Impact) -> str:
 def tiles(chosen: Selection, impact: Impact) -> None:
     """What the scenario changes or, until there is one, what is at stake."""
     unit, price, forecast = chosen.unit, impact.price, impact.changed
-    area_ha, is_change = forecast.series.area_ha.sum(), bool(forecast.query.scenario)
+    area_ha, is_change = forecast.area_ha.sum(), bool(forecast.query.scenario)
     if is_change:
         is_extrapolated = forecast.mean(forecast.beyond_experience) > 0.5
         change = unit.text(impact.change_t_ha, signed=True)
         note = say("what_if_page.extrapolated_note", change=change) if is_extrapolated else change
         figures, tonnes = [Tile(say("shell.yield"), change_text(impact.change_pct), "", note)], impact.change_t
     else:
-        yield_t_ha = mean_with_band(forecast)[0]
+        yield_t_ha = forecast.mean_with_band[0]
         figures = [
             Tile(
                 say("shell.yield"),
@@ -85,10 +82,11 @@ def tiles(chosen: Selection, impact: Impact) -> None:
                 "main",
             )
         ]
-        tonnes = yield_t_ha * area_ha
+        tonnes = forecast.total().production_t
     if area_ha:
         number, _, measure = wording.tonnes(tonnes, is_change).partition(" ")
         figures.append(Tile(say("shell.production"), number, measure, say("what_if_page.on_area", area_ha=area_ha)))
+    if area_ha and price.inr_per_quintal:
         number, _, measure = wording.crore(tonnes * price.inr_per_tonne, is_change).partition(" ")
         key = "what_if_page.price_of_produce" if price.share_of_priced_produce < 1 else "what_if_page.price_note"
         figures.append(
@@ -112,7 +110,7 @@ def show(chosen: Selection, impact: Impact) -> None:
     )
     weather_changed = query.scenario.touches & {"temperature", "rain"}
     if weather_changed and "irrigation" in MODELS[chosen.model].responds_to:
-        share_pct = 100 * impact.baseline.mean(impact.baseline.drivers.irrigated_share)
+        share_pct = 100 * impact.baseline.mean(impact.baseline.drivers.history.irrigated_share)
         widgets.ranking(
             say("what_if_page.irrigation_title", share_pct=share_pct),
             [
@@ -127,7 +125,7 @@ def show(chosen: Selection, impact: Impact) -> None:
 
 def _weather(impact: Impact) -> None:
     """What the sliders did to each month, against the time for which the crop is in the field."""
-    before, after = season.months(impact.baseline), season.months(impact.changed)
+    before, after = map(visitor.forecaster().what_if.months, (impact.baseline, impact.changed))
     names = [wording.short_month(month) for month in after.index]
     traces = []
     for rows, name, colour in (
@@ -162,7 +160,7 @@ def _weather(impact: Impact) -> None:
 def ranges(chosen: Selection, rows: Sequence[tuple[str, Forecast, str]]) -> None:
     """Named forecasts as dots on their ranges, each in its colour. A rule carries the first across the others."""
     unit, traces = chosen.unit, []
-    figures = np.array([mean_with_band(forecast) for _, forecast, _ in rows])
+    figures = np.array([forecast.mean_with_band for _, forecast, _ in rows])
     for place, ((name, _, colour), own) in enumerate(zip(rows, figures, strict=True)):
         middle, lower, upper = (unit.per_t_ha * own).tolist()
         ends: charts.Spec = {"text": list(map(unit.number, own[1:])), "textposition": ["middle left", "middle right"]}

@@ -8,12 +8,9 @@ from components.selection import Selection
 from components.what_if import controls
 from components.what_if.result import change_text
 from components.widgets import Tile
-from cropcore.analysis import season
+from cropcore import Forecast, Message, Rainfall, constants
 from cropcore.catalog.dates import month_iso, parse_month, year_label
 from cropcore.catalog.units import grouped
-from cropcore.features.scenario import REMAINING_RAIN_PCT
-from cropcore.forecast.result import Forecast
-from cropcore.messages import Message
 from cropcore.text import wording
 from cropcore.text.catalogue import say
 
@@ -31,7 +28,7 @@ REMAINING = {
 
 def timing(forecast: Forecast) -> None:
     as_of, query = visitor.as_of(), forecast.query
-    offered = {*map(month_iso, query.calendar.window(query.year).tolist()), *filter(None, [as_of])}
+    offered = {*map(month_iso, query.window.months.tolist()), *filter(None, [as_of])}
     left, right = st.columns(2)
     left.selectbox(
         say("what_if_page.as_of_end_of"),
@@ -44,21 +41,21 @@ def timing(forecast: Forecast) -> None:
     )
     right.segmented_control(
         say("what_if_page.remaining_months"),
-        list(REMAINING_RAIN_PCT),
+        list(constants.REMAINING_RAIN_PCT),
         format_func=lambda name: str(REMAINING[name]),
         required=True,
-        help=say("what_if_page.remaining_help", **REMAINING_RAIN_PCT),
+        help=say("what_if_page.remaining_help", **constants.REMAINING_RAIN_PCT),
         **controls.wired("remaining", query.scenario.remaining, lambda value: controls.change(remaining=value)),
     )
 
 
 def rainfall(forecast: Forecast) -> None:
-    found = season.rainfall(forecast)
+    found = visitor.forecaster().rainfall(forecast)
     widgets.tiles(*(_rain_tile(str(label), found[span]) for span, label in SPANS.items() if span in found))
     st.caption(say("what_if_page.rainfall_caption"))
 
 
-def _rain_tile(label: str, rain: season.Rainfall) -> Tile:
+def _rain_tile(label: str, rain: Rainfall) -> Tile:
     note = say(
         "what_if_page.rain_note",
         rain=rain.rain_mm,
@@ -68,7 +65,7 @@ def _rain_tile(label: str, rain: season.Rainfall) -> Tile:
 
 
 def movement(chosen: Selection, forecast: Forecast) -> None:
-    steps, unit = season.movement(forecast), chosen.unit
+    steps, unit = visitor.forecaster().movement(forecast), chosen.unit
     if steps.empty:
         widgets.section(say("what_if_page.how_forecast_moved"), say("what_if_page.no_movement"))
         return
@@ -94,7 +91,7 @@ def movement(chosen: Selection, forecast: Forecast) -> None:
 
 
 def similar_years(forecast: Forecast) -> None:
-    years, title = season.similar_years(forecast), say("what_if_page.years_most_like_this_one")
+    years, title = visitor.forecaster().similar_years(forecast), say("what_if_page.years_most_like_this_one")
     if years.empty:
         widgets.section(title, say("what_if_page.no_similar_years"))
         return

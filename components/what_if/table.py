@@ -1,6 +1,6 @@
 """The month-by-month table into which an official types observed weather. Only changed cells count."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
@@ -9,13 +9,8 @@ import streamlit as st
 from components import visitor, widgets
 from components.selection import Selection
 from components.what_if import controls
-from cropcore.analysis import season, typed_weather
-from cropcore.catalog.dates import FIRST_YEAR
-from cropcore.errors import InputError
-from cropcore.features import changes
-from cropcore.features.scenario import ObservedMonth, Scenario
-from cropcore.forecast.result import Forecast
-from cropcore.messages import Message
+from cropcore import Forecast, InputError, Message, ObservedMonth
+from cropcore.catalog.dates import calendar_year
 from cropcore.text.catalogue import say
 
 # For each form, its columns' headings and formats.
@@ -68,10 +63,9 @@ def show(chosen: Selection, baseline: Forecast) -> None:
         refusal.error(widgets.escape(editor.problem), icon=":material/error:")
         editor.problem = ""
 
-    climate, codes = visitor.forecaster().climate, set(baseline.series.district_code)
-    typed_in = changes.apply(Scenario(observed=scenario.observed), baseline.drivers, climate)
-    months = season.months(replace(baseline, drivers=typed_in))
-    reports = {month: typed_weather.reports_in(scenario, month, codes) for month in months.index}
+    what_if, codes = visitor.forecaster().what_if, set(baseline.places.district_code)
+    months = what_if.typed_months(baseline, scenario)
+    reports = {month: what_if.reports_in(scenario, month, codes) for month in months.index}
     _grid(chosen, editor, months, [_source(months, month, reports[month], baseline) for month in months.index])
     derived = say("what_if_page.derived_amounts")
     shared = f" {say('what_if_page.shared_amounts')}"
@@ -96,11 +90,11 @@ def _grid(chosen: Selection, editor: _Editor, months: pd.DataFrame, sources: lis
     key = f"what_if_grid_{editor.version}_{editor.form}_{chosen.topic}"
 
     def take_edits() -> None:
-        scenario = visitor.scenario()
+        scenario, what_if = visitor.scenario(), visitor.forecaster().what_if
         for row, cells in st.session_state[key]["edited_rows"].items():
             for column, value in cells.items():
                 try:
-                    scenario = typed_weather.with_cell(scenario, months.iloc[int(row)], column, value, code)
+                    scenario = what_if.with_cell(scenario, months.iloc[int(row)], column, value, code)
                 except InputError as error:
                     editor.problem = str(error)
                 editor.version += value is None or bool(editor.problem)
@@ -111,7 +105,7 @@ def _grid(chosen: Selection, editor: _Editor, months: pd.DataFrame, sources: lis
     shown.insert(
         0,
         "month",
-        [say("what_if_page.short_month", month=month, year=FIRST_YEAR + month // 12) for month in months.index],
+        [say("what_if_page.short_month", month=month, year=calendar_year(month)) for month in months.index],
     )
     shown.insert(1, "stage", months.stage.str.capitalize())
     fixed = {"month": say("shell.month"), "stage": say("shell.crop"), "source": say("what_if_page.source")}

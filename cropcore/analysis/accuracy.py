@@ -36,6 +36,11 @@ class Accuracy:
         rows = (replace(self, state=None) if breakdown == "lead" else self)._rows(keys)
         return rows[rows.model == model].sort_values(keys, ignore_index=True)
 
+    @staticmethod
+    def losses(scores: pd.DataFrame) -> pd.DataFrame:
+        """The groups of a breakdown in which the five-year mean had the lower RMSE, the worst first."""
+        return scores[scores.skill_over_mean5_pct < 0].sort_values("skill_over_mean5_pct")
+
     def _rows(self, varying: list[str]) -> pd.DataFrame:
         rows, wanted = _scores(self.bundle), True
         held = {"lead": 0, "gap": 1, "crop": self.crop and self.crop.key, "state": self.state, "year": None}
@@ -47,9 +52,9 @@ class Accuracy:
         return rows[wanted]
 
 
-def losses(scores: pd.DataFrame) -> pd.DataFrame:
-    """The groups in which the five-year mean had the lower RMSE, the worst first."""
-    return scores[scores.skill_over_mean5_pct < 0].sort_values("skill_over_mean5_pct")
+def training_curve(bundle: Bundle, model: str) -> pd.DataFrame:
+    """A network's `training_loss` and `held_out_loss` at each `step` of each `stage`."""
+    return bundle.table(f"models/{bundle.check_model(model)}/curve")
 
 
 def before_sowing_t_ha(engine: Engine, query: Query) -> float:

@@ -5,12 +5,13 @@ districts, so they need no records.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from cropcore.forecast.bundle import Bundle
+from cropcore.forecast.engine import Engine
 from cropcore.forecast.query import Query
 from cropcore.uncertainty import aci, calibration, conformal
 
@@ -74,28 +75,29 @@ class Coverage:
         columns = {"time": time, "alpha": steps.alpha, "coverage_pct": 100 * moving.covered, "width": moving.width}
         return pd.DataFrame(columns)
 
+    @staticmethod
+    def summary(runs: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+        """By method. `coverage_pct` is the recursion's, which counts an infinite band as holding; `drawn_pct` is of the
+        finite bands that could be drawn, and `saturated` counts the steps at which α asked for no finite band."""
+        rows = {
+            name: {
+                "coverage_pct": 100 * (1 - steps.error.mean()),
+                "drawn_pct": 100 * steps.covered.mean(),
+                "worst_season_pct": 100 * steps.covered.groupby(steps.year).mean().min(),
+                "width": steps.width.mean(),
+                "saturated": steps.saturated.sum(),
+            }
+            for name, steps in runs.items()
+        }
+        return pd.DataFrame.from_dict(rows, orient="index")
+
     def _fixed(self, level: float) -> pd.DataFrame:
         return aci.by_season(self.seasons, (100 - level) / 100, gamma=0)
 
 
-def summary(runs: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
-    """By method. `coverage_pct` is the recursion's, which counts an infinite band as holding; `drawn_pct` is of the
-    finite bands that could be drawn, and `saturated` counts the steps at which α asked for no finite band."""
-    rows = {
-        name: {
-            "coverage_pct": 100 * (1 - steps.error.mean()),
-            "drawn_pct": 100 * steps.covered.mean(),
-            "worst_season_pct": 100 * steps.covered.groupby(steps.year).mean().min(),
-            "width": steps.width.mean(),
-            "saturated": steps.saturated.sum(),
-        }
-        for name, steps in runs.items()
-    }
-    return pd.DataFrame.from_dict(rows, orient="index")
-
-
-def nested_yields(backtests: Mapping[int, pd.DataFrame]) -> pd.DataFrame:
-    """From `Forecaster.backtest` tables by level: their rows that have a record, as `with_misses` describes."""
+def nested_yields(engine: Engine, query: Query) -> pd.DataFrame:
+    """The rows of the place's backtest that have a record, as `with_misses` describes."""
+    backtests = {level: engine.backtests.table(replace(query, level=level, band="scaled")) for level in NESTED_LEVELS}
     rows = next(iter(backtests.values())).drop(columns=["lower_t_ha", "upper_t_ha"])
     bounds = {level: (each.lower_t_ha, each.upper_t_ha) for level, each in backtests.items()}
     return with_misses(rows, rows.observed_t_ha, bounds).dropna(subset="observed_t_ha")

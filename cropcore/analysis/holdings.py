@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from cropcore.catalog import districts
+from cropcore.catalog.dates import calendar_month
 from cropcore.evidence import climate, records
-from cropcore.evidence.climate import Climate
 from cropcore.forecast.bundle import Bundle
 from cropcore.forecast.engine import Engine
 
@@ -28,14 +28,14 @@ def borrowed(bundle: Bundle, state: str | None) -> pd.DataFrame:
     return inputs[districts.table().state == state] if state else inputs
 
 
-def recent_weather(source: Climate, district_codes: list[int], months: range) -> pd.DataFrame:
+def recent_weather(engine: Engine, district_codes: list[int], months: range) -> pd.DataFrame:
     """By month number, the mean `temperature_c` and `rain_pct` departures over the districts where each is known.
     Rain is weighted by its normal, so that a shower in a dry district does not stand for the state."""
-    at = districts.positions(district_codes)
+    source, at = engine.series.offline.climate, districts.positions(district_codes)
     rows = pd.DataFrame({"month": np.tile(months, len(at)), "district": np.repeat(at, len(months))})
     rows = rows[rows.month < source.departures.shape[1]]
     departures = source.departures[rows.district, rows.month]
-    normal_mm = source.normals[rows.district, rows.month % 12, climate.RAIN_MM]
+    normal_mm = source.normals[rows.district, calendar_month(rows.month.to_numpy()), climate.RAIN_MM]
     rain_pct = departures[:, climate.RAIN]
     rows = rows.assign(
         temperature_c=departures[:, climate.TEMPERATURE],

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from cropcore.catalog import districts
-from cropcore.catalog.dates import FIRST_YEAR, MONTHS
+from cropcore.catalog.dates import FIRST_YEAR, MONTHS, calendar_year, years_later
 from cropcore.catalog.window import MONSOON
 from cropcore.evidence import climate
 from cropcore.evidence.climate import Climate
@@ -17,12 +17,13 @@ def departures_pct(source: Climate, state: str | None) -> pd.Series:
     """June to September's rain by crop year, with each district counting equally. Like IMD's, the departures are from
     a long-period mean, here that of all years on record: the models' normals are of one rather dry decade."""
     places = np.flatnonzero((districts.table().state == state).to_numpy() | (state is None))
-    months = np.array([MONTHS.index(month) for month in MONSOON])
-    years = np.arange((source.last_month - months[-1]) // 12 + 1)
-    normal_mm = source.normals[places][:, months, climate.RAIN_MM]
-    percents = np.nan_to_num(source.departures[places[:, None, None], 12 * years[:, None] + months, climate.RAIN])
+    first = np.array([MONTHS.index(month) for month in MONSOON])
+    years = range(calendar_year(source.last_month - first[-1]) + 1 - FIRST_YEAR)
+    months = np.array([[years_later(month, year) for month in first] for year in years])
+    normal_mm = source.normals[places][:, first, climate.RAIN_MM]
+    percents = np.nan_to_num(source.departures[places[:, None, None], months, climate.RAIN])
     rain_mm = np.einsum("dym,dm->y", 1 + percents / 100, normal_mm)
-    return pd.Series(100 * (rain_mm / rain_mm.mean() - 1), FIRST_YEAR + years)
+    return pd.Series(100 * (rain_mm / rain_mm.mean() - 1), FIRST_YEAR + np.array(years))
 
 
 def threshold_pct(state: str | None) -> int:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from cropcore.catalog.calendars import Calendar
-from cropcore.catalog.dates import FIRST_YEAR
+from cropcore.catalog.dates import FIRST_YEAR, calendar_year
 from cropcore.evidence.climate import Climate
 from cropcore.features.scenario import Scenario
 from cropcore.messages import Message
@@ -39,7 +39,7 @@ def warming(level_c: float) -> Preset:
 
 def weather_years(climate: Climate, calendar: Calendar) -> list[int]:
     """The crop years whose weather is on record up to the harvest."""
-    years = range(FIRST_YEAR, FIRST_YEAR + climate.last_month // 12 + 1)
+    years = range(FIRST_YEAR, calendar_year(climate.last_month) + 1)
     return [year for year in years if calendar.window(year).harvest <= climate.last_month]
 
 

@@ -1,6 +1,7 @@
 """A place's recorded yields, what was forecast for it in past seasons, and how well that did."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -27,11 +28,32 @@ class Score:
     misses_t_ha: dict[str, float]
 
 
+@dataclass(frozen=True, eq=False)
+class TrackRecord:
+    """`recorded_t_ha` is by year, and None until the records are downloaded. `forecasts` has `PAST_COLUMNS`."""
+
+    recorded_t_ha: pd.Series | None
+    forecasts: pd.DataFrame
+    score: Score | None
+
+
+def of(engine: Engine, query: Query) -> TrackRecord:
+    """It is shared, so callers do not change it."""
+    return _of(engine, replace(query, scenario=UNCHANGED, as_of=None, year=0), engine.evidence.records is not None)
+
+
+@lru_cache(32)
+def _of(engine: Engine, query: Query, has_records: bool) -> TrackRecord:
+    observed_t_ha = recorded_t_ha(engine, query) if has_records else None
+    return TrackRecord(observed_t_ha, past_forecasts(engine, query), score(engine, query))
+
+
 def recorded(engine: Engine, query: Query) -> pd.DataFrame | None:
     """Every year's records of the crop and place, or None until the records have been downloaded."""
     if (rows := engine.evidence.records) is None:
         return None
-    return of_crop(rows[query.covers(districts.positions(rows.district_code))], query.crop)
+    rows = of_crop(rows, query.crop)
+    return rows[query.covers(districts.positions(rows.district_code))]
 
 
 def recorded_t_ha(engine: Engine, query: Query) -> pd.Series:
@@ -62,7 +84,7 @@ def past_forecasts(engine: Engine, query: Query) -> pd.DataFrame:
 
 def past_seasons(engine: Engine, query: Query) -> pd.DataFrame:
     """By year on record: the model's `yield_t_ha`, the five-year mean's `mean5_t_ha`, and `observed_t_ha`."""
-    own, mean5 = (past_forecasts(engine, replace(query, model=m)).set_index("year") for m in (query.model, "mean5"))
+    own, mean5 = (of(engine, replace(query, model=m)).forecasts.set_index("year") for m in (query.model, "mean5"))
     return own[["yield_t_ha", "observed_t_ha"]].assign(mean5_t_ha=mean5.yield_t_ha).dropna()
 
 

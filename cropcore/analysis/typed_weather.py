@@ -5,12 +5,22 @@ from typing import Any
 
 import pandas as pd
 
-from cropcore.catalog.dates import month_iso, parse_month_name
+from cropcore.analysis import season
+from cropcore.catalog.dates import calendar_month, month_iso, parse_month_name
+from cropcore.features import changes
 from cropcore.features.scenario import ObservedMonth, Scenario
+from cropcore.forecast.engine import Engine
+from cropcore.forecast.result import Forecast
 
 # Each amount, and the departure that says the same thing.
 DEPARTURE_OF = {"rain_mm": "rain_pct", "mean_temperature_c": "temperature_c"}
 OTHER_FORM = DEPARTURE_OF | {departure: amount for amount, departure in DEPARTURE_OF.items()}
+
+
+def months(engine: Engine, plain: Forecast, scenario: Scenario) -> pd.DataFrame:
+    """`season.months` with the scenario's reported months, and none of its other changes."""
+    typed = changes.apply(Scenario(observed=scenario.observed), plain.drivers, engine.series.offline.climate)
+    return season.months(replace(plain, drivers=typed))
 
 
 def with_cell(
@@ -36,7 +46,9 @@ def reports_in(scenario: Scenario, month: int, district_codes: set[int]) -> list
     return [
         report
         for report in scenario.observed
-        if (parse_month_name(report.month) == month % 12 if report.number is None else report.number == month)
+        if (
+            parse_month_name(report.month) == calendar_month(month) if report.number is None else report.number == month
+        )
         and (report.district_code is None or report.district_code in district_codes)
     ]
 

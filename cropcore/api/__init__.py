@@ -9,14 +9,10 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
-from cropcore import __version__
+from cropcore import CaseError, CropcoreError, Forecaster, InputError, RecordsNeededError, __version__, constants
 from cropcore.api import routes
 from cropcore.api.schemas import Problem
 from cropcore.catalog.variables import REPORTED
-from cropcore.errors import CropcoreError, InputError, RecordsNeededError
-from cropcore.features.scenario import PARAMS
-from cropcore.forecast.batch import CaseError
-from cropcore.forecaster import Forecaster
 from cropcore.text.catalogue import say
 
 MAX_BODY_BYTES = 2 * 2**20
@@ -44,7 +40,12 @@ def create_app(forecaster: Callable[[], Forecaster] | None = None) -> FastAPI:
 async def _refused(_: Request, error: Any) -> JSONResponse:
     if isinstance(error, InputError):
         case = f"cases.{error.position}." if isinstance(error, CaseError) else ""
-        return _problem(422, str(error), case + "scenario." * (error.field in PARAMS) + error.field, error.choices)
+        return _problem(
+            422,
+            str(error),
+            case + "scenario." * (error.field in constants.SCENARIO_FIELDS) + error.field,
+            error.choices,
+        )
     if isinstance(error, RecordsNeededError):
         return _problem(409, str(error), "year")
     # The message names a folder of the server, which is no business of a client's.

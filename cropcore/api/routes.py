@@ -8,15 +8,10 @@ import pandas as pd
 from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
-from cropcore import __version__
+from cropcore import MODELS, Forecaster, InputError, __version__, constants
 from cropcore.api import schemas
 from cropcore.api.schemas import Name
 from cropcore.catalog import crops, districts
-from cropcore.errors import InputError
-from cropcore.features.scenario import CHANGES
-from cropcore.forecaster import Forecaster
-from cropcore.models.registry import MODELS
-from cropcore.reports import export
 
 router = APIRouter()
 
@@ -36,7 +31,7 @@ def index() -> RedirectResponse:
 @router.get("/health")
 def health(forecaster: Loaded) -> dict[str, Any]:
     """Answers once the bundle has been opened, with its version and where its data ends."""
-    manifest = forecaster.bundle.manifest
+    manifest = forecaster.manifest
     return {
         "status": "ok",
         "version": __version__,
@@ -53,7 +48,7 @@ def catalogue(forecaster: Loaded) -> dict[str, Any]:
     return {
         "crops": [
             {"crop": crop.name, "season": crop.season, "label": crop.label, "is_default": crop.is_default}
-            for crop in forecaster.bundle.crops
+            for crop in forecaster.crops
         ],
         "states": districts.states(),
         "years": list(forecaster.years),
@@ -61,8 +56,8 @@ def catalogue(forecaster: Loaded) -> dict[str, Any]:
             {"model": m.name, "label": m.label, "summary": m.summary, "responds_to": sorted(m.responds_to)}
             for m in models
         ],
-        "default_model": forecaster.bundle.check_model(None),
-        "scenario_limits": {name: [change.low, change.high] for name, change in CHANGES.items()},
+        "default_model": forecaster.model_name(),
+        "scenario_limits": {name: [change.low, change.high] for name, change in constants.CHANGES.items()},
     }
 
 
@@ -116,5 +111,5 @@ def _forecast(forecaster: Forecaster, question: schemas.Question) -> Response:
 
 def _reply(forecaster: Forecaster, rows: pd.DataFrame, **beside: object) -> Response:
     """Pandas writes the rows, NaN as null, far faster than validating each against its schema."""
-    head = json.dumps({"model_version": forecaster.bundle.manifest.version, **beside}, allow_nan=False)
-    return Response(f'{head[:-1]}, "rows": {export.to_json(rows)}}}', media_type="application/json")
+    head = json.dumps({"model_version": forecaster.manifest.version, **beside}, allow_nan=False)
+    return Response(f'{head[:-1]}, "rows": {forecaster.files.to_json(rows)}}}', media_type="application/json")

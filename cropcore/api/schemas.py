@@ -5,11 +5,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, StringConstraints
 
+from cropcore import Scenario, constants
 from cropcore.catalog.names import MAX_NAME_CHARS
-from cropcore.features.scenario import Scenario
-from cropcore.forecast.batch import MAX_CASES
-from cropcore.forecast.query import DEFAULT_LEVEL
-from cropcore.uncertainty.calibration import BANDS
 
 Name = Annotated[str, StringConstraints(max_length=MAX_NAME_CHARS)]
 
@@ -25,8 +22,8 @@ class Question(BaseModel):
     season: Name | None = Field(None, description="By default the crop's main season")
     year: Name | StrictInt | None = Field(None, description="2026 or '2026-27'; by default the latest season sown")
     model: Name | None = None
-    level: float = Field(DEFAULT_LEVEL, description="The band's level, in percent")
-    band: Name = Field(BANDS[0], examples=list(BANDS))
+    level: float = Field(constants.DEFAULT_LEVEL, description="The band's level, in percent")
+    band: Name = Field(constants.BANDS[0], examples=list(constants.BANDS))
     as_of: Name | None = Field(None, description="Use no weather after this month", examples=["2026-08"])
 
     def arguments(self) -> dict[str, Any]:
@@ -49,7 +46,7 @@ class Case(ForecastQuestion):
 class Batch(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    cases: list[Case] = Field(min_length=1, max_length=MAX_CASES)
+    cases: list[Case] = Field(min_length=1, max_length=constants.MAX_CASES)
 
 
 class Row(BaseModel):

@@ -4,6 +4,7 @@ import re
 from datetime import date
 
 from cropcore.errors import InputError
+lazy from cropcore.arrays import Ints
 
 FIRST_YEAR = 2000
 MONTH_NAMES = (
@@ -67,13 +68,18 @@ def parse_month(text: str, field: str = "as_of") -> int:
     raise InputError("errors.not_a_month", text=text, field=field)
 
 
+def calendar_year(number: int) -> int:
+    return FIRST_YEAR + number // len(MONTHS)
+
+
+def calendar_month[T: (int, Ints)](number: T) -> T:
+    """0 for January."""
+    return number % len(MONTHS)
+
+
+def years_later(number: int, years: int) -> int:
+    return number + years * len(MONTHS)
+
+
 def month_iso(number: int) -> str:
-    return f"{FIRST_YEAR + number // 12}-{number % 12 + 1:02d}"
-
-
-def month_label(number: int) -> str:
-    """
-    >>> month_label(13)
-    'February 2001'
-    """
-    return f"{MONTH_NAMES[number % 12]} {FIRST_YEAR + number // 12}"
+    return f"{calendar_year(number)}-{calendar_month(number) + 1:02d}"

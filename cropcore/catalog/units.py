@@ -44,26 +44,6 @@ def grouped(value: float, decimals: int = 0, signed: bool = False) -> str:
     return f"+{text}" if signed and value > 0 else text.replace("-", "−")
 
 
-def tonnes_text(tonnes: float, signed: bool = False) -> str:
-    """
-    >>> tonnes_text(1_250_000), tonnes_text(52_300)
-    ('12.50 lakh tonnes', '52,300 tonnes')
-    """
-    if abs(tonnes) < LAKH:
-        return f"{grouped(tonnes, 0, signed)} tonnes"
-    return f"{grouped(tonnes / LAKH, 2, signed)} lakh tonnes"
-
-
-def crore_text(inr: float, signed: bool = False) -> str:
-    """
-    >>> crore_text(-2.5e9)
-    '−₹250 crore'
-    """
-    number = grouped(inr / CRORE, 0 if abs(inr) >= 100 * CRORE else 1, signed)
-    digits = number.lstrip("+−")
-    return f"{number.removesuffix(digits)}₹{digits} crore"
-
-
 def rainfall_class(departure_pct: float) -> str:
     """
     >>> [rainfall_class(pct) for pct in (-60, -20, -19, 19, 20, 60)]

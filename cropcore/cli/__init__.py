@@ -8,11 +8,9 @@ from typing import Annotated
 
 import typer
 
-from cropcore import __version__
+from cropcore import CropcoreError, Message, __version__
 from cropcore.cli import app, data, explain, forecast, insure, outlook, pull, train, weather
 from cropcore.cli.output import note
-from cropcore.errors import CropcoreError
-from cropcore.messages import Message
 
 program = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None)
 program.command()(app.app)

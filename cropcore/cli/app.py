@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from cropcore.errors import InputError
+from cropcore import InputError
 
 PACKAGE = Path(__file__).parents[1]
 

@@ -7,7 +7,6 @@ from typer import Option
 from cropcore.cli import options
 from cropcore.cli.options import Asked
 from cropcore.cli.output import Format, FormatOption, note, print_table
-lazy from cropcore.analysis.explain import methods
 
 Method = Annotated[str, Option(metavar="shap|ig|attention", help="ig and attention look inside a neural --model.")]
 
@@ -15,8 +14,9 @@ Method = Annotated[str, Option(metavar="shap|ig|attention", help="ig and attenti
 @options.shared
 def explain(asked: Asked, method: Method = "shap", format: FormatOption = Format.table) -> None:
     """Show what sets a forecast apart from a normal year's."""
-    methods.check(method.lower(), asked.query.model)
-    table, notes = methods.explain(asked.forecaster.engine, asked.predict(), method.lower())
+    explanations = asked.forecaster.explanations
+    explanations.check(method.lower(), asked.query.model)
+    table, notes = explanations.answer(asked.predict(), method.lower())
     for sentence in notes:
         note(sentence)
     if format == Format.table:

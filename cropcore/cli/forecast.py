@@ -6,15 +6,12 @@ from typing import Annotated
 from typer import Option
 lazy import pandas as pd
 
+from cropcore import InputError, Message
 from cropcore.cli import options
 from cropcore.cli.options import Asked
 from cropcore.cli.output import Format, FormatOption, note, print_table
-from cropcore.errors import InputError
-from cropcore.messages import Message
+lazy from cropcore import Forecast, constants
 lazy from cropcore.catalog.dates import year_label
-lazy from cropcore.forecast.result import Forecast
-lazy from cropcore.intake import readers
-lazy from cropcore.models.registry import NAIVE
 
 # What the table for people shows, and to how many decimals.
 DECIMALS = {"yield_t_ha": 2, "lower_t_ha": 2, "upper_t_ha": 2, "mean5_t_ha": 2, "change_pct": 1, "area_ha": 0}
@@ -56,10 +53,10 @@ def backtest(
         raise InputError("commands.season_needs_crop", field="season")
     asked = Asked(crop, state, district, season, level=level, band=band, bundle=bundle, device=device)
     forecaster = asked.forecaster
-    names = list(dict.fromkeys(map(forecaster.bundle.check_model, models or forecaster.models)))
+    names = list(dict.fromkeys(map(forecaster.model_name, models or forecaster.models)))
     if not models and forecaster.records is None:
-        names = [name for name in names if name not in NAIVE]
-        note(Message("commands.skipping_naive", models=NAIVE))
+        names = [name for name in names if name not in constants.NAIVE_MODELS]
+        note(Message("commands.skipping_naive", models=constants.NAIVE_MODELS))
     tables = [forecaster.backtest(crop, gap, **(asked.options | {"model": name})) for name in names]
     if not any(map(len, tables)):
         raise InputError("commands.no_backtest", field="crop")
@@ -67,7 +64,8 @@ def backtest(
 
 
 def _batch(asked: Asked, file: Path) -> pd.DataFrame:
-    cases = readers.read_scenarios(readers.file_content(file), file.name)
+    data = asked.forecaster.data
+    cases = data.read_scenarios(data.file_content(file), file.name)
     table = asked.forecaster.forecast_many(cases, asked.crop, **asked.options)
     for name, cautions in table[table.cautions != ""][["scenario", "cautions"]].drop_duplicates().to_numpy():
         note(f"{name}: {cautions}")

@@ -5,13 +5,10 @@ from typing import Annotated
 
 from typer import Option
 
+from cropcore import InputError, Message
 from cropcore.cli import options
 from cropcore.cli.options import Asked
 from cropcore.cli.output import Format, FormatOption, note, print_table
-from cropcore.errors import InputError
-from cropcore.messages import Message
-lazy from cropcore.analysis import insurance
-lazy from cropcore.analysis.reliability import Reliability
 lazy from cropcore.catalog import crops
 lazy from cropcore.catalog.units import YIELD_UNITS
 lazy from cropcore.text import insurance as insurance_text
@@ -43,14 +40,13 @@ def insure(
     """One district's chance and expected size of a PMFBY claim."""
     if asked.district is None:
         raise InputError("commands.needs_district", field="district")
-    yields_kg_ha = None if yields is None else insurance.parse_yields(yields)
-    cover = insurance.Cover.of(
-        asked.forecaster.engine.evidence,
+    yields_kg_ha = None if yields is None else asked.forecaster.data.parse_yields(yields)
+    cover = asked.forecaster.insure(
         asked.forecaster.run(asked.query),
-        indemnity,
-        sum_insured,
-        yields_kg_ha,
-        threshold,
+        indemnity_pct=indemnity,
+        sum_insured_inr=sum_insured,
+        yields_kg_ha=yields_kg_ha,
+        threshold_kg_ha=threshold,
     )
     asked.predict()  # its notes wait until nothing more can be refused
     note(insurance_text.threshold(cover.threshold, YIELD_UNITS["kg/ha"]))
@@ -74,7 +70,7 @@ def insure_backtest(
     if season and not crop:
         raise InputError("commands.season_needs_crop", field="season")
     asked = Asked(crop or crops.names()[0], state, None, season, model=model, bundle=bundle, device="cpu")
-    query, tested = asked.query, [asked.query.crop] if crop else asked.forecaster.bundle.crops
-    result = Reliability.of(asked.forecaster.engine, query.model, tested, indemnity, query.state)
+    query, tested = asked.query, [asked.query.crop] if crop else asked.forecaster.crops
+    result = asked.forecaster.past.claims(query.model, tested, indemnity, query.state)
     note(insurance_text.verdict(result))
     print_table(result.by(by.value), format)

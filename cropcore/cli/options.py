@@ -14,17 +14,12 @@ from typing import Annotated, Any
 
 from typer import Option
 
+from cropcore import InputError, Message
 from cropcore.cli import files
 from cropcore.cli.output import note
-from cropcore.errors import InputError
-from cropcore.messages import Message
+lazy from cropcore import Forecast, Forecaster, ObservedMonth, Options, Query, Scenario
 lazy from cropcore.catalog import crops
 lazy from cropcore.catalog.dates import month_iso, parse_year
-lazy from cropcore.features.scenario import ObservedMonth, Scenario
-lazy from cropcore.forecast.query import Options, Query
-lazy from cropcore.forecast.result import Forecast
-lazy from cropcore.forecaster import Forecaster
-lazy from cropcore.intake import readers
 
 State = Annotated[str | None, Option(metavar="NAME", help="A state; without one, all India.")]
 District = Annotated[str | None, Option(metavar="NAME", help="A name, old name or LGD code; without one, the state.")]
@@ -123,13 +118,9 @@ class Asked:
             query.window.months.tolist(),
             set(map(int, unchanged.drivers.weather.window.months.flat)),
         )
-        reading = readers.read_weather(
-            readers.file_content(file),
-            file.name,
-            self.forecaster.climate,
-            files.chosen(self.answers),
-            district_codes=codes,
-            window=[*window, *sorted(months.difference(window))],
+        data, other_months = self.forecaster.data, sorted(months.difference(window))
+        reading = data.read_weather(
+            data.file_content(file), file.name, files.chosen(self.answers), codes, [*window, *other_months]
         )
         files.describe(reading, file.name)
         rows = reading.rows[reading.rows.district_code.isin(codes) & reading.rows.month.isin(months)]

@@ -5,16 +5,12 @@ from typing import Annotated
 
 from typer import Option
 
+from cropcore import InputError, Message
 from cropcore.cli import options
 from cropcore.cli.options import Asked
 from cropcore.cli.output import Format, FormatOption, note, print_table
-from cropcore.errors import InputError
-from cropcore.messages import Message
-lazy from cropcore.analysis.outlook import Outlook
+lazy from cropcore import Forecaster, Letterhead
 lazy from cropcore.catalog.units import YIELD_UNITS
-lazy from cropcore.reports import outlook_files
-lazy from cropcore.reports.bulletin_paper import missing_letters
-lazy from cropcore.reports.letterhead import Letterhead
 lazy from cropcore.text import outlook as outlook_text
 lazy from cropcore.text import wording
 
@@ -30,7 +26,7 @@ WATCHED = 5
 def outlook(
     asked: Asked,
     areas: Annotated[
-        list[str] | None, Option("--area", metavar="DISTRICT=HA", help="A sown area, for the last recorded one.")
+        list[str] | None, Option("--area", metavar="DISTRICT=HA", help="A sown area, in place of the expected one.")
     ] = None,
     price: Annotated[float | None, Option(metavar="RUPEES", help="A quintal; by default the support price.")] = None,
     out: Annotated[Path | None, Option(metavar="FILE", help="Write a .pdf, .xlsx or .csv file, not the table.")] = None,
@@ -40,8 +36,8 @@ def outlook(
     format: FormatOption = Format.table,
 ) -> None:
     """A state's or India's area, yield and production by district, with their sum and a watch list."""
-    suffix, letterhead = out and outlook_files.suffix_of(out), _letterhead(title, remark, unit)
-    result = Outlook.of(asked.forecaster.engine, asked.predict(), dict(map(_area, areas or [])), price)
+    suffix, letterhead = out and Forecaster.files.suffix_of(out), _letterhead(title, remark, unit)
+    result = asked.forecaster.outlook(asked.predict(), dict(map(_area, areas or [])), price)
     for sentence in (*outlook_text.cautions(result), outlook_text.headline(result), outlook_text.detail(result)):
         note(sentence)
     for figure in outlook_text.figures(result, letterhead.unit):
@@ -54,9 +50,9 @@ def outlook(
         table = result.table
         print_table(table[["state", "district", *DECIMALS]] if format == Format.table else table, format, DECIMALS)
         return
-    if suffix == ".pdf" and (warning := missing_letters(letterhead)):
+    if suffix == ".pdf" and (warning := Forecaster.files.missing_letters(letterhead)):
         note(warning)
-    outlook_files.save(result, out, letterhead)
+    Forecaster.files.save_outlook(result, out, letterhead)
     note(Message("commands.wrote", path=out))
 
 

@@ -14,8 +14,8 @@ lazy from rich.console import Console
 lazy from rich.markup import escape
 lazy from rich.progress import MofNCompleteColumn, Progress
 
-from cropcore.messages import Message
-lazy from cropcore.reports import export
+from cropcore import Message
+lazy from cropcore import Forecaster
 
 TABLE_DECIMALS = 4
 CONTROL_CHARACTERS = r"[\x00-\x1f\x7f-\x9f]"
@@ -33,9 +33,9 @@ FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, 
 def print_table(frame: pd.DataFrame, format: Format = Format.table, decimals: Mapping[str, int] | None = None) -> None:
     """`decimals`, by column, shortens the table for people; CSV and JSON keep every figure."""
     if format == Format.csv:
-        sys.stdout.write(export.to_csv(frame))
+        sys.stdout.write(Forecaster.files.to_csv(frame))
     elif format == Format.json:
-        print(export.to_json(frame))
+        print(Forecaster.files.to_json(frame))
     else:
         _print_aligned(frame, decimals or {})
 

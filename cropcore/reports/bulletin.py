@@ -9,14 +9,14 @@ import pandas as pd
 from cropcore.analysis.outlook import Outlook
 from cropcore.catalog.units import YieldUnit
 from cropcore.models.registry import MODELS
-from cropcore.reports import bulletin_map, outlook_tables
+from cropcore.reports import bulletin_map
 from cropcore.reports.bulletin_map import Classes, Frame
 from cropcore.reports.bulletin_paper import MARGIN, ROW, Paper
 from cropcore.reports.letterhead import ACCENT, ACCENT_WASH, INK, MUTED, PAPER, STRIPE, WHAT_IF_WASH, Letterhead
-from cropcore.reports.outlook_tables import Column, Table
 from cropcore.text import outlook as outlook_text
-from cropcore.text import wording
+from cropcore.text import outlook_tables, wording
 from cropcore.text.catalogue import say
+from cropcore.text.outlook_tables import Column, Table
 
 # Fixed, so that one bulletin's map compares with another's.
 CHANGE_BREAKS_PCT = (-20, -10, -3, 3, 10, 20)

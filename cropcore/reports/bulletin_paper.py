@@ -10,8 +10,8 @@ from fontTools.ttLib import TTFont
 from fpdf import FPDF
 
 from cropcore.reports.letterhead import ACCENT, ACCENT_WASH, INK, LOSS, MUTED, PAPER, RULE, STRIPE, Letterhead
-from cropcore.reports.outlook_tables import Column, Table
 from cropcore.text.catalogue import say
+from cropcore.text.outlook_tables import Column, Table
 
 FONTS = {
     style: Path(__file__).with_name("fonts") / f"IBMPlexSansDevanagari-{weight}.ttf"

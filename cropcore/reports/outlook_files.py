@@ -8,7 +8,7 @@ from cropcore.catalog.dates import year_label
 from cropcore.errors import InputError
 from cropcore.reports import export
 from cropcore.reports.letterhead import Letterhead
-lazy from cropcore.reports import bulletin, workbook
+lazy from cropcore.reports import bulletin, bulletin_paper, workbook
 
 MEDIA_TYPES = {
     ".pdf": "application/pdf",
@@ -27,6 +27,11 @@ def file_name(outlook: Outlook, suffix: str) -> str:
     query = outlook.forecast.query
     words = f"outlook {query.place} {query.crop.phrase} {year_label(query.year)}{' what-if' if query.scenario else ''}"
     return "-".join(words.lower().split()) + suffix
+
+
+def missing_letters(letterhead: Letterhead) -> str:
+    """A warning if the bulletin cannot draw the user's words. Its fonts are loaded only if there are some."""
+    return bulletin_paper.missing_letters(letterhead) if letterhead.title or letterhead.note else ""
 
 
 def content(outlook: Outlook, suffix: str, letterhead: Letterhead) -> bytes:

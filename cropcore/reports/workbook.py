@@ -10,11 +10,11 @@ import pandas as pd
 from xlsxwriter import Workbook
 
 from cropcore.analysis.outlook import Outlook
-from cropcore.reports import outlook_tables
 from cropcore.reports.letterhead import ACCENT, ACCENT_WASH, INK, LOSS, MUTED, PAPER, RULE, WHAT_IF_WASH, Letterhead
-from cropcore.reports.outlook_tables import Column, Table
 from cropcore.text import outlook as outlook_text
+from cropcore.text import outlook_tables
 from cropcore.text.catalogue import say
+from cropcore.text.outlook_tables import Column, Table
 
 A4 = 9
 LINE_PT = 15

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from cropcore.catalog.dates import FIRST_YEAR, MONTHS
+from cropcore.catalog.dates import MONTHS, calendar_month, calendar_year
 from cropcore.catalog.units import CRORE, LAKH, grouped
 from cropcore.text.catalogue import say
 
@@ -59,11 +59,11 @@ def crore(inr: float, signed: bool = False) -> str:
 
 def month_name(number: int) -> str:
     """Of a month number, or of 0 for January."""
-    return say(f"months.{MONTHS[number % 12]}")
+    return say(f"months.{MONTHS[calendar_month(number)]}")
 
 
 def short_month(number: int) -> str:
-    return say(f"months.{MONTHS[number % 12]}_short")
+    return say(f"months.{MONTHS[calendar_month(number)]}_short")
 
 
 def month(number: int) -> str:
@@ -71,7 +71,7 @@ def month(number: int) -> str:
     >>> month(13)
     'February 2001'
     """
-    return say("figures.month", month=number, year=FIRST_YEAR + number // 12)
+    return say("figures.month", month=number, year=calendar_year(number))
 
 
 def dated(day: date) -> str:
@@ -80,7 +80,3 @@ def dated(day: date) -> str:
     '5 August 2026'
     """
     return say("figures.date", day=day.day, month=day.month - 1, year=day.year)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{grouped(count)} {noun}{'' if count == 1 else 's'}"

@@ -15,7 +15,7 @@ def test_added_yields_move_the_baseline_shorten_the_gap_and_step_aci(cropcore, p
 
     def alpha():
         forecaster = Forecaster.load(device="cpu")
-        return forecaster.engine.aci_alpha(forecaster.query("wheat", year=2026, model="linear"))
+        return 100 - forecaster.predict("wheat", state="Punjab", year=2026, model="linear", band="aci").drawn_level
 
     def add(name, yields):
         file = tmp_path / name

@@ -103,7 +103,7 @@ def test_backtest_skips_the_naive_models_until_the_records_are_here(cropcore, fo
         ("forecast", "Name the crop"),
         ("forecast --crop weat", "did you mean wheat?"),
         ("forecast --crop wheat --district Bilaspur", "Himachal Pradesh"),
-        ("forecast --crop wheat --district 0", "no district"),
+        ("forecast --crop wheat --district 0", "No district"),
         ("forecast --crop wheat --state Goa", "no recent record of wheat"),
         ("forecast --crop wheat --year 1990", "not 1990-91"),
         ("forecast --crop wheat --level 100", "50 to 99"),
@@ -137,7 +137,7 @@ def test_a_mistake_gets_one_sentence_and_changes_nothing(cropcore, words, says, 
 
 def test_a_damaged_bundle_is_named(cropcore, tmp_path):
     shutil.copy(SHIPPED / "manifest.json", tmp_path)
-    (tmp_path / "series.parquet").write_bytes((SHIPPED / "series.parquet").read_bytes()[:-1])
+    (tmp_path / "histories.parquet").write_bytes((SHIPPED / "histories.parquet").read_bytes()[:-1])
     result = cropcore(f"{LUDHIANA} --bundle", tmp_path)
     assert (result.status, "is damaged" in result.err) == (1, True)
 

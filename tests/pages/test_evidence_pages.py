@@ -2,8 +2,7 @@ import json
 
 import pytest
 
-from cropcore import Forecaster
-from cropcore.analysis import accuracy
+from cropcore import Accuracy, Forecaster
 from cropcore.catalog.dates import year_label
 
 SOYBEAN = {"state": "Maharashtra", "crop": "soybean", "model": "linear"}
@@ -14,7 +13,7 @@ def test_the_leaderboard_holds_the_naive_methods_and_the_page_names_the_years_lo
     board = app.dataframe[0].value
     assert {"Five-year mean", "Trend line"} <= set(board.Model)
     assert {"Skill", "RMSE", "MAE", "MAPE", "R²", "Coverage", "Width", "PINAW", "Size", "Speed"} <= set(board)
-    lost = accuracy.losses(Forecaster.load().accuracy("wheat", state="Punjab").by("year", "trend")).year
+    lost = Accuracy.losses(Forecaster.load().accuracy("wheat", state="Punjab").by("year", "trend")).year
     assert f"The five-year mean did better in {len(lost)} of 8 years: {year_label(lost.min())}" in app.words
     assert "learns a correction" in app.words
 

@@ -2,14 +2,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from components.choices import Choices
 from components.selection import PARAMS, Selection
 from cropcore import Forecaster
 from cropcore.catalog import crops, districts
 from cropcore.forecast.bundle import Bundle
 
 FORECASTER = Forecaster(Bundle.open(), "cpu")
-CHOICES = Choices(FORECASTER)
+CHOICES = FORECASTER.choices
 LIKELY = {
     "state": districts.states(),
     "district": districts.table().district.tolist(),

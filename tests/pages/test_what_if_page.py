@@ -4,7 +4,7 @@ import re
 import pytest
 
 from cropcore import Forecaster, Scenario
-from cropcore.catalog.units import crore_text
+from cropcore.text.wording import crore
 
 LATUR = {"state": "Maharashtra", "district": "Latur", "crop": "soybean", "year": 2026, "model": "linear"}
 
@@ -15,7 +15,7 @@ def test_a_slider_changes_the_answer_and_the_link_and_reset_undoes_it(open_app):
     impact = Forecaster.load().impact(
         "soybean", 6000, **{k: v for k, v in LATUR.items() if k != "crop"}, scenario=Scenario(monsoon_rain_pct=-30)
     )
-    assert f"{-impact.change_pct:.1f}% less, a loss of {crore_text(-impact.change_inr)}" in app.words
+    assert f"{-impact.change_pct:.1f}% less, a loss of {crore(-impact.change_inr)}" in app.words
     assert "Irrigated" in app.words and "Rainfed" in app.words
     assert "monsoon_rain_pct" in app.query_params
 

@@ -1,11 +1,10 @@
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import pytest
 
 from cropcore import Forecaster
-from cropcore.analysis import accuracy, coverage, monsoons
+from cropcore.analysis import coverage, monsoons
 from cropcore.analysis.coverage import SHIFT_YEAR, Coverage
 from cropcore.catalog import districts
 from cropcore.catalog.dates import parse_month
@@ -28,21 +27,27 @@ def test_the_leaderboard_ranks_every_model_against_the_better_naive_method(forec
     board = forecaster.accuracy("soybean", state="Maharashtra").leaderboard
     assert sorted(board.index) == sorted(forecaster.models) and board.skill_pct.is_monotonic_decreasing
     best_naive = board.rmse_t_ha[["mean5", "trend"]].min()
-    np.testing.assert_allclose(board.skill_pct, 100 * (1 - board.rmse_t_ha / best_naive), atol=1e-3)
+    np.testing.assert_allclose(
+        board.skill_pct, 100 * (1 - board.rmse_t_ha / best_naive), atol=0.15
+    )  # stored at half precision
 
 
 def test_losses_are_the_years_in_which_the_five_year_mean_had_the_lower_rmse(forecaster):
     scores = forecaster.accuracy("wheat", state="Punjab")
     trend, mean5 = (scores.by("year", model).set_index("year") for model in ("trend", "mean5"))
-    assert set(accuracy.losses(trend).index) == set(trend.index[trend.rmse_t_ha > mean5.rmse_t_ha]) != set()
+    assert set(scores.losses(trend).index) == set(trend.index[trend.rmse_t_ha > mean5.rmse_t_ha]) != set()
     assert trend.cases.sum() == scores.leaderboard.cases["trend"]
     assert len(scores.by("lead", "trend")) == 16
 
 
-def test_past_seasons_weigh_districts_by_that_years_area_and_leave_out_those_without_a_record():
-    rows = {"year": 2015, "yield_t_ha": [1, 2, 9], "observed_t_ha": [2, 4, np.nan], "observed_ha": [3, 1, np.nan]}
-    found = accuracy.past_seasons(pd.DataFrame(rows), pd.DataFrame({"yield_t_ha": [3, 7, 9]}))
-    assert found.loc[2015].to_dict() == {"yield_t_ha": 1.25, "mean5_t_ha": 4, "observed_t_ha": 2.5}
+def test_past_seasons_are_each_years_own_total_beside_the_recorded_mean(with_records):
+    forecaster, options = Forecaster.load(device="cpu"), {"state": "Punjab", "model": "linear"}
+    found = forecaster.past.seasons(forecaster.query("wheat", **options)).loc[2018]
+    rows = forecaster.backtest("wheat", **options).query("year == 2018")
+    assert found.yield_t_ha == pytest.approx(np.average(rows.yield_t_ha, weights=rows.area_ha))
+    assert found.observed_t_ha == pytest.approx(np.average(rows.observed_t_ha, weights=rows.observed_ha))
+    mean5 = forecaster.forecast("wheat", year=2018, **options)
+    assert found.mean5_t_ha == pytest.approx(np.average(mean5.mean5_t_ha, weights=mean5.area_ha))
 
 
 def test_a_planted_dry_monsoon_is_deficient_in_its_state_alone(forecaster):
@@ -62,7 +67,7 @@ def test_exchangeable_scores_are_covered_as_promised_at_every_level():
 
 
 def test_after_a_shift_aci_keeps_its_coverage_only_by_saturating():
-    summary = coverage.summary(normal_seasons([1, 1, 4, 4]).adapt(90))
+    summary = Coverage.summary(normal_seasons([1, 1, 4, 4]).adapt(90))
     assert summary.coverage_pct["fixed"] < 70 and summary.saturated["fixed"] == 0
     assert summary.coverage_pct["by_record"] == pytest.approx(90, abs=0.5)
     assert summary.saturated["by_record"] > 0 and summary.drawn_pct["by_record"] < 85
@@ -76,7 +81,7 @@ def test_the_teaching_shift_spoils_only_the_seasons_from_its_start(forecaster):
 
 def test_coverage_from_anonymous_scores_is_that_of_the_bands_against_the_records(with_records):
     forecaster, options = Forecaster.load(device="cpu"), {"state": "Bihar", "model": "linear"}
-    backtests = {level: forecaster.backtest("rice", level=level, **options) for level in coverage.NESTED_LEVELS}
-    missed, held_pct = coverage.nested_yields(backtests).missed, forecaster.coverage("rice", **options).reliability()
+    missed = forecaster.past.bands(forecaster.query("rice", **options)).missed
+    held_pct = forecaster.coverage("rice", **options).reliability()
     for level in coverage.NESTED_LEVELS:
         assert 100 * (missed < level).mean() == pytest.approx(held_pct[level], abs=1)

@@ -1,6 +1,7 @@
 import json
 import math
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -11,14 +12,12 @@ from scipy import stats
 
 from cropcore import Forecaster, Scenario
 from cropcore.analysis import insurance
-from cropcore.analysis.insurance import Cover
 from cropcore.analysis.reliability import Reliability
 from cropcore.catalog import crops, districts
 from cropcore.cli import main
 from cropcore.errors import InputError, RecordsNeededError
 from cropcore.evidence import records
 from cropcore.sources import stored_records
-from cropcore.uncertainty.calibration import KINDS
 from cropcore.uncertainty.conformal import PROBABILITIES
 
 GUIDELINES_KG_HA = [4500, 3750, 2000, 4250, 1800, 4300, 1750]
@@ -59,19 +58,15 @@ def test_the_guidelines_example(forecaster, indemnity_pct, threshold_kg_ha):
 
 def test_claims_agree_with_the_closed_form_for_a_normal_distribution(forecaster):
     mean, deviation, threshold, insured = 4.0, 0.5, 3.8, 60_000
-    normal = replace(
-        forecaster.predict("wheat", **LUDHIANA),
-        yield_t_ha=np.array([mean]),
-        spread_t_ha=np.full((1, 2), deviation),
-        ladders=np.tile(stats.norm.ppf(PROBABILITIES), (1, len(KINDS), 1)),
-    )
-    cover, z = (
-        Cover.of(normal, sum_insured_inr=insured, threshold_kg_ha=1000 * threshold),
-        (threshold - mean) / deviation,
-    )
+    outcomes = stats.norm.ppf(PROBABILITIES, mean, deviation)
+    normal = SimpleNamespace(distribution_t_ha=outcomes[None])
+    cover = forecaster.insure("wheat", sum_insured_inr=insured, threshold_kg_ha=1000 * threshold, **LUDHIANA)
+    share_below = (cover.forecast.distribution_t_ha < threshold).mean()
+    assert cover.claim_probability == pytest.approx(share_below, abs=0.003)
+
+    cover, z = replace(cover, forecast=normal), (threshold - mean) / deviation
     shortfall = deviation * (z * stats.norm.cdf(z) + stats.norm.pdf(z))
     assert cover.claim_inr(mean) == 0
-    assert cover.claim_probability == pytest.approx(stats.norm.cdf(z), abs=0.003)
     assert cover.expected_claim_inr == pytest.approx(insured * shortfall / threshold, rel=0.03)
     assert cover.one_in_ten_claim_inr == pytest.approx(insured * (1 - stats.norm.ppf(0.1, mean, deviation) / threshold))
 

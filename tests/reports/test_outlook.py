@@ -90,11 +90,14 @@ def test_a_past_season_is_compared_only_once_there_are_records(monkeypatch):
     planted = pd.DataFrame(rows, columns=["district_code", "crop", "season", "year", "area_ha", "yield_t_ha"])
     monkeypatch.setattr(stored_records, "load", lambda: planted)
     table = forecaster.outlook("wheat", **past).table
-    assert table[["area_ha", "last_t_ha", "mean5_t_ha"]].drop_duplicates().to_numpy().tolist() == [[2017, 4.5, 2.5]]
+    assert table[["last_area_ha", "last_t_ha", "mean5_t_ha"]].drop_duplicates().to_numpy().tolist() == [
+        [2017, 4.5, 2.5]
+    ]
+    assert table.area_ha.equals(bare.table.area_ha)
 
 
 def test_the_track_record_is_the_bundles(forecaster):
-    shown = outlook_text.track_record(forecaster.predict("wheat", **PUNJAB)).set_index("test")
+    shown = outlook_text.track_record(forecaster.outlook("wheat", **PUNJAB)).set_index("test")
     own, mean5 = (
         forecaster.metrics(model).query("crop == 'wheat' and state == 'Punjab' and year == 2021").iloc[0]
         for model in ("linear", "mean5")

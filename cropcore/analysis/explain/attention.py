@@ -40,6 +40,18 @@ class Attention:
         """CAT: the mean share that the fused streams get, against climate alone."""
         return float(self.maps["gate"].mean())
 
+    @property
+    def layers(self) -> range:
+        return range(1, cat.LAYERS + 1)
+
+    @property
+    def heads(self) -> range:
+        return range(1, cat.HEADS + 1)
+
+    @property
+    def window_sizes(self) -> tuple[int, ...]:
+        return crossformer.WINDOW_SIZES
+
     def months(self, layer: int, head: int | None = None) -> pd.DataFrame:
         """CAT: each month (row) shares its attention among the months (columns). Layers and heads count from 1."""
         heads = self.maps[f"layer_{layer}"]

@@ -1,31 +1,41 @@
 """The one door for pages, the command line and the API."""
 
+import threading
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Unpack
 
 import pandas as pd
 
 from cropcore.analysis import curves, season
-from cropcore.analysis.accuracy import Accuracy
+from cropcore.analysis.accuracy import Accuracy, side_by_side
+from cropcore.analysis.choices import Choices, available
 from cropcore.analysis.coverage import Coverage
-from cropcore.analysis.explain import methods as explanations
 from cropcore.analysis.impact import Impact
 from cropcore.analysis.insurance import DEFAULT_INDEMNITY_PCT, DEFAULT_SUM_INSURED_INR, Cover
 from cropcore.analysis.outlook import Areas, Outlook
-from cropcore.catalog import districts
+from cropcore.analysis.summary import Summary
+from cropcore.catalog.crops import Crop
+from cropcore.errors import InputError
 from cropcore.evidence.climate import Climate
-from cropcore.features.history import Histories
 from cropcore.forecast import batch, query
 from cropcore.forecast.bundle import Bundle
 from cropcore.forecast.engine import Engine
+from cropcore.forecast.manifest import Manifest
 from cropcore.forecast.query import Options, Query
 from cropcore.forecast.result import Forecast
+from cropcore.forecaster import facets
 from cropcore.intake import additions as stored_additions
 from cropcore.intake.additions import Additions
 from cropcore.models import device as devices
 from cropcore.models.registry import MODELS
+
+# A crop's name, which `Options` may follow, or a forecast that has been made already.
+type Subject = str | Forecast
+
+_loading = threading.Lock()
 
 
 class Forecaster:
@@ -37,6 +47,8 @@ class Forecaster:
     0  Punjab   rabi          4
     """
 
+    files = facets.Files()
+
     def __init__(self, bundle: Bundle, device: str = "auto", additions: Additions | None = None) -> None:
         self.bundle, self.additions = bundle, additions or Additions()
         self.engine = Engine(bundle, devices.check(device), self.additions)
@@ -46,6 +58,13 @@ class Forecaster:
         """The shipped bundle or the one in a folder, with what `cropcore data add` has stored."""
         return cls(Bundle.open(bundle), device, stored_additions.load())
 
+    @staticmethod
+    def shared() -> Forecaster:
+        """One for a server's visitors, on the shipped bundle. It is loaded again when the stored additions change."""
+        stored = stored_additions.path()
+        with _loading:
+            return _shared(stored, stored.stat().st_mtime_ns if stored.exists() else 0)
+
     def with_additions(self, additions: Additions) -> Forecaster:
         """Another forecaster, with these on top of this one's additions. Keep it: it has its own caches."""
         combined = self.additions.extend(additions)
@@ -54,34 +73,50 @@ class Forecaster:
     def query(self, crop: str, **options: Unpack[Options]) -> Query:
         return query.resolve(self.bundle, crop, options)
 
-    def predict(self, crop: str, **options: Unpack[Options]) -> Forecast:
+    def predict(self, crop: Subject, **options: Unpack[Options]) -> Forecast:
         """The forecast with its distribution, total and drivers. `Options` lists what can be chosen."""
-        return self.run(self.query(crop, **options))
+        if not isinstance(crop, Forecast):
+            return self.run(self.query(crop, **options))
+        if options:
+            raise InputError("errors.options_with_forecast", field=next(iter(options)))
+        return crop
 
     def run(self, question: Query) -> Forecast:
         return self.engine.run(question)
 
-    def forecast(self, crop: str, **options: Unpack[Options]) -> pd.DataFrame:
+    def forecast(self, crop: Subject, **options: Unpack[Options]) -> pd.DataFrame:
         """One row a district."""
         return self.predict(crop, **options).table
+
+    def summary(self, crop: Subject, **options: Unpack[Options]) -> Summary:
+        """The forecast beside the five-year mean and, for a past season, the harvest."""
+        return Summary.of(self.engine, self.predict(crop, **options))
+
+    def side_by_side(self, crop: Subject, models: list[str], **options: Unpack[Options]) -> pd.DataFrame:
+        """The place's yield and band by each of these models."""
+        return side_by_side(self.engine, self.predict(crop, **options).query, models)
 
     def forecast_many(self, cases: batch.Cases, crop: str | None = None, **options: Unpack[Options]) -> pd.DataFrame:
         """A batch in one table. `crop` and `options` hold wherever a case does not say otherwise."""
         return batch.run(self.engine, cases, {"crop": crop, **options})
 
-    def explain(self, crop: str, method: str = "shap", **options: Unpack[Options]) -> pd.DataFrame:
+    def explain(self, crop: Subject, method: str = "shap", **options: Unpack[Options]) -> pd.DataFrame:
         """By "shap" or "ig", effects that add up to the forecast less a normal year's; or "attention" weights."""
-        return explanations.explain(self.engine, self.predict(crop, **options), method).table
+        return self.explanations.answer(self.predict(crop, **options), method).table
 
     def outlook(
-        self, crop: str, areas_ha: Areas | None = None, inr_per_quintal: float | None = None, **options: Unpack[Options]
+        self,
+        crop: Subject,
+        areas_ha: Areas | None = None,
+        inr_per_quintal: float | None = None,
+        **options: Unpack[Options],
     ) -> Outlook:
         """Each district's area, yield and production, with their sum. `areas_ha` replaces sown areas, by district."""
         return Outlook.of(self.engine, self.predict(crop, **options), areas_ha, inr_per_quintal)
 
     def insure(
         self,
-        crop: str,
+        crop: Subject,
         *,
         indemnity_pct: float = DEFAULT_INDEMNITY_PCT,
         sum_insured_inr: float = DEFAULT_SUM_INSURED_INR,
@@ -113,23 +148,23 @@ class Forecaster:
         rows = self.bundle.table(f"models/{self.bundle.check_model(model)}/metrics")
         return rows.assign(**rows.crop.str.extract(r"(?P<crop>\w+) (?P<season>\w+)"))
 
-    def impact(self, crop: str, inr_per_quintal: float | None = None, **options: Unpack[Options]) -> Impact:
+    def impact(self, crop: Subject, inr_per_quintal: float | None = None, **options: Unpack[Options]) -> Impact:
         """What the scenario changes, in yield, tonnes and rupees; by default at the support price."""
         return Impact.of(self.engine, self.predict(crop, **options), inr_per_quintal)
 
-    def response_curves(self, crop: str, **options: Unpack[Options]) -> pd.DataFrame:
+    def response_curves(self, crop: Subject, **options: Unpack[Options]) -> pd.DataFrame:
         """The yield along each lever that the model uses, with the rest of the scenario held."""
         return curves.table(self.engine, self.predict(crop, **options))
 
-    def rainfall(self, crop: str, **options: Unpack[Options]) -> dict[str, season.Rainfall]:
+    def rainfall(self, crop: Subject, **options: Unpack[Options]) -> dict[str, season.Rainfall]:
         """The rain so far, over the season and in the monsoon, each with IMD's class."""
         return season.rainfall(self.predict(crop, **options))
 
-    def movement(self, crop: str, **options: Unpack[Options]) -> pd.DataFrame:
+    def movement(self, crop: Subject, **options: Unpack[Options]) -> pd.DataFrame:
         """The forecast and its band as of each observed month."""
         return season.movement(self.engine, self.predict(crop, **options))
 
-    def similar_years(self, crop: str, **options: Unpack[Options]) -> pd.DataFrame:
+    def similar_years(self, crop: Subject, **options: Unpack[Options]) -> pd.DataFrame:
         """The past years whose weather was most like this season's."""
         return season.similar_years(self.engine, self.predict(crop, **options))
 
@@ -144,11 +179,40 @@ class Forecaster:
 
     def available(self, year: int | None = None) -> pd.DataFrame:
         """The series that have a forecast in `year`, by default the last on offer: district, crop, season and area."""
-        asked = (Query(crop, None, None, year or self.years[-1], "") for crop in self.bundle.crops)
-        history = Histories.join([self.engine.histories(each) for each in asked])
-        rows = pd.Series(history.crop).str.split(expand=True).set_axis(["crop", "season"], axis=1)
-        rows = rows.assign(area_ha=history.recent.last_area_ha, borrowed=history.borrowed)
-        return districts.with_names(rows.assign(district_code=districts.table().index[history.district]))
+        return available(self.engine, year)
+
+    @cached_property
+    def choices(self) -> Choices:
+        return Choices(self.engine)
+
+    @cached_property
+    def data(self) -> facets.Data:
+        return facets.Data(self.engine)
+
+    @cached_property
+    def past(self) -> facets.Past:
+        return facets.Past(self.engine)
+
+    @cached_property
+    def what_if(self) -> facets.WhatIf:
+        return facets.WhatIf(self.engine)
+
+    @cached_property
+    def explanations(self) -> facets.Explanations:
+        return facets.Explanations(self.engine)
+
+    @cached_property
+    def fuzzy(self) -> facets.Fuzzy:
+        return facets.Fuzzy(self.engine)
+
+    @property
+    def manifest(self) -> Manifest:
+        """The bundle's version, where its data ends, and what its checks left out."""
+        return self.bundle.manifest
+
+    @property
+    def crops(self) -> list[Crop]:
+        return self.bundle.crops
 
     @property
     def models(self) -> list[str]:
@@ -167,6 +231,18 @@ class Forecaster:
         """The ministry's records with the user's laid over them, or None until they have been downloaded."""
         return self.engine.evidence.records
 
+    def model_name(self, name: str | None = None) -> str:
+        """The name of a model of this bundle, given that or its label; by default the default's."""
+        return self.bundle.check_model(name)
+
     def device_for(self, model: str) -> str:
         """Where the model runs, in words."""
         return devices.describe(self.engine.device) if MODELS[model].is_neural else "CPU"
+
+
+_shipped = cache(Bundle.open)
+
+
+@lru_cache(1)
+def _shared(_stored: Path, _modified_ns: int) -> Forecaster:
+    return Forecaster(_shipped(), additions=stored_additions.load())

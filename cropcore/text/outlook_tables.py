@@ -123,6 +123,7 @@ def _figures(outlook: Outlook, unit: YieldUnit) -> list[Column]:
     tonnes = ("production_t", "lower_t", "upper_t", "last_production_t", "mean5_production_t")
     area, change, production = map(say, ("reports.area", "reports.yield_change", "reports.production"))
     value_decimals = 0 if outlook.total.value_inr > 1e5 * CRORE else 1
+    value = Column("value_inr", say("reports.crore"), say("reports.value"), value_decimals, 1 / CRORE)
     return [
         Column("area_ha", say("reports.sown"), area, 0),
         Column("last_area_ha", say("reports.last_record"), area, 0),
@@ -130,7 +131,7 @@ def _figures(outlook: Outlook, unit: YieldUnit) -> list[Column]:
         Column("change_from_last_pct", say("reports.against_last"), change, 1),
         Column("change_from_mean5_pct", say("reports.against_mean"), change, 1),
         *(Column(*named, production, 0) for named in zip(tonnes, [*headings, say("reports.at_mean5")], strict=True)),
-        Column("value_inr", say("reports.crore"), say("reports.value"), value_decimals, 1 / CRORE),
+        *([value] if outlook.price.inr_per_quintal else []),
     ]
 
 

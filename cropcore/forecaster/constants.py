@@ -1,0 +1,34 @@
+"""The limits, defaults and fixed lists that an interface needs to draw its controls and check its input."""
+
+from cropcore.analysis import coverage, curves, insurance, outlook, presets, summary
+from cropcore.features import scenario
+from cropcore.forecast import batch, query
+from cropcore.intake import limits
+from cropcore.models import registry
+from cropcore.reports import letterhead
+from cropcore.uncertainty import aci, calibration, conformal, horizons
+
+# Questions
+LEVELS, DEFAULT_LEVEL, BANDS = conformal.LEVELS, query.DEFAULT_LEVEL, calibration.BANDS
+NAIVE_MODELS, LEADS, MAIN_AREA_PCT = registry.NAIVE, horizons.LEADS, summary.MAIN_AREA_PCT
+MAX_CASES, MAX_ADDED_ROWS = batch.MAX_CASES, limits.MAX_ROWS
+
+# What-ifs
+SCENARIO_FIELDS, CHANGES, REMAINING_RAIN_PCT = scenario.PARAMS, scenario.CHANGES, scenario.REMAINING_RAIN_PCT
+LEVERS, EXAMPLE_PLANS, MONSOON_PCT_PER_C = curves.LEVERS, presets.EXAMPLE_PLANS, presets.MONSOON_PCT_PER_C
+PRESETS, NO_WEATHER = (*presets.EVENTS, *presets.WARMING), presets.NO_WEATHER
+
+# Outlooks
+LOSS_COLUMNS = frozendict((pct, outlook.loss_column(pct)) for pct in outlook.LOSSES_PCT)
+MAX_AREA_HA, MAX_INR_PER_QUINTAL = outlook.MAX_AREA_HA, outlook.MAX_INR_PER_QUINTAL
+MAX_LETTERHEAD_CHARS = letterhead.MAX_CHARS
+
+# Insurance
+RECORDS, ENTERED, NOTIFIED = insurance.RECORDS, insurance.ENTERED, insurance.NOTIFIED
+INDEMNITIES_PCT, DEFAULT_INDEMNITY_PCT = insurance.INDEMNITIES_PCT, insurance.DEFAULT_INDEMNITY_PCT
+DEFAULT_SUM_INSURED_INR, MAX_SUM_INSURED_INR = insurance.DEFAULT_SUM_INSURED_INR, insurance.MAX_SUM_INSURED_INR
+MAX_KG_HA, MAX_PASTED_CHARS = insurance.MAX_KG_HA, insurance.MAX_PASTED_CHARS
+
+# Coverage
+NESTED_LEVELS, ACI_GAMMA = coverage.NESTED_LEVELS, aci.GAMMA
+SHIFT_YEAR, SHIFT_FACTOR = coverage.SHIFT_YEAR, coverage.SHIFT_FACTOR

@@ -79,7 +79,7 @@ def sources_and_checks() -> None:
     counts, kept = st.columns([3, 2], gap="large")
     with counts:
         widgets.ranking(
-            say("data_page.rows_left_out"), [Bar(n.capitalize(), c, grouped(c), theme.REFERENCE) for n, c in dropped]
+            say("data_page.rows_left_out"), [Bar(say(n), c, grouped(c), theme.REFERENCE) for n, c in dropped]
         )
     with kept:
         note = say("data_page.records_kept_note")

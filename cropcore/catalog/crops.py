@@ -27,6 +27,7 @@ class Crop:
     product: str
     share_of_priced_produce: float
     icrisat_name: str
+    irrigation_stand_in: str  # where ICRISAT has no irrigated area for it, the column of a crop grown on like land
     aliases: tuple[str, ...]
 
     @property
@@ -61,6 +62,7 @@ def table() -> tuple[Crop, ...]:
                 product=row["product"],
                 share_of_priced_produce=float(row["share_of_priced_produce"]),
                 icrisat_name=row["icrisat_name"],
+                irrigation_stand_in=row["irrigation_stand_in"],
                 aliases=tuple(filter(None, row["aliases"].split(";"))),
             )
             for row in csv.DictReader(file)

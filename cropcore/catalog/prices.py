@@ -14,27 +14,31 @@ from cropcore.errors import InputError
 
 @dataclass(frozen=True)
 class Price:
+    """`inr_per_quintal` is None for a crop that has no support price, until the user gives one."""
+
     produce: str
     year: int
-    inr_per_quintal: float
+    inr_per_quintal: float | None
     source: str
     share_of_priced_produce: float
 
     @property
     def inr_per_tonne(self) -> float:
         """Per tonne as yields are reported: milled rice is priced as its paddy, and lint as its seed cotton."""
-        return self.inr_per_quintal * QUINTALS_PER_TONNE / self.share_of_priced_produce
+        return (self.inr_per_quintal or math.nan) * QUINTALS_PER_TONNE / self.share_of_priced_produce
 
 
 def find(crop: Crop, year: int, inr_per_quintal: float | None = None) -> Price:
     """The support price of the nearest listed year, or the user's own price."""
     listed = _table()[_table().crop == crop.name]
-    row = listed.loc[(listed.year - year).abs().idxmin()]
-    price = Price(row.produce, int(row.year), float(row.inr_per_quintal), row.source, crop.share_of_priced_produce)
+    price = Price(crop.label.lower(), year, None, "", crop.share_of_priced_produce)
+    if len(listed):
+        row = listed.loc[(listed.year - year).abs().idxmin()]
+        price = Price(row.produce, int(row.year), float(row.inr_per_quintal), row.source, crop.share_of_priced_produce)
     if inr_per_quintal is None or inr_per_quintal == price.inr_per_quintal:
         return price
     if not 0 < inr_per_quintal < math.inf:
-        raise InputError("The price must be above zero.", field="price")
+        raise InputError("records.price_not_positive", field="price")
     return replace(price, year=year, inr_per_quintal=inr_per_quintal, source="entered by the user")
 
 

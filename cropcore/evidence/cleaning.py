@@ -13,7 +13,14 @@ from cropcore.evidence import borders, slips
 from cropcore.evidence import estimates as official
 from cropcore.evidence.records import COLUMNS, KEY, SERIES, overlaid, with_states
 
-REASONS = ("false_season", "unit_slip", "not_credible", "copied", "border_moved")
+# Each reason in the table of changes, and the key of its words.
+REASONS = frozendict(
+    false_season="records.false_season",
+    unit_slip="records.unit_slip",
+    not_credible="records.not_credible",
+    copied="records.copied",
+    border_moved="records.border_moved",
+)
 CHANGE_COLUMNS = [*KEY, "reason", "variable", "old", "new"]
 # Yields are printed to the kilogram.
 SAME_T_HA = 0.00051

@@ -62,7 +62,7 @@ def _sums(records: pd.DataFrame) -> pd.DataFrame:
     keys = ["district_code", "crop", "year"]
     before = carried.drop_duplicates([*SERIES, "year"]).groupby(keys)[["area_ha", "production_t"]].sum()
     now = rows.groupby(keys)[["area_ha", "production_t"]].sum()
-    both = now.join(before, how="outer", rsuffix="_before")
+    both = now.join(before.add_suffix("_before"), how="outer")
     is_absent, is_matched = both.area_ha.isna(), both.notna().all(axis=1)
     parts = now.reindex(both.index).assign(
         missing_ha=both.area_ha_before.where(is_absent),

@@ -14,7 +14,7 @@ MIN_AREA_HA = 100
 
 @dataclass
 class Checks:
-    """How many rows each named check has dropped."""
+    """How many rows each check has dropped, by the key of its words."""
 
     dropped: dict[str, int] = field(default_factory=dict)
 

@@ -16,15 +16,6 @@ EARLIEST_YEAR = 1990
 MAX_FERTILISER_KG_HA = 800
 MIN_CROP_AREA_KHA = 0.5
 ALL_CROPS = "ALL CROPS"
-# Where ICRISAT has no column for a crop, that of a crop grown on like land stands in.
-STAND_INS = frozendict(
-    dict.fromkeys(["soybean", "small_millets"], "PIGEONPEA")
-    | dict.fromkeys(["urad", "moong", "lentil", "other_pulses", "guar"], "MINOR PULSES")
-    | dict.fromkeys(["niger", "mesta"], "SESAMUM")
-    | {"safflower": "RABI SORGHUM"}
-    | dict.fromkeys(["potato", "onion"], "FRUITS AND VEGETABLES")
-    | dict.fromkeys(["mustard", "castor", "sunflower", "jute", "tobacco"], ALL_CROPS)
-)
 
 
 def read(folder: Path) -> tuple[Farms, dict[str, Bools]]:
@@ -64,12 +55,12 @@ def _irrigated_shares(folder: Path) -> tuple[Floats, Bools]:
         return (part / whole.where(whole >= MIN_CROP_AREA_KHA)).clip(0, 1)
 
     all_crops, borrowed = _known_by_year(share(water["GROSS AREA (1000 ha)"], land["GROSS CROPPED AREA (1000 ha)"]))
-    names = {STAND_INS.get(crop.name, crop.icrisat_name) for crop in crops.table()} - {ALL_CROPS}
+    names = [crop.irrigation_stand_in or crop.icrisat_name for crop in crops.table()]
     shares = {
         name: _known_by_year(share(irrigated[f"{name} IRRIGATED AREA (1000 ha)"], sown[f"{name} AREA (1000 ha)"]))[0]
-        for name in names
+        for name in set(names) - {ALL_CROPS}
     } | {ALL_CROPS: all_crops}
-    return np.stack([shares[STAND_INS.get(crop.name, crop.icrisat_name)] for crop in crops.table()]), borrowed
+    return np.stack([shares[name] for name in names]), borrowed
 
 
 def _fertiliser(folder: Path) -> tuple[Floats, Bools]:

@@ -24,18 +24,18 @@ def tidy(rows: pd.DataFrame) -> tuple[pd.DataFrame, Checks]:
     """`rows` has `district_code`, `crop`, `label`, `year`, `area_ha` and `production`, as the ministry gives them."""
     checks = Checks()
     rows = rows.assign(crop=rows.crop.map({name: crops.match(name) for name in rows.crop.unique()}))
-    rows = checks.drop(rows, rows.crop.isna(), "crop not forecast")
-    rows = checks.drop(rows, rows.district_code.isna(), "not one of today's districts")
-    rows = checks.drop(rows, ~(rows.production > 0), "no production")
-    rows = checks.drop(rows, ~(rows.area_ha > 0), "no area")
+    rows = checks.drop(rows, rows.crop.isna(), "records.other_crop")
+    rows = checks.drop(rows, rows.district_code.isna(), "records.other_district")
+    rows = checks.drop(rows, ~(rows.production > 0), "records.no_production")
+    rows = checks.drop(rows, ~(rows.area_ha > 0), "records.no_area")
     tonnes_per_unit = {crop.name: crop.tonnes_per_unit for crop in crops.table()}
     rows = rows.assign(production_t=rows.production * rows.crop.map(tonnes_per_unit))
     rows = rows.merge(records.season_labels(), how="left")
-    rows = checks.drop(rows, rows.season.isna(), "season not forecast")
+    rows = checks.drop(rows, rows.season.isna(), "records.other_season")
 
     summed = rows.groupby(records.KEY, as_index=False)[["area_ha", "production_t"]].sum()
     summed["yield_t_ha"] = summed.production_t / summed.area_ha
-    summed = checks.drop(summed, summed.area_ha < records.MIN_AREA_HA, f"area under {records.MIN_AREA_HA} ha")
+    summed = checks.drop(summed, summed.area_ha < records.MIN_AREA_HA, "records.small_area")
     return summed[records.COLUMNS].astype({"district_code": int}).reset_index(drop=True), checks
 
 

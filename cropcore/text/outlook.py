@@ -48,7 +48,8 @@ def detail(outlook: Outlook) -> str:
         sentences.append(say("outlook.production_compared", compared=compared))
     if outlook.forecast.query.scenario:
         change_t = outlook.scenario_change_t
-        sentences.append(say("outlook.change", change_t=change_t, change_inr=change_t * outlook.price.inr_per_tonne))
+        key = "outlook.change" if outlook.price.inr_per_quintal else "outlook.change_unpriced"
+        sentences.append(say(key, change_t=change_t, change_inr=change_t * outlook.price.inr_per_tonne))
     return " ".join(sentences)
 
 
@@ -79,15 +80,14 @@ def figures(outlook: Outlook, unit: YieldUnit) -> list[Figure]:
     tonnes, per_t, decimals = ("outlook.lakh_t", LAKH, 2) if total.production_t >= LAKH else ("outlook.t", 1, 0)
     hectares, per_ha, area_decimals = ("outlook.lakh_ha", LAKH, 2) if total.area_ha >= LAKH else ("outlook.ha", 1, 0)
     whose = say("outlook.areas_edited" if edited else "outlook.areas_assumed", edited=edited, count=len(outlook.table))
-    found = [
-        ranged("outlook.production", say(tonnes), production_t, per_t, decimals),
-        ranged("outlook.value", say("outlook.crore"), value_inr, CRORE, int(total.value_inr < 100 * CRORE), "₹"),
-        Figure(say("outlook.area"), grouped(total.area_ha / per_ha, area_decimals), say(hectares), whose),
-    ]
+    found = [ranged("outlook.production", say(tonnes), production_t, per_t, decimals)]
+    if outlook.price.inr_per_quintal:
+        value_decimals = int(total.value_inr < 100 * CRORE)
+        found.append(ranged("outlook.value", say("outlook.crore"), value_inr, CRORE, value_decimals, "₹"))
     if total.area_ha:
         yields = [total.yield_t_ha, total.lower_t_ha, total.upper_t_ha]
-        found.insert(2, ranged("outlook.yield", unit.label, yields, 1 / unit.per_t_ha, unit.decimals))
-    return found
+        found.append(ranged("outlook.yield", unit.label, yields, 1 / unit.per_t_ha, unit.decimals))
+    return [*found, Figure(say("outlook.area"), grouped(total.area_ha / per_ha, area_decimals), say(hectares), whose)]
 
 
 def cautions(outlook: Outlook) -> list[str]:
@@ -115,7 +115,10 @@ def method(outlook: Outlook) -> list[str]:
 
 
 def price_line(outlook: Outlook) -> str:
-    price, inr = outlook.price, grouped(outlook.price.inr_per_quintal, 2).removesuffix(".00")
+    price = outlook.price
+    if price.inr_per_quintal is None:
+        return say("outlook.no_price", produce=price.produce)
+    inr = grouped(price.inr_per_quintal, 2).removesuffix(".00")
     return say("outlook.price", inr=inr, produce=price.produce, year=price.year, source=price.source)
 
 

@@ -72,5 +72,26 @@ def test_milled_rice_is_priced_as_its_paddy():
     assert prices.find(crops.find("rice"), 2025).inr_per_tonne == pytest.approx(23_690 / 0.67)
 
 
+def test_a_crop_without_a_support_price_has_only_the_users():
+    onion = crops.find("onion")
+    assert prices.find(onion, 2026).inr_per_quintal is None
+    assert prices.find(onion, 2026, 1500).inr_per_tonne == 15_000
+
+
+@pytest.mark.parametrize("name", crops.names())
+def test_each_of_the_ministrys_season_labels_counts_once(name):
+    labels = [label for crop in crops.seasons(name) for label in crop.ministry_seasons]
+    assert sorted(labels) == ["Autumn", "Kharif", "Rabi", "Summer", "Whole Year", "Winter"]
+
+
+def test_every_calendar_runs_in_order_from_sowing_to_harvest():
+    for crop in crops.table():
+        for state in districts.states():
+            calendar = calendars.find(crop, state)
+            months = calendar.sown, calendar.critical_from, calendar.critical_to, calendar.harvested
+            steps = [(month - calendar.sown) % 12 for month in months]
+            assert steps == sorted(steps), (crop.key, state)
+
+
 def test_a_tonne_a_hectare_in_other_units():
     assert [unit.number(1) for unit in units.YIELD_UNITS.values()] == ["1.00", "1,000", "10.0", "4.0"]

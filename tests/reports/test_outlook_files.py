@@ -9,6 +9,7 @@ import pytest
 from pypdf import PdfReader
 
 from cropcore import Forecaster, Scenario
+from cropcore.catalog import prices
 from cropcore.catalog.units import YIELD_UNITS, grouped
 from cropcore.cli import main
 from cropcore.errors import InputError
@@ -125,3 +126,13 @@ def test_the_command_refuses_in_a_sentence(arguments, words, capsys, tmp_path, m
     assert main([*COMMAND, *arguments]) == 1
     assert words in capsys.readouterr().err.splitlines()[-1]
     assert (tmp_path / "taken").read_text() == "kept"
+
+
+def test_a_crop_without_a_support_price_has_an_outlook_without_rupees(forecaster, monkeypatch):
+    unlisted = prices._table()[:0]
+    monkeypatch.setattr(prices, "_table", lambda: unlisted)
+    outlook = forecaster.outlook("wheat", scenario=Scenario(temperature_c=2), **PUNJAB)
+    cells = [str(cell) for sheet in workbook(outlook) for row in sheet.values for cell in row]
+    for text in (" ".join(bulletin(outlook)), " ".join(cells)):
+        assert "There is no support price for wheat" in text
+        assert "nan" not in text.replace("₹", " ").split()

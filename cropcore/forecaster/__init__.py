@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import Unpack
 
 import pandas as pd
+lazy from shap import Explanation
 
 from cropcore.analysis import curves, season
 from cropcore.analysis.accuracy import Accuracy, side_by_side
 from cropcore.analysis.choices import Choices, available
 from cropcore.analysis.coverage import Coverage
+from cropcore.analysis.explain import export
 from cropcore.analysis.impact import Impact
 from cropcore.analysis.insurance import DEFAULT_INDEMNITY_PCT, DEFAULT_SUM_INSURED_INR, Cover
 from cropcore.analysis.outlook import Areas, Outlook
@@ -103,6 +105,10 @@ class Forecaster:
     def explain(self, crop: Subject, method: str = "shap", **options: Unpack[Options]) -> pd.DataFrame:
         """By "shap" or "ig", effects that add up to the forecast less a normal year's; or "attention" weights."""
         return self.explanations.answer(self.predict(crop, **options), method).table
+
+    def shap_explanation(self, crop: Subject, by_district: bool = False, **options: Unpack[Options]) -> Explanation:
+        """For shap's own plots: the place's SHAP values in t/ha, or a row of them for each district."""
+        return (export.of_districts if by_district else export.of_place)(self.engine, self.predict(crop, **options))
 
     def outlook(
         self,

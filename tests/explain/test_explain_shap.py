@@ -3,6 +3,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+import shap
 
 from cropcore import Scenario
 from cropcore.analysis.explain import baseline, effects, explanation, importance
@@ -74,12 +75,8 @@ def test_a_planted_interaction_is_shared_equally(planted):
     )
 
 
-@pytest.mark.filterwarnings("ignore::PendingDeprecationWarning:shap")
-def test_agrees_with_the_exact_explainer_of_shap(shipped, monkeypatch):
+def test_agrees_with_the_exact_explainer_of_shap(shipped):
     """The oracle's game is built from scenarios, and shares no code with ours."""
-    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")  # compiling takes far longer than this small game
-    import shap
-
     changes = {"July rain": -60, "August rain": -45, "September rain": 80, "August temperature": 3, "irrigation": 30}
     options = {"crop": "soybean", "district": "Latur", "year": 2027, "model": "cat"}
 

@@ -16,7 +16,7 @@ from cropcore.models.registry import MODELS
 
 COLUMNS = ["driver", "effect_t_ha", "group", "variable", "month", "departure", "unit"]
 # Listed, with no effect, when nothing differs from a normal year.
-_NO_DRIVERS = pd.DataFrame(
+NO_DRIVERS = pd.DataFrame(
     [(name, 0.0, "climate", name, "", 0.0, WEATHER[name]) for name in ("temperature", "rain")],
     columns=COLUMNS,
 )
@@ -32,7 +32,7 @@ class Explanation:
 
     @classmethod
     def of(cls, players: Players, effects_t_ha: Floats) -> Explanation:
-        table = players.table.assign(effect_t_ha=effects_t_ha + 0.0)[COLUMNS] if len(players) else _NO_DRIVERS
+        table = players.table.assign(effect_t_ha=effects_t_ha + 0.0)[COLUMNS] if len(players) else NO_DRIVERS
         ranked = table.sort_values("effect_t_ha", key=np.abs, ascending=False, kind="stable", ignore_index=True)
         return cls(ranked, players.normal_t_ha(), players.forecast.mean(players.forecast.yield_t_ha))
 

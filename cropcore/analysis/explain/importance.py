@@ -20,7 +20,7 @@ from cropcore.forecast.result import Forecast
 
 SAMPLE_ROWS = 120
 # Each sampled row is compared with this many before it, and as many after it.
-NEIGHBOURS = 8
+NEIGHBOURS = 5
 # Each player's group, and how the names of the input columns that it owns begin.
 PLAYERS = {
     "temperature": ("climate", ("temperature", "max_temperature", "min_temperature", "heat_", "warmth_")),
@@ -59,8 +59,7 @@ def over(engine: Engine, forecast: Forecast, seed: int = 0) -> pd.DataFrame:
     def ratio(pairs: Ints, present: Bools) -> Floats:
         return model.predict(_mixed(inputs[explained[pairs]], inputs[background[pairs]], present)).astype(float)
 
-    turns = shapley.balanced_turns(len(explained) // 2, len(PLAYERS), random)
-    credits = shapley.credits(ratio, np.arange(len(explained)), turns)
+    credits = shapley.values(ratio, np.arange(len(explained)), len(PLAYERS), seed)
     # Read backwards, the walk from one row to another explains the first against the second.
     sums = np.zeros((SAMPLE_ROWS, len(PLAYERS)))
     np.add.at(sums, explained, credits)

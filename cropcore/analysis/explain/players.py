@@ -37,6 +37,7 @@ class Players:
     response: Response
     table: pd.DataFrame
     cells: Floats  # [player, cell]: 1 where the player owns the cell
+    departures: Floats  # [row, player]
 
     @classmethod
     def of(cls, response: Response, by_month: Collection[str] = tuple(WEATHER)) -> Players:
@@ -57,8 +58,9 @@ class Players:
         for player, owned in enumerate(owners.values()):
             cells[player, owned] = 1
         table = pd.DataFrame(list(owners), columns=["driver", "group", "variable", "month", "unit"])
-        table.insert(4, "departure", cells @ (forecast.area_shares @ departures) / cells.sum(axis=1))
-        return cls(response, table, cells)
+        by_player = departures @ cells.T / cells.sum(axis=1)
+        table.insert(4, "departure", forecast.area_shares @ by_player)
+        return cls(response, table, cells, by_player)
 
     @property
     def forecast(self) -> Forecast:
@@ -88,10 +90,12 @@ class Players:
     def yields_t_ha(self, rows: Ints, shares: Floats | Bools) -> Floats:
         return self.response.yields_t_ha(self.drivers(rows, shares), rows)
 
+    def normal_yields_t_ha(self) -> Floats:
+        """Each district's yield in normal weather, with no added inputs and the recorded soil."""
+        return self.yields_t_ha(np.arange(len(self.forecast)), np.zeros_like(self.departures))
+
     def normal_t_ha(self) -> float:
-        """The place's yield in normal weather, with no added inputs and the recorded soil."""
-        rows = np.arange(len(self.forecast))
-        return self.forecast.mean(self.yields_t_ha(rows, np.zeros((len(rows), len(self)))))
+        return self.forecast.mean(self.normal_yields_t_ha())
 
 
 def _departures(forecast: Forecast) -> Floats:

@@ -1,34 +1,41 @@
-"""Shapley values by walking through orders of the players, for many games in a few large batches.
+"""Shapley values of many games at once, by shap's permutation explainer.
 
-Along one order, each player is credited with the step that its arrival makes. The credits add up exactly, and a
-player that the model ignores gets exactly none.
+The explainer walks one order of the players forwards and backwards, and calls the model once for that pair. So each
+game is one output of a single model, with its players shuffled: one call then covers a different order in every game.
+The values add up exactly, pairwise interactions are exact, and a player that the model ignores gets exactly none.
 """
 
 from collections.abc import Callable
+from contextlib import ExitStack
+from threading import Lock
 
 import numpy as np
+lazy from shap import PermutationExplainer
 
 from cropcore.arrays import Bools, Floats, Ints
 
 # From games [row] and who is present in each [row, player], to values [row].
-Value = Callable[[Ints, Bools], Floats]
+type Value = Callable[[Ints, Bools], Floats]
 BATCH_ROWS = 4096
+# shap seeds and draws from numpy's global generator, which other threads and the user's own code share.
+_GLOBAL_GENERATOR = Lock()
 
 
-def balanced_turns(pairs: int, players: int, random: np.random.Generator) -> Ints:
-    """[2 × pairs, player]: when each player arrives. Every order is followed by its reverse, which makes pairwise
-    interactions exact, and each player's arrivals are spread evenly from the middle of the order to its ends."""
-    strata = random.permuted(np.tile(np.arange(pairs), (players, 1)), axis=1).T
-    times = (strata + random.random(strata.shape)) * random.choice([-1, 1], strata.shape)
-    return np.stack([times, -times], axis=1).reshape(-1, players).argsort(axis=1).argsort(axis=1)
+def values(value: Value, games: Ints, players: int, seed: int) -> Floats:
+    """[game, player], from one pair of orders for each of `games`, which may repeat."""
+    features = np.random.default_rng(seed).permuted(np.tile(np.arange(players), (len(games), 1)), axis=1)
+    explainer_class, evaluations = PermutationExplainer, 2 * players + 1  # imported before the lock is taken
 
+    def outputs(masks: Floats) -> Floats:
+        """[mask, game]"""
+        generator.close()  # the order has been drawn, so nobody need wait for the model
+        rows, present = np.tile(games, len(masks)), (masks > 0)[:, features].reshape(-1, players)
+        batches = (slice(start, start + BATCH_ROWS) for start in range(0, len(rows), BATCH_ROWS))
+        return np.concatenate([value(rows[batch], present[batch]) for batch in batches]).reshape(len(masks), -1)
 
-def credits(value: Value, games: Ints, turns: Ints) -> Floats:
-    """[walk, player], for one walk of each of `games` (which may repeat) in the order of `turns` [walk, player]."""
-    steps = np.arange(turns.shape[1] + 1)
-    walks_at_once, values = max(BATCH_ROWS // len(steps), 1), []
-    for start in range(0, len(games), walks_at_once):
-        batch = slice(start, start + walks_at_once)
-        present = turns[batch, None, :] < steps[:, None]
-        values.append(value(np.repeat(games[batch], len(steps)), present.reshape(-1, turns.shape[1])))
-    return np.take_along_axis(np.diff(np.concatenate(values).reshape(len(games), -1)), turns, axis=1)
+    with ExitStack() as generator:
+        generator.enter_context(_GLOBAL_GENERATOR)
+        generator.callback(np.random.set_state, np.random.get_state())  # noqa: NPY002
+        explainer = explainer_class(outputs, np.zeros((1, players)), seed=seed)
+        found = explainer(np.ones((1, players)), max_evals=evaluations, batch_size=evaluations, silent=True)
+    return np.take_along_axis(found.values.reshape(players, -1).T, features, axis=1)

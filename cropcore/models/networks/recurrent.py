@@ -1,5 +1,7 @@
 """Two-layer LSTMs over the months."""
 
+import copy
+
 import torch
 from torch import Tensor, nn
 
@@ -21,13 +23,13 @@ class Lstm(Network):
         self.readout = Readout(layout, self.directions * WIDTH)
 
     def forward(self, batch: Batch, trace: Trace | None = None) -> Tensor:
-        months = self.embedding(batch)
-        # cuDNN has no backward pass outside training, and integrated gradients need one.
-        if months.is_cuda and months.requires_grad and not self.training:
-            with torch.backends.cudnn.flags(enabled=False):
-                _, (last, _) = self.lstm(months)
-        else:
-            _, (last, _) = self.lstm(months)
+        months, lstm = self.embedding(batch), self.lstm
+        if months.requires_grad and not self.training:
+            # cuDNN has no backward pass outside training, and integrated gradients need one. Training without dropout
+            # computes the same. The copy shares the weights, and leaves other threads' forecasts alone.
+            lstm = copy.copy(lstm)
+            lstm.training, lstm.dropout = True, 0.0
+        _, (last, _) = lstm(months)
         return self.readout(torch.cat(tuple(last[-self.directions :]), dim=-1), batch)
 
 

@@ -1,4 +1,4 @@
-"""ACI by record over the default model's whole backtest, beside MAPIE's ACI on the same scores."""
+"""ACI by record over the default model's backtest of two crops, beside MAPIE's ACI on the same scores."""
 
 import time
 from collections.abc import Sequence
@@ -11,9 +11,9 @@ from sklearn.dummy import DummyRegressor
 
 from cropcore.catalog import crops
 from cropcore.forecast.bundle import Bundle
-from cropcore.forecast.query import default_model
 from cropcore.uncertainty import aci, calibration
 
+CROPS = ("rice", "wheat")
 TARGET = 0.1
 LEAST_PEER_ALPHA = 0.01
 
@@ -38,8 +38,8 @@ def peer_alpha(seasons: Sequence[aci.Season]) -> float:
 
 def measure() -> list[dict[str, Any]]:
     bundle = Bundle.open()
-    scores = bundle.table(f"models/{default_model(bundle)}/scores")
-    streams = [calibration.seasons(scores, crop) for crop in crops.table()]
+    scores = bundle.table(f"models/{bundle.check_model(None)}/scores")
+    streams = [calibration.seasons(scores, crops.find(name)) for name in CROPS]
     times_s = []
     for run in (lambda seasons: aci.by_record(seasons, TARGET), peer_alpha):
         start = time.perf_counter()
@@ -47,9 +47,5 @@ def measure() -> list[dict[str, Any]]:
             run(seasons)
         times_s.append(time.perf_counter() - start)
     count = sum(len(season.scores) for seasons in streams for season in seasons)
-    work = f"ACI over the whole backtest, {count:,} records"
+    work = f"ACI over the backtest of {' and '.join(CROPS)}, {count:,} records"
     return [{"work": work, "ours_s": times_s[0], "peer": "MAPIE's ACI", "peer_s": times_s[1]}]
-
-
-if __name__ == "__main__":
-    print(*measure())

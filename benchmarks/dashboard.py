@@ -117,7 +117,3 @@ def measure() -> list[dict[str, Any]]:
                 "peer_s": recolour_s(browser, inline),
             },
         ]
-
-
-if __name__ == "__main__":
-    print(*measure(), sep="\n")

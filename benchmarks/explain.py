@@ -1,26 +1,88 @@
-"""SHAP for one `cat` forecast beside `shap.Explainer` at its defaults, and each method for a district and for India."""
+"""SHAP by shap's permutation explainer, beside the alternatives at the same error; and each method by itself.
+
+Every sampler gets the same players, batched model and control variate. shap's stays while it is within twice the time
+of a sampler written for the purpose.
+"""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
-from statistics import median
-from time import perf_counter
+from time import perf_counter, process_time
 from typing import Any
 
 import numpy as np
 import shap
 
 from cropcore import Forecaster, Scenario
-from cropcore.analysis.explain import effects, importance
-from cropcore.arrays import Floats
-from cropcore.features.drivers import Drivers
+from cropcore.analysis.explain import effects, importance, shapley
+from cropcore.analysis.explain.players import Players
+from cropcore.arrays import Floats, Ints
 from cropcore.forecast.result import Forecast
 
-BACKGROUND_ROWS = 100
-CONVERGED_PAIRS = 200
-TOLERANCE = 0.05
 YEAR = 2024
-CASES = (("wheat", "Ludhiana"), ("soybean", "Latur"), ("rice", "Patna"), ("chickpea", "Sagar"), ("cotton", "Rajkot"))
+SEEDS = {"blend": 30, "cat": 10}
+TOLERANCE = 0.05
+WARMER = Scenario(temperature_c=0.7)
+METHODS = (
+    ("SHAP", "shap", "blend"),
+    ("SHAP", "shap", "cat"),
+    ("Integrated gradients", "ig", "cat"),
+    ("Attention", "attention", "cat"),
+)
+
+
+def stratified(value: shapley.Value, games: Ints, players: int, seed: int) -> Floats:
+    """Pairs of opposite orders in plain numpy, with each player's arrivals spread evenly from the middle outwards."""
+    random, steps = np.random.default_rng(seed), np.arange(players + 1)
+    strata = random.permuted(np.tile(np.arange(len(games)), (players, 1)), axis=1).T
+    times = (strata + random.random(strata.shape)) * random.choice([-1, 1], strata.shape)
+    turns = np.stack([times, -times], axis=1).argsort().argsort()
+    rows, present = games.repeat(2 * len(steps)), (turns[:, :, None] < steps[:, None]).reshape(-1, players)
+    batches = (slice(start, start + shapley.BATCH_ROWS) for start in range(0, len(rows), shapley.BATCH_ROWS))
+    values = np.concatenate([value(rows[batch], present[batch]) for batch in batches])
+    return np.take_along_axis(np.diff(values.reshape(len(games), 2, -1)), turns, axis=-1).mean(axis=1)
+
+
+def kernel(value: shapley.Value, games: Ints, players: int, seed: int) -> Floats:
+    """For one district, with as many evaluations as the orders take. A state gives each too few for its regression."""
+    np.random.seed(seed)  # noqa: NPY002
+    explainer = shap.KernelExplainer(
+        lambda masks: value(games[:1].repeat(len(masks)), masks > 0), np.zeros((1, players))
+    )
+    found = explainer.shap_values(np.ones(players), nsamples=len(games) * (2 * players + 1), l1_reg=0, silent=True)
+    return np.tile(found, (len(games), 1))
+
+
+def sampled(players: Players, sample: effects.Sampler) -> tuple[Floats, float, float]:
+    """The mean effects over seeds; their summed standard deviations as a share of their summed sizes; CPU seconds."""
+    forecast, seeds = players.forecast, SEEDS[players.forecast.query.model]
+    run = partial(effects.by_district, players, effects.usual_pairs(forecast), sample=sample)
+    run(seeds)
+    start = process_time()
+    found = np.array([forecast.area_shares @ run(seed) for seed in range(seeds)])
+    taken_s, mean = (process_time() - start) / seeds, found.mean(axis=0)
+    return mean, float(found.std(axis=0, ddof=1).sum() / np.abs(mean).sum()), taken_s
+
+
+def compared(forecaster: Forecaster, forecast: Forecast, place: str) -> list[dict[str, Any]]:
+    players, rows = Players.of(forecaster.engine.response(forecast), effects.BY_MONTH), []
+    ours, error, ours_s = sampled(players, shapley.values)
+    assert error < TOLERANCE, f"SHAP's sampling error is {error:.1%}"
+    peers = {"Stratified orders in numpy": stratified} | (
+        {"shap's KernelExplainer": kernel} if len(forecast) == 1 else {}
+    )
+    for name, sample in peers.items():
+        theirs, their_error, their_s = sampled(players, sample)
+        assert np.abs(theirs - ours).sum() < TOLERANCE * np.abs(ours).sum(), f"{name} gives other values"
+        rows.append(
+            {
+                "work": f"SHAP, `{forecast.query.model}`, {place}, CPU time at {error:.2%} error",
+                "ours_s": ours_s,
+                "peer": f"{name}, scaled from {1000 * their_s:,.0f} ms at {their_error:.2%}",
+                # Sampling error falls with the square root of the work.
+                "peer_s": their_s * (their_error / error) ** 2,
+            }
+        )
+    return rows
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -29,69 +91,18 @@ def seconds(work: Callable[[], object]) -> float:
     return perf_counter() - start
 
 
-def sampling_error(forecast: Forecast) -> float:
-    """The summed distance from a converged run, as a share of the summed sizes of its effects."""
-    ours, converged = (
-        effects.shap(forecast, pairs, seed).table.set_index("driver").effect_t_ha
-        for pairs, seed in ((None, 0), (CONVERGED_PAIRS, 1))
-    )
-    return float((ours - converged).abs().sum() / converged.abs().sum())
-
-
-def _raw(drivers: Drivers) -> Floats:
-    weather = drivers.weather.departures.reshape(len(drivers), -1)
-    return np.column_stack([weather, drivers.irrigated_share, drivers.fertiliser_kg_ha, drivers.soil])
-
-
-def _peer_s(forecast: Forecast, india: Forecast) -> float:
-    def yields(raw: Floats) -> Floats:
-        rows = np.zeros(len(raw), int)
-        drivers, shape = forecast.drivers[rows], forecast.drivers.weather.departures.shape[1:]
-        weather, farm = np.split(raw.astype(np.float32), [np.prod(shape)], axis=1)
-        drivers = drivers.with_weather(replace(drivers.weather, departures=weather.reshape(-1, *shape)))
-        drivers = replace(drivers, irrigated_share=farm[:, 0], fertiliser_kg_ha=farm[:, 1], soil=farm[:, 2:])
-        return forecast.yields_for(drivers, rows)
-
-    background = np.random.default_rng(0).permutation(_raw(india.drivers))[:BACKGROUND_ROWS]
-    # shap compiles its kernels on first use, which is not counted against it.
-    shap.Explainer(lambda raw: raw.sum(axis=1), background)(_raw(forecast.drivers), silent=True)
-    return seconds(lambda: shap.Explainer(yields, background)(_raw(forecast.drivers), silent=True))
-
-
 def measure() -> list[dict[str, Any]]:
-    forecaster = Forecaster.load()
-    for method, model in (("shap", "blend"), ("ig", "cat"), ("attention", "cat")):
-        forecaster.explain("maize", method, district="Patna", year=YEAR, model=model)
-
-    forecasts = [forecaster.predict(crop, district=district, year=YEAR, model="cat") for crop, district in CASES]
-    ours_s = median(seconds(partial(effects.shap, forecast)) for forecast in forecasts)
-    error = max(map(sampling_error, forecasts))
-    assert error < TOLERANCE, f"SHAP is {error:.1%} from a converged run"
-    rows: list[dict[str, Any]] = [
-        {
-            "work": f"SHAP for one cat forecast (at most {error:.1%} from converged)",
-            "ours_s": ours_s,
-            "peer": f"shap.Explainer at its defaults, {BACKGROUND_ROWS} background rows",
-            "peer_s": _peer_s(forecasts[0], forecaster.predict(CASES[0][0], year=YEAR, model="cat")),
-        }
-    ]
-
+    forecaster, rows = Forecaster.load(device="cpu"), []
     alone: dict[str, Callable[[], object]] = {}
-    for place, district in (("one district", "Cuttack"), ("all India", None)):
-        for name, method, model in (
-            ("SHAP", "shap", "blend"),
-            ("SHAP", "shap", "cat"),
-            ("Integrated gradients", "ig", "cat"),
-            ("Attention", "attention", "cat"),
-        ):
-            options: dict[str, Any] = {"district": district, "year": YEAR, "model": model}
-            explain = partial(forecaster.explain, "rice", method, scenario=Scenario(temperature_c=0.7), **options)
-            alone[f"{name}, {model}, {place}"] = explain
-    for model in ("blend", "cat"):
-        state = forecaster.predict("rice", state="Bihar", year=YEAR, model=model)
-        alone[f"Importance over a state, {model}"] = partial(importance.over, state)
+    for model in SEEDS:
+        rice = partial(forecaster.predict, "rice", year=YEAR, model=model)
+        rows += compared(forecaster, rice(district="Patna"), "one district")
+        rows += compared(forecaster, rice(state="Punjab"), "a state")
+        alone[f"Importance over a state, `{model}`"] = partial(importance.over, forecaster.engine, rice(state="Bihar"))
+
+    for name, method, model in METHODS:
+        explain = partial(forecaster.explain, "rice", method, year=YEAR, model=model)
+        explain(district="Patna")  # loads the method's library
+        for place, district in (("one district", "Cuttack"), ("all India", None)):
+            alone[f"{name}, `{model}`, {place}"] = partial(explain, district=district, scenario=WARMER)
     return rows + [{"work": work, "ours_s": seconds(run), "peer": None, "peer_s": None} for work, run in alone.items()]
-
-
-if __name__ == "__main__":
-    print(*measure(), sep="\n")

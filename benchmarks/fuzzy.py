@@ -40,7 +40,3 @@ def measure() -> list[dict[str, Any]]:
             "peer_s": min(repeat(lambda: simulate(system, named), number=1, repeat=3)),
         }
     ]
-
-
-if __name__ == "__main__":
-    print(*measure())

@@ -12,9 +12,12 @@ import torch
 from torch import nn
 
 from cropcore import Forecaster, Scenario
+from cropcore.catalog.window import LENGTH
 from cropcore.features.inputs import Inputs
-from cropcore.models import cat, device
+from cropcore.models import device
 from cropcore.models.contract import Examples
+from cropcore.models.networks import cat
+from cropcore.models.neural import NeuralModel
 
 REPEATS = 15
 PAPER_ROWS, PAPER_EPOCHS = 5280, 24
@@ -33,7 +36,7 @@ def side_by_side(*works: Callable[[], object], repeats: int = REPEATS) -> list[f
 
 
 def all_india(forecaster: Forecaster) -> Any:
-    return forecaster.forecast("rice", year=2026, model="cat", scenario=Scenario(temperature_c=next(_new_degrees)))
+    return forecaster.forecast("rice", year=2027, model="cat", scenario=Scenario(temperature_c=next(_new_degrees)))
 
 
 def bare_encoder(rows: int) -> Callable[[], object]:
@@ -41,7 +44,7 @@ def bare_encoder(rows: int) -> Callable[[], object]:
         cat.WIDTH, cat.HEADS, 2 * cat.WIDTH, activation="gelu", batch_first=True, norm_first=True
     )
     encoder = nn.TransformerEncoder(layer, cat.LAYERS, enable_nested_tensor=False).eval()
-    return torch.inference_mode()(partial(encoder, torch.randn(rows, 12, cat.WIDTH)))
+    return torch.inference_mode()(partial(encoder, torch.randn(rows, LENGTH, cat.WIDTH)))
 
 
 def gpu_work(forecaster: Forecaster) -> dict[str, Callable[[], object]]:
@@ -52,7 +55,7 @@ def gpu_work(forecaster: Forecaster) -> dict[str, Callable[[], object]]:
     examples = Examples(inputs[rows], inputs.naive_ratios[rows, 0], ones, np.full(PAPER_ROWS, 2021))
 
     def train() -> None:
-        model = cat.ClimateAdaptiveTransformer(forecaster.engine.device)
+        model = NeuralModel(cat.ClimateAdaptiveTransformer, forecaster.bundle.manifest.crops, forecaster.engine.device)
         for _ in range(PAPER_EPOCHS):
             model.fit(examples)
 

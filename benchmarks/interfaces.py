@@ -18,7 +18,7 @@ from cropcore.reports import export
 
 PLACES = {"one district": "Latur", "all India": None}
 BATCHES = (100, 1_000)
-UPLOAD_YEARS = (2, 20)
+UPLOAD_YEARS = (1, 10)
 
 
 def measure() -> list[dict[str, Any]]:
@@ -56,7 +56,3 @@ def _seconds(run: Callable[[], object]) -> float:
     start = perf_counter()
     run()
     return perf_counter() - start
-
-
-if __name__ == "__main__":
-    print(*measure(), sep="\n")

@@ -72,7 +72,3 @@ def measure() -> list[dict[str, Any]]:
                 }
                 for place, link in PLACES.items()
             ]
-
-
-if __name__ == "__main__":
-    print(*measure(), sep="\n")

@@ -19,7 +19,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from benchmarks.dashboard import ROOT, serving
 from cropcore.models.registry import MODELS
 
-VISITORS, DURATION_S = 30, 120
+VISITORS, DURATION_S = 30, 40
 PAUSE_S = (1, 3)
 PLACES = (
     "state=Punjab&district=Ludhiana&crop=wheat",

@@ -12,10 +12,11 @@ from cropcore.errors import RecordsNeededError
 from cropcore.evidence import borders
 from cropcore.evidence.cleaning import Cleaning
 from cropcore.evidence.climate import Climate
+from cropcore.evidence.estimates import COLUMNS as ESTIMATE_COLUMNS
+from cropcore.evidence.estimates import OFFICIAL_LEVEL_YEAR
 from cropcore.evidence.farms import Farms
 from cropcore.evidence.records import of_crop, overlaid
 
-ESTIMATE_COLUMNS = ["state", "crop", "year", "area_ha", "yield_t_ha", "status"]
 SOWN_COLUMNS = ["district_code", "crop", "season", "year", "area_ha"]
 REPORTING_SHARE = 1 / 3
 
@@ -31,6 +32,7 @@ class Evidence:
     estimates: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=ESTIMATE_COLUMNS))
     sown: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=SOWN_COLUMNS))
     cleaning: Cleaning | None = None
+    is_on_official_level: bool = False
 
     def with_records(self, published: pd.DataFrame, estimates: pd.DataFrame, added: pd.DataFrame) -> Self:
         """The `published` records are checked against the ministry's `estimates`, and `added` is laid over them."""
@@ -49,13 +51,18 @@ class Evidence:
             sown=self.sown[self.sown.year <= last_year],
         )
 
+    def on_level_of(self, year: int) -> Self:
+        """With `cleaned` on the level on which that year's records are published."""
+        return replace(self, is_on_official_level=year >= OFFICIAL_LEVEL_YEAR)
+
     @cached_property
     def cleaned(self) -> pd.DataFrame:
         """`records` as `cleaning.clean` leaves them."""
         records = self.require_records("errors.for_earlier_yields")
         if self.cleaning is None:
             return records.assign(is_measured=True)
-        return self.cleaning.records[self.cleaning.records.year <= records.year.max()]
+        rows = self.cleaning.on_official_level if self.is_on_official_level else self.cleaning.records
+        return rows[rows.year <= records.year.max()]
 
     def cleaned_of(self, crop: Crop) -> pd.DataFrame:
         """One crop's, with areas within the districts' borders as last known."""

@@ -43,6 +43,10 @@ class Cleaning:
     def records(self) -> pd.DataFrame:
         return overlaid(self._cleaned[0], self.added.assign(is_measured=True))
 
+    @cached_property
+    def on_official_level(self) -> pd.DataFrame:
+        return official.on_official_level(self.records, self.estimates)
+
     @property
     def changes(self) -> pd.DataFrame:
         return self._cleaned[1]

@@ -28,7 +28,7 @@ HISTORY = (
 BASELINE_DECAY = 0.78
 NEARBY_KM = 70
 ACROSS_BORDER = 0.15
-CURRENT_YEARS = 3
+CURRENT_YEARS = 4
 
 
 @dataclass(frozen=True, eq=False)

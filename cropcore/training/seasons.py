@@ -1,7 +1,7 @@
 """Every season to learn from or forecast, each described only by the evidence that there was before it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 import numpy as np
@@ -13,6 +13,7 @@ from cropcore.catalog.crops import Crop
 from cropcore.catalog.dates import FIRST_YEAR
 from cropcore.evidence import Evidence, records
 from cropcore.evidence.climate import NORMAL_YEARS
+from cropcore.evidence.estimates import FINAL, OFFICIAL_LEVEL_YEAR
 from cropcore.features.drivers import Drivers
 from cropcore.features.effects import Effects
 from cropcore.features.history import Histories
@@ -23,6 +24,8 @@ from cropcore.uncertainty import horizons
 
 FIRST_TRAINING_YEAR = FIRST_YEAR + 3
 FIRST_FOLD = NORMAL_YEARS[-1] + 1
+# How old the districts' records are when users meet them, and in the states' backtest.
+USUAL_GAP = 3
 LONG_GAP_SHARE = 1 / 6
 LONG_GAP_WEIGHT = 0.3
 MAX_RATIO = 2.5
@@ -60,12 +63,14 @@ class Seasons:
         # The last fold has no year left to test on: it makes the final model.
         self.folds = range(FIRST_FOLD, self.last_year + 2)
         self.tests, self._summaries = cache(self._tests), cache(self._summarise)
+        self._restated = cache(self._restate)
 
     def effects(self, fold: int) -> Effects:
         return self._summaries(fold)[0]
 
-    def histories(self, fold: int) -> Histories:
-        return self._summaries(fold)[1]
+    def histories(self, fold: int, year: int | None = None) -> Histories:
+        """On the level of the `year` to forecast, which by default is the fold's own."""
+        return self._restated(fold) if (year or fold) >= OFFICIAL_LEVEL_YEAR else self._summaries(fold)[1]
 
     def drivers(self, cases: Cases) -> Drivers:
         return Drivers.of(cases.history, cases.year, self.evidence)
@@ -88,14 +93,26 @@ class Seasons:
         effects = Effects.fit(panels) if fold >= FIRST_FOLD else self.effects(FIRST_FOLD)
         return effects, Histories.join([Histories.of(panel, effects) for panel in panels if len(panel)])
 
+    def _restate(self, fold: int) -> Histories:
+        known = self.evidence.until(fold).on_level_of(OFFICIAL_LEVEL_YEAR)
+        panels = [Panel.of(crop, known) for crop in self.crops]
+        return Histories.join([Histories.of(panel, self.effects(fold)) for panel in panels if len(panel)])
+
     def _tests(self, fold: int) -> Cases:
-        """Each series that was current, or that turned out to have a record, at each gap in turn."""
-        history, found = self.histories(fold), []
+        """Each series that was current, or that turned out to have a record, at each gap in turn. The states' backtest
+        goes on for as long as they have final estimates."""
+        published, estimates, found = self._summaries(fold)[1], self.evidence.estimates, []
         for gap in horizons.GAPS:
-            year = np.full(len(history), fold - 1 + gap)
-            keys = pd.MultiIndex.from_arrays([history.crop, history.district, year])
-            cases = Cases(history, year, np.full(len(history), gap), *self._outcomes.reindex(keys).to_numpy().T)
-            found.append(cases[(year <= self.last_year) & (history.is_current | np.isfinite(cases.observed_ha))])
+            year, history = fold - 1 + gap, published
+            has_final = gap == USUAL_GAP and (estimates.status[estimates.year == year] == FINAL).any()
+            if is_tested := year <= self.last_year or has_final:
+                history = self.histories(fold, year)
+            # The naive methods, which skill is measured against, take the yields as they were published.
+            history = replace(history, recent=replace(published.recent, last_area_ha=history.recent.last_area_ha))
+            years, gaps = np.full(len(history), year), np.full(len(history), gap)
+            keys = pd.MultiIndex.from_arrays([history.crop, history.district, years])
+            cases = Cases(history, years, gaps, *self._outcomes.reindex(keys).to_numpy().T)
+            found.append(cases[is_tested & (history.is_current | np.isfinite(cases.observed_ha))])
         return Cases.join(found)
 
     @cached_property

@@ -1,5 +1,6 @@
 """`cropcore forecast` and `cropcore backtest`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -38,7 +39,9 @@ def forecast(
 def backtest(
     models: Annotated[list[str] | None, Option("--model", metavar="NAME", help="Repeatable; by default all.")] = None,
     crop: Annotated[str | None, Option(metavar="NAME", help="By default every crop and season.")] = None,
-    gap: Annotated[int, Option(metavar="YEARS", help="How old the districts' records are, 1 to 4.")] = 1,
+    gap: Annotated[int | None, Option(metavar="YEARS", help="The age of the records, 1 (default) to 4.")] = None,
+    with_estimate: Annotated[bool, Option("--with-estimate", help="Know the state's estimate for the year.")] = False,
+    states: Annotated[bool, Option("--states", help="Each state's yield and production for the whole year.")] = False,
     state: options.State = None,
     district: options.District = None,
     season: options.Season = None,
@@ -51,13 +54,20 @@ def backtest(
     """Print the bundle's out-of-time forecasts for past years."""
     if season and not crop:
         raise InputError("commands.season_needs_crop", field="season")
+    given = {"--gap": gap not in (None, 3), "--with-estimate": with_estimate, "--band": band != "scaled"}
+    given |= {"--district": bool(district), "--season": bool(season)}
+    if states and (clashing := [name for name, is_given in given.items() if is_given]):
+        raise InputError("commands.not_with_states", field="states", options=clashing)
     asked = Asked(crop, state, district, season, level=level, band=band, bundle=bundle, device=device)
     forecaster = asked.forecaster
     names = list(dict.fromkeys(map(forecaster.model_name, models or forecaster.models)))
-    if not models and forecaster.records is None:
+    if not models and (states or forecaster.records is None):
         names = [name for name in names if name not in constants.NAIVE_MODELS]
-        note(Message("commands.skipping_naive", models=constants.NAIVE_MODELS))
-    tables = [forecaster.backtest(crop, gap, **(asked.options | {"model": name})) for name in names]
+        if not states:
+            note(Message("commands.skipping_naive", models=constants.NAIVE_MODELS))
+    of_districts = partial(forecaster.backtest, gap=1 if gap is None else gap, with_estimate=with_estimate)
+    table_of = forecaster.backtest_states if states else of_districts
+    tables = [table_of(crop, **(asked.options | {"model": name})) for name in names]
     if not any(map(len, tables)):
         raise InputError("commands.no_backtest", field="crop")
     print_table(pd.concat(tables, ignore_index=True), format)

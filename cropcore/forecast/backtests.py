@@ -10,12 +10,17 @@ from cropcore.catalog import crops, districts
 from cropcore.catalog.crops import Crop
 from cropcore.errors import InputError
 from cropcore.features.history import Histories
+from cropcore.forecast.anchor import FORECAST
 from cropcore.forecast.pipeline import Predictions
 from cropcore.forecast.query import DEFAULT_LEVEL, Query
 from cropcore.forecast.series import Series
 from cropcore.models.registry import MODELS, NAIVE
 from cropcore.uncertainty import aci, calibration, conformal
 from cropcore.uncertainty.horizons import GAPS
+
+PLAIN, WITH_ESTIMATE = "backtest", "backtest_with_estimate"
+# To stay small, a bundle keeps the forecasts that know the year's estimate only at these gaps.
+ESTIMATE_GAPS = (1, 3)
 
 
 class Backtests:
@@ -38,17 +43,22 @@ class Backtests:
             gap_years=np.ones(len(keys), int),
             area_ha=keys.area_ha.to_numpy(float),
             yield_t_ha=self._yields_t_ha(model, crop, keys),
-            spread_t_ha=keys[["down_t_ha", "up_t_ha"]].to_numpy(float),
+            spread_t_ha=self._spread_t_ha(model, keys),
+            basis=np.full(len(keys), FORECAST),
         )
 
-    def table(self, query: Query, gap: int = 1) -> pd.DataFrame:
+    def table(self, query: Query, gap: int = 1, with_estimate: bool = False) -> pd.DataFrame:
         """Every past year of the query's crop and place, with bands and, after the download, what was observed."""
-        if gap not in GAPS:
-            raise InputError("errors.unknown_gap", field="gap", choices=list(map(str, GAPS)), gap=gap)
+        if gap not in (gaps := ESTIMATE_GAPS if with_estimate else GAPS):
+            key = "errors.unknown_gap_with_estimate" if with_estimate else "errors.unknown_gap"
+            raise InputError(key, field="gap", choices=list(map(str, gaps)), gap=gap)
         crop, keys = query.crop, self._keys(query.crop, gap)
         keys = keys[query.covers(keys.district.to_numpy())]
-        yield_t_ha = self._yields_t_ha(query.model, crop, keys)
-        lower_t_ha, upper_t_ha = self._bands_t_ha(query, keys, yield_t_ha) if len(keys) else (yield_t_ha, yield_t_ha)
+        # The naive methods take no notice of an estimate.
+        name = WITH_ESTIMATE if with_estimate and not MODELS[query.model].is_naive else PLAIN
+        lower_t_ha = upper_t_ha = yield_t_ha = self._yields_t_ha(query.model, crop, keys, name)
+        if len(keys):
+            lower_t_ha, upper_t_ha = self._bands_t_ha(query, keys, yield_t_ha, name)
         columns = {"district_code": districts.table().index[keys.district], "crop": crop.name, "season": crop.season}
         columns |= {"year": keys.year.to_numpy(int), "yield_t_ha": yield_t_ha}
         columns |= {"lower_t_ha": lower_t_ha, "upper_t_ha": upper_t_ha}
@@ -62,6 +72,15 @@ class Backtests:
             rows = rows.join(observed, on=observed.index.names)
         return rows.assign(area_ha=keys.area_ha.to_numpy(float))
 
+    def states(self, query: Query) -> pd.DataFrame:
+        """Every past year of the query's crop, in all its seasons, in the query's state or in each."""
+        if MODELS[query.model].is_naive:
+            raise InputError("errors.no_state_forecast", field="model", name=query.model)
+        if query.level != DEFAULT_LEVEL:
+            raise InputError("errors.other_band_for_states", field="level", level=DEFAULT_LEVEL)
+        rows = self.bundle.table(f"models/{query.model}/states")
+        return rows[(rows.crop == query.crop.name) & ((rows.state == query.state) | (query.state is None))]
+
     def aci_alpha(self, model: str, crop: Crop, year: int, level: float) -> float:
         """ACI's α after every backtested season before `year`."""
         seasons = calibration.seasons(self.bundle.table(f"models/{model}/scores"), crop)
@@ -72,23 +91,27 @@ class Backtests:
         keys = self.bundle.table("backtest")
         return keys[(keys.crop == crop.key) & (keys.gap == gap)]
 
-    def _yields_t_ha(self, model: str, crop: Crop, keys: pd.DataFrame) -> Floats:
+    def _yields_t_ha(self, model: str, crop: Crop, keys: pd.DataFrame, name: str = PLAIN) -> Floats:
         """The naive methods' are worked out from the records."""
         if not MODELS[model].is_naive:
-            return self.bundle.table(f"models/{model}/backtest").yield_t_ha.to_numpy(float)[keys.index]
+            return self.bundle.table(f"models/{model}/{name}").yield_t_ha.to_numpy(float)[keys.index]
         self.series.evidence.require_records("errors.for_naive_backtest")
         found = np.empty(len(keys))
         for (year, gap), rows in keys.groupby(["year", "gap"]).indices.items():
-            recent = self.series.recent(crop, int(year), keys.district.to_numpy()[rows], int(gap))
+            recent = self.series.recent(crop, int(year), keys.district.to_numpy()[rows], int(gap), as_published=True)
             found[rows] = recent.naive_t_ha(year)[:, NAIVE.index(model)]
         return found
 
-    def _bands_t_ha(self, query: Query, keys: pd.DataFrame, yield_t_ha: Floats) -> tuple[Floats, Floats]:
-        model, crop, spread = query.model, query.crop, keys[["down_t_ha", "up_t_ha"]].to_numpy(float)
-        if keys.gap.iloc[0] == 1:
+    def _spread_t_ha(self, model: str, keys: pd.DataFrame, name: str = PLAIN) -> Floats:
+        widened = self.bundle.table(f"models/{model}/{name}").widened.to_numpy(float)[keys.index]
+        return keys[["down_t_ha", "up_t_ha"]].to_numpy(float) * widened[:, None]
+
+    def _bands_t_ha(self, query: Query, keys: pd.DataFrame, yield_t_ha: Floats, name: str) -> tuple[Floats, Floats]:
+        model, crop, spread = query.model, query.crop, self._spread_t_ha(query.model, keys, name)
+        if keys.gap.iloc[0] == 1 and name == PLAIN:
             margin = keys.year.map({year: self._margin(replace(query, year=year)) for year in set(keys.year.tolist())})
         elif (query.level, query.band) == (DEFAULT_LEVEL, "scaled"):
-            margin = self.bundle.table(f"models/{model}/backtest").margin[keys.index]
+            margin = self.bundle.table(f"models/{model}/{name}").margin[keys.index]
         else:
             raise InputError("errors.other_band_at_gap", field="level", level=DEFAULT_LEVEL)
         spread = np.ones_like(spread) if query.band == "constant" else spread

@@ -7,6 +7,7 @@ from typing import Self
 
 import pandas as pd
 
+from cropcore.arrays import Floats
 from cropcore.catalog import crops
 from cropcore.catalog.crops import Crop
 from cropcore.errors import InputError
@@ -20,6 +21,7 @@ from cropcore.forecast.manifest import Manifest, checked
 from cropcore.models import registry
 from cropcore.models.contract import Model
 from cropcore.uncertainty.calibration import FIRST_TEST_YEAR, Calibration
+from cropcore.uncertainty.horizons import LEADS
 from cropcore.uncertainty.spread import Spread
 
 SHIPPED = Path(__file__).parents[1] / "pretrained"
@@ -49,8 +51,9 @@ class Bundle:
 
     @cached_property
     def evidence(self) -> Evidence:
-        """All but the districts' records, of which it has only the `histories`."""
-        return Evidence(self.climate, storage.read_arrays(Farms, self.file("farms.safetensors")))
+        """Ten years of the states' estimates, and of the districts' records only the `histories`."""
+        farms = storage.read_arrays(Farms, self.file("farms.safetensors"))
+        return Evidence(self.climate, farms, estimates=self.table("estimates"))
 
     @cached_property
     def effects(self) -> Effects:
@@ -70,6 +73,10 @@ class Bundle:
             return self._calibration(f"models/{model}/calibration")
         count = len(self.manifest.crops) + 1
         return self._calibration(f"models/{model}/past_calibration")[count * (past_year - FIRST_TEST_YEAR) :][:count]
+
+    def state_margins(self, model: str) -> Floats:
+        """[is_large, lead, level], for `StateForecasts.table`."""
+        return self.table(f"models/{model}/state_margins").margin.to_numpy().reshape(2, len(LEADS), -1)
 
     def metrics(self, model: str, crop: Crop) -> pd.DataFrame:
         """The model's backtest scores for a crop, in every grouping."""

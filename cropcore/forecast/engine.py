@@ -4,8 +4,9 @@ from dataclasses import replace
 from functools import cache, lru_cache
 
 import numpy as np
+import pandas as pd
 
-from cropcore.arrays import Bools, Floats, Ints
+from cropcore.arrays import Bools, Floats, Ints, positions
 from cropcore.catalog import districts
 from cropcore.errors import InputError
 from cropcore.evidence import Evidence
@@ -17,6 +18,7 @@ from cropcore.features.scenario import UNCHANGED
 from cropcore.forecast import notes, pipeline
 from cropcore.forecast.backtests import Backtests
 from cropcore.forecast.bundle import Bundle
+from cropcore.forecast.live import Live
 from cropcore.forecast.pipeline import Predictions
 from cropcore.forecast.query import Query
 from cropcore.forecast.response import Response
@@ -34,7 +36,7 @@ class Engine:
     def __init__(self, bundle: Bundle, device: str, additions: Additions) -> None:
         self.bundle, self.device, self.additions = bundle, device, additions
         self.series = Series(bundle, additions)
-        self.backtests = Backtests(self.series)
+        self.backtests, self.live = Backtests(self.series), Live(self.series)
         self._start = lru_cache(CACHED_QUERIES)(self._predict)
         self._start_response = lru_cache(CACHED_QUERIES)(lambda query: self._response(query, self._start(query)[0]))
         # The download changes what a past season is compared with.
@@ -63,16 +65,27 @@ class Engine:
         found = every[has_forecast & query.covers(every.district)]
         return found[np.argsort(_alphabetical_places()[found.district])]
 
+    def states(self, query: Query) -> pd.DataFrame:
+        """The crop's whole year in the query's state, or in each, before any scenario: `StateForecasts.table`."""
+        if MODELS[query.model].is_naive:
+            raise InputError("errors.no_state_forecast", field="model", name=query.model)
+        if self.bundle.is_past(query.year):
+            return self.backtests.states(query).query("year == @query.year")
+        states = self.live.forecast(query, self.model(query.model))[1]
+        assert states is not None
+        rows = states.table(query.year, self.bundle.state_margins(query.model), query.level)
+        return rows[rows.state == query.state] if query.state else rows
+
     def _predict(self, query: Query) -> tuple[Drivers, Predictions]:
-        """Before any scenario, bias or band."""
+        """Before any scenario or band."""
         if not len(history := self.histories(query)):
             raise self._why_none(query)
         known, model = Drivers.of(history, query.year, self.series.offline), query.model
         drivers = known.with_weather(known.weather.as_of(query.as_of))
         if not self.bundle.is_past(query.year):
-            inputs = Inputs.of(drivers)
-            at_baseline = Predictions.of(drivers, self.bundle.spread.predict(inputs))
-            return drivers, at_baseline.with_ratio(self.model(model).predict(inputs))
+            made, _ = self.live.forecast(query, self.model(model))
+            own = made[made.history.crop == query.crop.key]
+            return drivers, own[positions(own.history.district, history.district)]
         tested = self.backtests.predictions(model, history, query.year)
         if not drivers.weather.observed.all() and not MODELS[model].is_naive:
             as_of, at_harvest = (self.model(model).response(Inputs.of(each)) for each in (drivers, known))
@@ -86,18 +99,20 @@ class Engine:
             drivers = changes.apply(query.scenario, drivers, self.series.offline.climate, query.as_of)
             if query.scenario.touches & MODELS[query.model].responds_to:
                 predictions = predictions.times(self._response(query, drivers) / self._start_response(plain))
-        predictions = replace(predictions, lead=horizons.lead(drivers.weather))
 
         history, is_past, beyond = drivers.history, self.bundle.is_past(query.year), self._is_beyond(query, drivers)
-        calibration = self.bundle.calibration(
-            query.model, query.year if is_past and not predictions.lead.any() else None
-        )
+        lead = horizons.lead(drivers.weather)
+        calibration = self.bundle.calibration(query.model, query.year if is_past and not lead.any() else None)
+        predictions = predictions.at_lead(lead, calibration)
         if unchanged is None:
-            recent = self.series.recent(query.crop, query.year, history.district) if is_past else history.recent
+            recent, is_naive = history.recent, MODELS[query.model].is_naive
+            if is_past:
+                recent = self.series.recent(query.crop, query.year, history.district, as_published=is_naive)
         return Forecast(
             query=query,
             drivers=drivers,
             area_ha=predictions.area_ha,
+            rests_on=predictions.basis,
             distribution=pipeline.distribution(predictions, calibration),
             drawn_level=self._level(query) if unchanged is None else unchanged.drawn_level,
             recent=recent if unchanged is None else unchanged.recent,

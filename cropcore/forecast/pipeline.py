@@ -1,16 +1,20 @@
-"""The stages of every forecast, live or backtested: drivers → model → bias → distribution."""
+"""The stages of every forecast, live or backtested: drivers → model → bias → anchor → distribution."""
 
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
-from cropcore.arrays import Floats, Ints, Rows
+from cropcore.arrays import Floats, Ints, Names, Rows
 from cropcore.catalog import crops, districts
+from cropcore.evidence.estimates import FINAL
 from cropcore.features.drivers import Drivers
 from cropcore.features.history import Histories
+from cropcore.forecast.anchor import FORECAST, Anchor
+from cropcore.forecast.areas import Areas
+from cropcore.forecast.states import StateForecasts
 from cropcore.uncertainty import horizons
-from cropcore.uncertainty.calibration import TOTALS, Calibration
+from cropcore.uncertainty.calibration import TOTALS, WITH_ESTIMATE, Calibration
 from cropcore.uncertainty.distribution import Distribution
 
 # A spread is about a 90% half-width, which is this many standard errors.
@@ -19,7 +23,7 @@ SPREAD_PER_STANDARD_ERROR = 1.645
 
 @dataclass(frozen=True, eq=False)
 class Predictions(Rows):
-    """Yields before their bias is taken out, the size of error to expect, and the areas known at the time."""
+    """Yields and areas as expected at the time, and the size of error to expect in the yields."""
 
     history: Histories
     lead: Floats
@@ -27,9 +31,10 @@ class Predictions(Rows):
     area_ha: Floats
     yield_t_ha: Floats
     spread_t_ha: Floats  # [row, (down, up)]
+    basis: Names  # whether the state's figure is a forecast, or rests on an advance or a final estimate
 
     @classmethod
-    def of(cls, drivers: Drivers, spread: Floats) -> Self:
+    def of(cls, drivers: Drivers, spread: Floats, area_ha: Floats) -> Self:
         """At the baseline, with what a `Spread` says of the drivers."""
         history = drivers.history
         spread = np.hypot(spread, SPREAD_PER_STANDARD_ERROR * history.borrowing_error[:, None])
@@ -37,9 +42,10 @@ class Predictions(Rows):
             history=history,
             lead=horizons.lead(drivers.weather),
             gap_years=drivers.year - history.known_through,
-            area_ha=history.recent.last_area_ha * history.is_current,
+            area_ha=area_ha,
             yield_t_ha=history.baseline_t_ha,
             spread_t_ha=history.baseline_t_ha[:, None] * spread,
+            basis=np.full(len(history), FORECAST),
         )
 
     def with_ratio(self, ratio: Floats) -> Self:
@@ -49,21 +55,44 @@ class Predictions(Rows):
     def times(self, factor: Floats) -> Self:
         return replace(self, yield_t_ha=self.yield_t_ha * factor, spread_t_ha=self.spread_t_ha * factor[:, None])
 
+    def bias(self, calibration: Calibration, lead: Floats | None = None) -> Floats:
+        """The factor that takes it out, at their own lead or another."""
+        return calibration.bias_at(self.history.crop, self.lead if lead is None else lead, self.gap_years)
+
+    def at_lead(self, lead: Floats, calibration: Calibration) -> Self:
+        """Unbiased predictions, once more or less of their weather is known."""
+        if np.array_equal(lead, self.lead):
+            return self
+        return replace(self.times(self.bias(calibration, lead) / self.bias(calibration)), lead=lead)
+
+
+def anchored(
+    raw: Predictions, normal_ratio: Floats, calibration: Calibration, anchor: Anchor, areas: Areas
+) -> tuple[Predictions, StateForecasts]:
+    """A model's predictions without their bias, and moved to the states' estimates. `normal_ratio` is what the model
+    says of normal weather. The bias of a lead belongs to the weather, which is worse on average than normal weather.
+    The size of error to expect moves as the state does."""
+    unbiased = raw.times(raw.bias(calibration))
+    normal_t_ha = raw.with_ratio(normal_ratio).yield_t_ha * raw.bias(calibration, np.zeros(len(raw)))
+    yield_t_ha, states = anchor.yields(unbiased.yield_t_ha, normal_t_ha, raw.lead, areas)
+    moved = unbiased.times(anchor.mean_in_state(yield_t_ha / unbiased.yield_t_ha))
+    return replace(moved, yield_t_ha=yield_t_ha, basis=anchor.basis[anchor.group]), states
+
 
 def distribution(predictions: Predictions, calibration: Calibration) -> Distribution:
-    history = predictions.history
+    history, is_final = predictions.history, predictions.basis == FINAL
     # Most rows share their crop and horizon, so each is looked up once.
     names, crop_number = np.unique(history.crop, return_inverse=True)
-    horizon = (crop_number * 100 + predictions.gap_years) * len(horizons.LEADS) + predictions.lead
+    horizon = ((2 * crop_number + is_final) * 100 + predictions.gap_years) * len(horizons.LEADS) + predictions.lead
     _, first, group = np.unique(horizon, return_index=True, return_inverse=True)
-    crop, lead, gap_years = history.crop[first], predictions.lead[first], predictions.gap_years[first]
-    unbiased = predictions.times(calibration.bias_at(crop, lead, gap_years)[group])
+    lead, gap_years = predictions.lead[first], predictions.gap_years[first]
+    knowing = np.where(is_final[first], WITH_ESTIMATE, "")
     return Distribution(
-        centre_t_ha=unbiased.yield_t_ha,
-        spread_t_ha=unbiased.spread_t_ha,
+        centre_t_ha=predictions.yield_t_ha,
+        spread_t_ha=predictions.spread_t_ha,
         ceiling_t_ha=np.array([crops.by_key(name).ceiling_t_ha for name in names.tolist()])[crop_number],
         state=districts.state_numbers()[history.district],
         group=group,
-        quantiles=calibration.quantiles_at(crop, lead, gap_years),
-        total_margins=calibration.quantiles_at(np.full(len(crop), TOTALS), lead, gap_years).scaled,
+        quantiles=calibration.quantiles_at(history.crop[first] + knowing, lead, gap_years),
+        total_margins=calibration.quantiles_at(TOTALS + knowing, lead, gap_years).scaled,
     )

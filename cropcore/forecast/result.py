@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from cropcore.arrays import Bools, Floats
+from cropcore.arrays import Bools, Floats, Names
 from cropcore.catalog import districts
 from cropcore.features.drivers import Drivers
 from cropcore.features.recent import Recent
@@ -23,7 +23,8 @@ class Forecast:
 
     query: Query
     drivers: Drivers  # with the as-of month and the scenario applied
-    area_ha: Floats  # as known when it was made; every total and mean is on these
+    area_ha: Floats  # as expected when it was made; every total and mean is on these
+    rests_on: Names  # 'forecast', or the state's 'advance' or 'final' estimate for the year
     distribution: Distribution
     drawn_level: float  # the query's level, unless ACI has moved it
     recent: Recent  # as it stood before the season; unknown for a past one until the records are downloaded

@@ -13,6 +13,7 @@ from cropcore.features import borrowing
 from cropcore.features.history import Histories
 from cropcore.features.panel import Panel
 from cropcore.features.recent import Recent
+from cropcore.forecast import own_estimates
 from cropcore.forecast.bundle import Bundle
 from cropcore.intake.additions import Additions
 from cropcore.sources import stored_records
@@ -27,8 +28,11 @@ class Series:
     @cached_property
     def offline(self) -> Evidence:
         """The bundle's evidence and the user's, without the districts' records, which are slow to read."""
-        shipped = self.bundle.evidence
-        return replace(shipped, climate=shipped.climate.with_observations(self.additions.weather))
+        shipped, added = self.bundle.evidence, self.additions
+        estimates = own_estimates.overlaid(shipped.estimates, added.estimates)
+        return replace(
+            shipped, climate=shipped.climate.with_observations(added.weather), estimates=estimates, sown=added.areas
+        )
 
     @property
     def evidence(self) -> Evidence:
@@ -41,14 +45,16 @@ class Series:
     def added_yields(self, crop: Crop) -> pd.DataFrame:
         return records.of_crop(self.additions.yields, crop)
 
-    def recent(self, crop: Crop, year: int, district: Ints, gap: int = 1) -> Recent:
-        """What was on record before a past season. The bundle may not hold it, so it needs the download."""
+    def recent(self, crop: Crop, year: int, district: Ints, gap: int = 1, as_published: bool = False) -> Recent:
+        """What was on record before a past season, on that season's level. The bundle may not hold it, so it needs
+        the download."""
         if self.evidence.records is None:
             return Recent.unknown(len(district))
-        return Recent.in_districts(self.panel(crop, year, gap), district)
+        return Recent.in_districts(self.panel(crop, year, gap, as_published), district)
 
-    def _panel(self, crop: Crop, year: int, gap: int = 1) -> Panel:
-        return Panel.of(crop, self.evidence.until(year, gap))
+    def _panel(self, crop: Crop, year: int, gap: int = 1, as_published: bool = False) -> Panel:
+        known = self.evidence.until(year, gap)
+        return Panel.of(crop, known if as_published else known.on_level_of(year))
 
     def _histories(self, crop: Crop, year: int) -> Histories:
         """Of the crop's series, whether or not they are current. A past year has today's."""

@@ -140,13 +140,23 @@ class Forecaster:
             threshold_kg_ha,
         )
 
-    def backtest(self, crop: str | None = None, gap: int = 1, **options: Unpack[Options]) -> pd.DataFrame:
-        """One model's out-of-time forecasts for every past year, from records `gap` years older; without a crop, for
-        all crops and seasons."""
+    def backtest(
+        self, crop: str | None = None, gap: int = 1, with_estimate: bool = False, **options: Unpack[Options]
+    ) -> pd.DataFrame:
+        """One model's out-of-time forecasts for every past year, from records `gap` years older and the states'
+        estimates to the year before or, `with_estimate`, the year itself; without a crop, for all crops and seasons."""
         asked = self.query(crop or self.bundle.crops[0].name, **options)
         wanted = [asked.crop] if crop else self.bundle.crops
-        tables = [self.engine.backtests.table(replace(asked, crop=each), gap) for each in wanted]
+        tables = [self.engine.backtests.table(replace(asked, crop=each), gap, with_estimate) for each in wanted]
         return pd.concat(tables, ignore_index=True)
+
+    def backtest_states(self, crop: str | None = None, **options: Unpack[Options]) -> pd.DataFrame:
+        """One model's out-of-time forecasts of each state's whole year, from its estimates to the year before."""
+        asked = self.query(crop or self.bundle.crops[0].name, **options)
+        wanted = [asked.crop] if crop else [each for each in self.bundle.crops if each.is_default]
+        rows = pd.concat([self.engine.backtests.states(replace(asked, crop=each)) for each in wanted])
+        rows.insert(0, "model", asked.model)
+        return rows.drop(columns="basis").reset_index(drop=True)
 
     def metrics(self, model: str) -> pd.DataFrame:
         """The backtest's scores, one row a group. A missing `crop`, `state`, `district_code` or `year` means all.

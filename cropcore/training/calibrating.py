@@ -6,7 +6,7 @@ import numpy as np
 
 from cropcore.arrays import Floats, Ints, positions
 from cropcore.training.results import Result
-from cropcore.uncertainty.calibration import MANY_YEARS, RECENT_YEARS, TOTALS, Calibration, own_or_pooled
+from cropcore.uncertainty.calibration import MANY_YEARS, RECENT_YEARS, TOTALS, WITH_ESTIMATE, Calibration, own_or_pooled
 from cropcore.uncertainty.conformal import Quantiles
 from cropcore.uncertainty.horizons import GAPS, LEADS
 
@@ -14,8 +14,17 @@ from cropcore.uncertainty.horizons import GAPS, LEADS
 BIAS_PRIOR_YEARS = 2
 
 
-def fit(known: Sequence[Result], keys: Sequence[str], year: int, correct_bias: bool) -> Calibration:
+def fit(
+    known: Sequence[Result], with_estimate: Sequence[Result], keys: Sequence[str], year: int, correct_bias: bool
+) -> Calibration:
     """For forecasts made when the records of `year` are the next to come."""
+    plain, knowing = _fit(known, keys, year, correct_bias), _fit(with_estimate, keys, year, correct_bias=False)
+    # An estimate comes after the harvest, so the one lead stands for all.
+    quantiles = knowing.quantiles[:, np.zeros(len(LEADS), int)]
+    return Calibration.join([plain, Calibration(plain.crop + WITH_ESTIMATE, plain.bias, quantiles)])
+
+
+def _fit(known: Sequence[Result], keys: Sequence[str], year: int, correct_bias: bool) -> Calibration:
     best = {each.trial.year: each for each in known if (each.trial.lead, each.trial.gap) == (0, 1)}
     bias, quantiles = np.ones((len(keys) + 1, len(LEADS), len(GAPS))), []
     for lead, column in np.ndindex(bias.shape[1:]):

@@ -19,7 +19,7 @@ from cropcore.uncertainty.distribution import Distribution
 class Result:
     trial: Trial
     keys: Sequence[str]
-    predictions: Predictions
+    predictions: Predictions  # as the model made them
     distribution: Distribution
 
     @cached_property

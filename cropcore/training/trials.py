@@ -8,6 +8,8 @@ import numpy as np
 
 from cropcore.arrays import Floats
 from cropcore.features.inputs import Inputs
+from cropcore.forecast.anchor import Anchor
+from cropcore.forecast.areas import Areas
 from cropcore.forecast.pipeline import Predictions
 from cropcore.models.linear import Linear
 from cropcore.training.seasons import FIRST_FOLD, Cases, Seasons
@@ -17,13 +19,17 @@ from cropcore.uncertainty.spread import Spread
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """One year, forecast at one gap and lead. `rows` are its cases' among the fold's."""
+    """One year, forecast at one gap and lead, and at harvest also with the state's estimate for it.
+    `rows` are its cases' among the fold's."""
 
     year: int
     gap: int
     lead: int
+    with_estimate: bool
     rows: slice
     cases: Cases
+    anchor: Anchor
+    areas: Areas
     at_baseline: Predictions
 
     def predictions(self, ratios: Floats) -> Predictions:
@@ -49,6 +55,11 @@ class Trials:
             rows = slice(*np.searchsorted(every.gap, [gap, gap + 1]))
             if not len(cases := every[rows]):
                 continue
-            for lead, drivers in enumerate(self.seasons.drivers_by_lead(cases)):
-                at_baseline = Predictions.of(drivers, self.spread(fold).predict(Inputs.of(drivers)))
-                yield Trial(fold - 1 + gap, gap, lead, rows, cases, at_baseline)
+            year, evidence, by_lead = fold - 1 + gap, self.seasons.evidence, self.seasons.drivers_by_lead(cases)
+            spreads = [self.spread(fold).predict(Inputs.of(drivers)) for drivers in by_lead]
+            plain = Anchor.of(cases.history, year, evidence.until(year, gap), self.seasons.effects(fold))
+            knowing = plain.with_estimates(evidence.until(year, gap, with_estimate=True).estimates)
+            for lead, anchor in (*((lead, plain) for lead in range(len(by_lead))), (0, knowing)):
+                areas = anchor.areas(by_lead[lead].weather)
+                at_baseline = Predictions.of(by_lead[lead], spreads[lead], areas.series_ha)
+                yield Trial(year, gap, lead, anchor is knowing, rows, cases, anchor, areas, at_baseline)

@@ -21,6 +21,7 @@ from cropcore.features import borrowing
 from cropcore.features.history import Histories
 from cropcore.features.inputs import Inputs
 from cropcore.forecast import manifest
+from cropcore.forecast.backtests import ESTIMATE_GAPS, WITH_ESTIMATE
 from cropcore.forecast.query import DEFAULT_LEVEL
 from cropcore.forecast.storage import write_arrays, write_rows, write_table
 from cropcore.models.registry import MODELS, NAIVE
@@ -36,6 +37,7 @@ from cropcore.uncertainty.conformal import Quantiles
 
 HEADLINE = ["skill_pct", "interval_skill_pct", "coverage_pct"]
 TIMED_ROWS = 700
+ESTIMATE_YEARS = 10
 
 
 @dataclass(frozen=True)
@@ -50,11 +52,11 @@ def write(folds: Folds, names: Sequence[str], provenance: Provenance, out: Path)
     seasons, trials, draft = folds.seasons, Trials(folds.seasons), folds.folder / "bundle"
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir()
-    naive = {name: backtest.run(trials, partial(folds.ratios, name), correct_bias=False) for name in NAIVE}
+    naive = {name: backtest.run(trials, partial(folds.ratios, name), is_naive=True) for name in NAIVE}
     _write_shared(trials, naive["mean5"], provenance, draft)
     summary = {}
     for name in names:
-        tested = naive.get(name) or backtest.run(trials, partial(folds.ratios, name), correct_bias=True)
+        tested = naive.get(name) or backtest.run(trials, partial(folds.ratios, name))
         scores = metrics.table(tested, naive["mean5"], naive["trend"])
         summary[name] = _write_model(folds, name, tested, scores, draft / "models" / name)
 
@@ -92,7 +94,10 @@ def _write_shared(trials: Trials, tested: Backtest, provenance: Provenance, fold
     recorded, latest = districts.positions(seasons.records.district_code.unique()).tolist(), seasons.histories(final)
     by_crop = [borrowing.with_new_districts(latest[latest.crop == key], recorded) for key in seasons.keys]
     write_rows(Histories.join(by_crop), folder / "histories.parquet")
-    write_table(pd.concat(map(_keys, _shipped(tested))), folder / "backtest.parquet")
+    write_table(pd.concat(map(_keys, _shipped(tested.results))), folder / "backtest.parquet")
+    estimates = seasons.evidence.estimates
+    is_recent = estimates.year > estimates.year.max() - ESTIMATE_YEARS
+    write_table(estimates[is_recent], folder / "estimates.parquet")
     borrowed = pd.DataFrame({"district_code": districts.table().index, **provenance.borrowed})
     write_table(borrowed, folder / "borrowed.parquet")
     write_table(records.coverage(seasons.records), folder / "coverage.parquet")
@@ -103,8 +108,11 @@ def _write_model(folds: Folds, name: str, tested: Backtest, scores: pd.DataFrame
     shutil.copytree(folds.path(name, final) / "fitted", folder / "fitted")
     model, past = folds.model(name, final), [tested.calibrations[year] for year in range(FIRST_TEST_YEAR, final)]
     write_rows(_halved(tested.calibrations[final]), folder / "calibration.parquet")
-    write_rows(_halved(Calibration.join([each.at_harvest() for each in past])), folder / "past_calibration.parquet")
-    forecasts = pd.concat(map(_forecasts, _shipped(tested)))
+    write_rows(
+        _halved(Calibration.join([each.at_harvest()[: len(folds.seasons.keys) + 1] for each in past])),
+        folder / "past_calibration.parquet",
+    )
+    forecasts = pd.concat(map(_forecasts, _shipped(tested.results)))
     at_harvest = [each for each in tested.results if (each.trial.lead, each.trial.gap) == (0, 1)]
     tables = {
         "curve": pd.DataFrame(model.curve, columns=["stage", "step", "training_loss", "held_out_loss"]),
@@ -113,6 +121,14 @@ def _write_model(folds: Folds, name: str, tested: Backtest, scores: pd.DataFrame
         "scores": pd.concat(map(_anonymous_scores, at_harvest)),
         "backtest": forecasts.drop(columns="yield_t_ha") if MODELS[name].is_naive else forecasts,
     }
+    if not MODELS[name].is_naive:
+        tables[WITH_ESTIMATE] = pd.concat(
+            _forecasts(each) * (1 if each.trial.gap in ESTIMATE_GAPS else np.nan)
+            for each in _shipped(tested.with_estimate)
+        )
+        states = tested.states.table()
+        tables["states"] = states.astype(dict.fromkeys(states.select_dtypes(float), "float32"))
+        tables["state_margins"] = pd.DataFrame({"margin": tested.states.margins().ravel()})
     for table, rows in tables.items():
         write_table(rows, folder / f"{table}.parquet")
     if name == "fuzzy":
@@ -128,24 +144,24 @@ def _write_model(folds: Folds, name: str, tested: Backtest, scores: pd.DataFrame
     }
 
 
-def _shipped(tested: Backtest) -> list[Result]:
-    return [each for each in tested.results if each.trial.lead == 0 and each.trial.year >= FIRST_TEST_YEAR]
+def _shipped(results: list[Result]) -> list[Result]:
+    return [each for each in results if each.trial.lead == 0 and each.trial.year >= FIRST_TEST_YEAR]
 
 
 def _keys(result: Result) -> pd.DataFrame:
     trial, history, (down, up) = result.trial, result.predictions.history, result.predictions.spread_t_ha.T
     keys = {"crop": pd.Categorical(history.crop, result.keys), "district": history.district.astype(np.int16)}
     keys |= {"year": np.int16(trial.year), "gap": np.int8(trial.gap)}
-    figures = {"area_ha": result.predictions.area_ha, "down_t_ha": down, "up_t_ha": up}
-    return pd.DataFrame(keys | {name: values.astype(np.float32) for name, values in figures.items()})
+    spread = {"down_t_ha": down.astype(np.float16), "up_t_ha": up.astype(np.float16)}
+    return pd.DataFrame(keys | {"area_ha": result.predictions.area_ha.astype(np.float32)} | spread)
 
 
 def _forecasts(result: Result) -> pd.DataFrame:
-    """`margin` is that of the 90% band, on the spread of `_keys`."""
+    """`margin` is that of the 90% band, on the spread of `_keys` times `widened`."""
     found = result.distribution
     margin = conformal.margin_at(found.quantiles.scaled, DEFAULT_LEVEL)[found.group]
     widened = found.spread_t_ha[:, 0] / result.predictions.spread_t_ha[:, 0]
-    return pd.DataFrame({"yield_t_ha": found.centre_t_ha, "margin": margin * widened}, dtype=np.float16)
+    return pd.DataFrame({"yield_t_ha": found.centre_t_ha, "margin": margin, "widened": widened}, dtype=np.float16)
 
 
 def _anonymous_scores(result: Result) -> pd.DataFrame:

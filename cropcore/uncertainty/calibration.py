@@ -17,6 +17,8 @@ FIRST_TEST_YEAR = 2015
 RECENT_YEARS, MANY_YEARS = 3, 12
 # Stands after the crops, for the scores of all their state and national totals.
 TOTALS = "totals"
+# Follows a crop's key, for the smaller errors that are left once the state's final estimate is known.
+WITH_ESTIMATE = " with estimate"
 
 
 @dataclass(frozen=True, eq=False)

@@ -24,7 +24,7 @@ def results(evidence, folder, model="linear"):
     """Every forecast of `YEAR`, by gap and lead: its yields, areas, bands and whole distribution."""
     folds = Folds(Seasons(evidence, [WHEAT]), folder)
     folds.run([model])
-    tested = backtest.run(Trials(folds.seasons), partial(folds.ratios, model), correct_bias=True)
+    tested = backtest.run(Trials(folds.seasons), partial(folds.ratios, model))
     return {
         (each.trial.gap, each.trial.lead): np.column_stack(
             [
@@ -47,7 +47,7 @@ def evidence(made_up, bundle):
     estimates = records.groupby("year", as_index=False).agg(
         area_ha=("area_ha", "sum"), yield_t_ha=("yield_t_ha", "mean")
     )
-    estimates = estimates.assign(state="Uttar Pradesh", crop="wheat", status="final")
+    estimates = estimates.assign(state="Uttar Pradesh", crop="wheat", status="final", yield_is_repeated=False)
     return replace(bundle.evidence, records=records, estimates=estimates)
 
 
@@ -93,11 +93,13 @@ def test_models_that_build_on_earlier_folds_leak_nothing_either(evidence, tmp_pa
 
 
 def test_a_live_forecast_is_what_the_next_years_backtest_says_it_was(evidence, tmp_path):
-    """One pipeline: a bundle trained to 2015 forecasts 2016 as a later bundle's backtest does."""
+    """One pipeline: a bundle trained to 2015 forecasts as a later bundle's backtest does: 2016 with the state's
+    estimate for it, and 2017 without."""
 
     def trained(last_year):
         records = evidence.records[evidence.records.year <= last_year]
-        folds = Folds(Seasons(replace(evidence, records=records), [WHEAT]), tmp_path / str(last_year))
+        known = replace(evidence, records=records, estimates=evidence.estimates.query("year <= @last_year + 1"))
+        folds = Folds(Seasons(known, [WHEAT]), tmp_path / str(last_year))
         folds.run(names := ["linear", "mean5", "trend"])
         writing.write(folds, names, writing.Provenance(Checks(), {}, (), ""), folds.folder / "out")
         return Forecaster.load(folds.folder / "out", "cpu")
@@ -105,6 +107,7 @@ def test_a_live_forecast_is_what_the_next_years_backtest_says_it_was(evidence, t
     early, late = trained(YEAR - 1), trained(YEAR + 1)
     for gap in (1, 2):
         live = early.forecast("wheat", year=YEAR - 1 + gap).query("not borrowed").set_index("district_code")
-        tested = late.backtest("wheat", gap).query(f"year == {YEAR - 1 + gap}").set_index("district_code")
-        columns = ["yield_t_ha", "lower_t_ha", "upper_t_ha", "area_ha"]
+        tested = late.backtest("wheat", gap, with_estimate=gap == 1).query(f"year == {YEAR - 1 + gap}")
+        tested = tested.set_index("district_code")
+        columns = ["yield_t_ha", "lower_t_ha", "upper_t_ha", *["area_ha"] * (gap > 1)]
         pd.testing.assert_frame_equal(live[columns], tested.loc[live.index, columns], rtol=2e-3)

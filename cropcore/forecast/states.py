@@ -1,0 +1,56 @@
+"""Forecasts of a state's whole crop, and their bands, which allow for the error in area as well as in yield."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from cropcore.arrays import Floats, Ints, Names, Rows
+from cropcore.catalog import districts
+from cropcore.uncertainty import conformal, horizons
+
+# Smaller crops are estimated more roughly, so they are calibrated apart.
+LARGE_HA = 100_000
+
+
+@dataclass(frozen=True, eq=False)
+class StateForecasts(Rows):
+    """One row a state and crop, in all seasons together and on the official level."""
+
+    crop: Names
+    state: Ints
+    lead: Floats
+    area_ha: Floats
+    yield_t_ha: Floats
+    spread: Floats  # of log production, up to a calibrated factor; 0 for a final estimate
+    basis: Names
+
+    @property
+    def is_large(self) -> Ints:
+        return (self.area_ha >= LARGE_HA).astype(int)
+
+    @property
+    def production_t(self) -> Floats:
+        return self.area_ha * self.yield_t_ha
+
+    @property
+    def state_names(self) -> Names:
+        return np.array(districts.states())[self.state]
+
+    def table(self, year: int, margins: Floats, level: float) -> pd.DataFrame:
+        """`margins` is [is_large, lead, level], from earlier errors over their `spread`."""
+        margin = horizons.at(margins[:, :, None], self.is_large, self.lead, np.ones(len(self), int))
+        factor = np.exp(np.where(self.spread > 0, conformal.margin_at(margin, level), 0) * self.spread)
+        return pd.DataFrame(
+            {
+                "state": self.state_names,
+                "crop": self.crop,
+                "year": year,
+                "area_ha": self.area_ha,
+                "yield_t_ha": self.yield_t_ha,
+                "production_t": self.production_t,
+                "lower_t": self.production_t / factor,
+                "upper_t": self.production_t * factor,
+                "basis": self.basis,
+            }
+        )

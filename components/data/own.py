@@ -40,7 +40,7 @@ def draw() -> None:
     else:
         read = Upload.of(file)
         upload.overview(read)
-        if len(read.reading.rows):
+        if read.addition.items:
             _offer(read.addition, file)
         upload.details(read)
 

@@ -48,13 +48,13 @@ class Upload:
 
     def read(self, answers: dict[str, str]) -> None:
         self.reading = visitor.forecaster().data.read(self.file.getvalue(), self.file.name, answers)
-        self.addition = Additions().add(self.file.name, rows) if len(rows := self.reading.rows) else Additions()
+        self.addition = Additions().add(self.file.name, rows) if len(rows := self.reading.addable) else Additions()
         self.answers, self.compared_with = answers, None
 
     def compare(self) -> None:
         forecaster = visitor.forecaster()
         if self.compared_with != (held := (forecaster.additions.fingerprint, forecaster.records is None)):
-            self.replaced = forecaster.data.replaced_by(self.reading.rows)
+            self.replaced = forecaster.data.replaced_by(self.reading.addable)
             self.compared_with = held
 
     def answer(self, questions: list[Question]) -> None:
@@ -81,7 +81,7 @@ def overview(upload: Upload) -> None:
     )
     widgets.tiles(
         Tile(say("data_page.rows_read"), grouped(len(rows)), note=_span(reading), tone="main"),
-        Tile(say("shell.districts"), grouped(rows.district_code.nunique())),
+        Tile(say("shell.districts"), grouped(rows.district_code.nunique() if "district_code" in rows else 0)),
         Tile(
             say("data_page.left_out"), grouped(len(reading.left_out)), tone="loss" if len(reading.left_out) else "plain"
         ),
@@ -98,6 +98,7 @@ def details(upload: Upload) -> None:
         widgets.section(say("data_page.rows_read"))
         tables.show(Forecaster.files.readable(rows.head(tables.SHOWN_ROWS)), len(rows))
     if len(left_out := reading.left_out):
+        left_out = left_out.assign(reason=left_out.reason.map({key: say(key) for key in left_out.reason.unique()}))
         reasons = "; ".join(f"{reason}: {grouped(n)}" for reason, n in left_out.reason.value_counts().items())
         widgets.section(say("data_page.rows_left_out"), f"{reasons[0].upper()}{reasons[1:]}.")
         tables.show(left_out if left_out.sheet.nunique() > 1 else left_out.drop(columns="sheet"))
@@ -110,9 +111,9 @@ def details(upload: Upload) -> None:
 
 
 def _span(reading: Reading) -> str:
-    if reading.rows.empty:
+    times, label = (reading.rows.year, year_label) if "year" in reading.rows else (reading.rows.month, wording.month)
+    if times.isna().all():
         return ""
-    times, label = (reading.rows.year, year_label) if reading.kind == "yields" else (reading.rows.month, wording.month)
     return f"{reading.kind}, {widgets.span(label(times.min()), label(times.max()))}"
 
 
@@ -152,6 +153,6 @@ def _replaced(replaced: pd.DataFrame, kind: str) -> None:
     shown = Forecaster.files.readable(replaced.head(tables.SHOWN_ROWS)).rename(columns={"source": "old source"})
     if kind == "yields":
         shown = shown.drop(columns="measure").rename(columns={"old": "old_t_ha", "new": "new_t_ha"})
-    else:
+    elif kind == "weather":
         shown["measure"] = shown.measure.map({name: str(label) for name, label in MEASURES.items()})
     tables.show(shown, len(replaced))

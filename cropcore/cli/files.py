@@ -1,15 +1,14 @@
 """What a reader made of a user's file, told on standard error, and the answers to its questions."""
 
 import shlex
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from cropcore.cli.output import note
 from cropcore.errors import InputError
-
-if TYPE_CHECKING:
-    from cropcore.intake.readers import Reading
+from cropcore.messages import Message
+lazy from cropcore.intake.readers import Reading
 
 LISTED_PER_REASON = 20
 
@@ -20,22 +19,23 @@ Answers = Annotated[
 
 def chosen(answers: list[str] | None) -> dict[str, str]:
     if malformed := [answer for answer in answers or [] if "=" not in answer]:
-        raise InputError(f"Write the answer '{malformed[0]}' as TOPIC=CHOICE.", field="answer")
+        raise InputError("reading.malformed_answer", field="answer", answer=malformed[0])
     return dict(answer.rsplit("=", 1) for answer in answers or [])
 
 
 def describe(reading: Reading, name: str, list_all: bool = False) -> None:
-    note(f"{name} ({reading.layout}): {len(reading.rows):,} read, {len(reading.left_out):,} left out.")
+    counts = {"read": len(reading.rows), "left_out": len(reading.left_out)}
+    note(Message("reading.counts", name=name, layout=reading.layout, **counts))
     for assumption in reading.assumptions:
         note(assumption)
-    has_sheets = reading.left_out.sheet.nunique() > 1
+    entry = "reading.sheet_line" if reading.left_out.sheet.nunique() > 1 else "reading.line"
     for reason, rows in reading.left_out.groupby("reason"):
-        note(f"Left out, {reason} ({len(rows):,}):")
-        for row in (rows if list_all else rows.head(LISTED_PER_REASON)).itertuples():
-            note(f"  {f'{row.sheet}, ' * has_sheets}line {row.line}: {row.content}")
+        note(Message("reading.left_out", reason=Message(reason), rows=len(rows)))
+        for row in (rows if list_all else rows.head(LISTED_PER_REASON)).to_dict("records"):
+            note(f"  {Message(entry, **row)}")
         if len(rows) > LISTED_PER_REASON and not list_all:
-            note(f"  and {len(rows) - LISTED_PER_REASON:,} more, which `cropcore data read --all` lists")
+            note(f"  {Message('reading.more_left_out', rows=len(rows) - LISTED_PER_REASON)}")
     for question in reading.questions:
         note(question.text)
-        for choice in question.choices or ["NAME"]:
+        for choice in question.choices or ["..."]:
             note(f"  --answer {shlex.quote(f'{question.topic}={choice}')}")

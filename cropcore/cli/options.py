@@ -52,7 +52,7 @@ class Asked:
     remaining: Annotated[str, Option(metavar="normal|dry|wet", help="What if: the rest of the season.")] = "normal"
     irrigation: Annotated[float, Option(metavar="POINTS", help="What if: a change in the irrigated share.")] = 0
     fertiliser: Annotated[float, Option(metavar="PERCENT", help="What if: a change in fertiliser.")] = 0
-    weather_file: Annotated[Path | None, Option(metavar="FILE", help="What if: a table of monthly weather.")] = None
+    weather_file: Annotated[Path | None, Option(metavar="FILE", help="What if: a table of weather.")] = None
     answers: files.Answers = None
     bundle: BundleFolder = None
     device: Device = "auto"
@@ -123,7 +123,8 @@ class Asked:
             data.file_content(file), file.name, files.chosen(self.answers), codes, [*window, *other_months]
         )
         files.describe(reading, file.name)
-        rows = reading.rows[reading.rows.district_code.isin(codes) & reading.rows.month.isin(months)]
+        rows = data.whole_months(reading.rows)
+        rows = rows[rows.district_code.isin(codes) & rows.month.isin(months)]
         if rows.empty:
             key = "commands.needs_answer" if reading.questions else "commands.no_weather"
             raise InputError(

@@ -35,7 +35,7 @@ lazy from cropcore.analysis.explain import (
     networks,
     players,
 )  # fmt: skip
-lazy from cropcore.intake import readers
+lazy from cropcore.intake import readers, whole_months
 lazy from cropcore.models.fuzzy import editing, graph, relative, words
 lazy from cropcore.models.fuzzy.rules import RuleBase
 lazy from cropcore.models.fuzzy.sets import Term
@@ -60,13 +60,16 @@ class Data:
         self.weather_source, self.weather_place = power.NAME, power.place
 
     def read(self, content: bytes, name: str, answers: Answers = None) -> readers.Reading:
-        return readers.read(content, name, lambda: self._engine.series.offline.climate, answers)
+        return readers.read(content, name, lambda: self._engine.series.offline.climate, answers, stored_records.load())
 
     def read_weather(
         self, content: bytes, name: str, answers: Answers, district_codes: Sequence[int], window: Sequence[int]
     ) -> readers.Reading:
         climate = self._engine.series.offline.climate
         return readers.read_weather(content, name, climate, answers, district_codes=district_codes, window=window)
+
+    def whole_months(self, weather: pd.DataFrame) -> pd.DataFrame:
+        return whole_months.of(weather, self._engine.series.offline.climate)
 
     def replaced_by(self, rows: pd.DataFrame) -> pd.DataFrame:
         """The values, the ministry's or the user's, that adding these rows would replace."""

@@ -6,10 +6,10 @@ import pandas as pd
 
 from cropcore.catalog import crops, districts, variables
 from cropcore.catalog.dates import FIRST_YEAR
+from cropcore.evidence.estimates import ADVANCE, FINAL
 from cropcore.intake import limits
 
 INDIA = "India"
-FINAL, ADVANCE = "final", "advance"
 TYPES = frozendict(
     district_code="int64",
     year="int64",

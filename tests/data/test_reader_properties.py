@@ -1,8 +1,11 @@
 import csv
 import io
+import subprocess
+import sys
 import tracemalloc
 import zipfile
 from contextlib import suppress
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -62,7 +65,9 @@ def test_how_a_file_was_saved_makes_no_difference(planted, separator, spelling, 
 
 
 def test_printed_records_read_back_for_every_district_and_crop():
-    rows = pd.DataFrame({"district_code": districts.table().index}).merge(records.crop_table(), how="cross")
+    rows = pd.DataFrame({"district_code": districts.table().index}).merge(
+        pd.DataFrame([{"crop": c.name, "season": c.season} for c in crops.table()]), how="cross"
+    )
     rows = rows.assign(year=2023, area_ha=500.0, yield_t_ha=1.5)[records.COLUMNS].sort_values(
         records.KEY, ignore_index=True
     )
@@ -112,19 +117,37 @@ def with_sheet(content, xml):
     return changed.getvalue()
 
 
-def test_files_past_the_limits_are_refused(workbook, monkeypatch):
+def test_files_past_the_limits_are_refused(workbook):
     small = workbook(Sheet=[HEADINGS, [1]])
-    monkeypatch.setattr(limits, "MAX_UNPACKED_MEGABYTES", 1)
     refused = {
         "larger than 50 MB": b"x" * (50 * limits.MEGABYTE + 1),
         "million rows": b"district,yield\n" + b"a,1\n" * 1_000_001,
-        "unpacks to more": with_sheet(small, lambda xml: xml + b" " * limits.MEGABYTE),
-        "spans more than": with_sheet(small, lambda xml: xml.replace(b'r="A2"', b'r="XFD999999"')),
+        "columns": b"district,yield" + b",a" * 5000,
+        "too many figures": (
+            ",".join(["district,crop", *(f"yield {n}" for n in range(1950, 2025))])
+            + ("\nMoga,rice" + ",1" * 75) * 14000
+        ).encode(),
+        "grows too large": with_sheet(small, lambda xml: xml.replace(b'r="A2"', b'r="XFD999999"')),
         "neither CSV nor Excel": b"\x89PNG\r\n\x1a\n\0\0\0\0",
     }
     for message, content in refused.items():
         with pytest.raises(InputError, match=message):
             readers.read_yields(content, "file")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux caps a process's memory")
+def test_a_note_shared_by_every_row_stays_under_two_gigabytes(workbook, tmp_path):
+    row = ["Punjab", "Ludhiana", "wheat", "rabi", 2023, 1000, 5, "x" * 32_000]
+    (file := tmp_path / "notes.xlsx").write_bytes(workbook(Sheet=[[*HEADINGS, "Note"], *[row] * 30_000]))
+    cap = "resource.setrlimit(resource.RLIMIT_DATA, (2**31, 2**31))"
+    capped = f"import resource, runpy; {cap}; runpy.run_module('cropcore', run_name='__main__')"
+    done = subprocess.run(
+        [sys.executable, "-c", capped, "data", "read", file],
+        capture_output=True,
+        text=True,
+        cwd=Path(__file__).parents[2],
+    )
+    assert "1 read, 29,999 left out" in done.stderr
 
 
 def test_memory_grows_no_faster_than_the_upload():

@@ -3,33 +3,66 @@
 Nothing is guessed: a `Reading` lists its open questions, and the caller reads again with `answers`.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+
+import pandas as pd
 
 from cropcore.errors import InputError
 from cropcore.evidence.climate import Climate
 from cropcore.intake import limits
-from cropcore.intake.readers import sheets, weather, yields
-from cropcore.intake.readers.reading import Question, Reading
+from cropcore.intake.readers import headings, sheets, weather, yields
+from cropcore.intake.readers.headings import Table
+from cropcore.intake.readers.reading import MAX_LISTED, Notes, Question, Reading
 from cropcore.intake.readers.scenarios import read_scenarios
-from cropcore.intake.readers.weather import read_weather
-from cropcore.intake.readers.yields import read_yields
+from cropcore.intake.readers.sheets import Sheet
 
 __all__ = ["Question", "Reading", "file_content", "read", "read_scenarios", "read_weather", "read_yields"]
 
+type Answers = Mapping[str, str] | None
+
 
 def read(
-    content: bytes, name: str, climate: Callable[[], Climate], answers: Mapping[str, str] | None = None
+    content: bytes,
+    name: str,
+    climate: Callable[[], Climate],
+    answers: Answers = None,
+    ministry: pd.DataFrame | None = None,
 ) -> Reading:
-    """A table of yields or of weather, whichever it is. `climate` is called only for weather."""
-    found = sheets.read(content, name)
-    if tables := yields.tables(found):
-        return yields.from_tables(tables, found, answers)
-    if tables := weather.tables(found):
-        return weather.from_tables(tables, found, climate(), answers)
-    raise InputError(
-        f"{name} has no row of headings for yields ({yields.NEEDS}) or weather ({weather.NEEDS}).", field="file"
-    )
+    """A table of any kind. `climate` is called only for weather. Crop figures are judged beside the `ministry`'s."""
+    found, notes = sheets.read(content, name), Notes(answers)
+    if tables := _tables(found, yields.is_table, notes):
+        return yields.read(tables, notes, ministry)
+    if tables := _tables(found, weather.is_table, notes):
+        return weather.read(tables, notes, climate())
+    raise _refusal(found, name, "files.no_figures")
+
+
+def read_yields(content: bytes, name: str, answers: Answers = None, ministry: pd.DataFrame | None = None) -> Reading:
+    """Districts' yields, their areas alone, or states' estimates."""
+    found, notes = sheets.read(content, name), Notes(answers)
+    if tables := _tables(found, yields.is_table, notes):
+        return yields.read(tables, notes, ministry)
+    raise _refusal(found, name, "files.no_crop_figures")
+
+
+def read_weather(
+    content: bytes,
+    name: str,
+    climate: Climate,
+    answers: Answers = None,
+    *,
+    district_codes: Sequence[int] = (),
+    window: Sequence[int] = (),
+) -> Reading:
+    """For a what-if, give the forecast's `district_codes` and the month numbers of its `window`.
+
+    The table then needs neither districts nor years, and may hold the window's months that are yet to come.
+    """
+    found, notes = sheets.read(content, name), Notes(answers)
+    if tables := _tables(found, weather.is_table, notes):
+        return weather.read(tables, notes, climate, district_codes, window)
+    raise _refusal(found, name, "files.no_weather")
 
 
 def file_content(path: Path) -> bytes:
@@ -38,3 +71,18 @@ def file_content(path: Path) -> bytes:
         content = file.read(limits.MAX_MEGABYTES * limits.MEGABYTE + 1)
     limits.check_size(len(content), path.name)
     return content
+
+
+def _tables(found: list[Sheet], is_wanted: Callable[[Table], bool], notes: Notes) -> list[Table]:
+    tables = {sheet: next(filter(is_wanted, headings.candidates(sheet)), None) for sheet in found}
+    if any(tables.values()):
+        for sheet in (sheet for sheet, table in tables.items() if not table and not sheet.cells.empty):
+            notes.name("reading.unused_sheets", sheet.name)
+    return list(filter(None, tables.values()))
+
+
+def _refusal(found: list[Sheet], name: str, entry: str) -> InputError:
+    if table := next((table for sheet in found for table in headings.candidates(sheet)), None):
+        written = filter(None, headings.top_rows(table.sheet)[table.top])
+        return InputError(entry, field="file", name=name, headings=list(written)[:MAX_LISTED])
+    return InputError("files.no_headings", field="file", name=name)

@@ -9,15 +9,13 @@ from cropcore.catalog.dates import MONTHS, parse_month_name
 from cropcore.catalog.names import key, unknown
 from cropcore.errors import InputError
 from cropcore.intake.readers import cells, headings, sheets
-from cropcore.intake.readers.reading import Ledger
+from cropcore.intake.readers.reading import Notes
 from cropcore.intake.readers.sheets import Sheet
 
 CHANGE = "(change|departure|anomaly)?"
 HEADINGS = {
     "name": "(scenario)?name|scenario|label",
-    **{role: headings.ROLES[role] for role in ("crop", "state")},
-    "district": f"{headings.ROLES['district']}|{headings.ROLES['district_code']}",
-    **{role: headings.ROLES[role] for role in ("season", "year")},
+    **{role: role for role in ("crop", "state", "district", "season", "year")},
     "model": "model",
     "temperature_c": f"temp(erature)?{CHANGE}(deg)?c?",
     "rain_pct": f"rain(fall)?{CHANGE}(pct|percent)?",
@@ -37,36 +35,34 @@ def read_scenarios(content: bytes, name: str) -> pd.DataFrame:
     A batch runs whole or not at all, so the first cell that cannot be read is an error that names its line.
     """
     for sheet in sheets.read(content, name):
-        for position, row in headings.top_rows(sheet):
+        for position, row in enumerate(headings.top_rows(sheet)):
             if sum(map(bool, map(_column_of, row))) >= min(2, len(row)):
                 return _scenarios(sheet, row, sheet.cells.iloc[position + 1 :])
-    raise InputError(f"{name} has no row of headings for scenarios ({', '.join(HEADINGS)}).", field="file")
+    raise InputError("scenario_table.no_headings", field="file", name=name, headings=list(HEADINGS))
 
 
 def _column_of(heading: str) -> str | None:
-    return next((column for column, pattern in HEADINGS.items() if re.fullmatch(pattern, key(heading))), None)
+    names = key(heading), (headings.role_of(heading) or "").removesuffix("_code")
+    return next((column for name in names for column, pattern in HEADINGS.items() if re.fullmatch(pattern, name)), None)
 
 
 def _scenarios(sheet: Sheet, titles: list[str], body: pd.DataFrame) -> pd.DataFrame:
     texts = _texts(titles, body)
     texts = texts[cells.joined([texts[column] for column in texts]).str.contains(r"[0-9A-Za-z]")]
     if texts.empty:
-        raise InputError("The table has headings but no scenario.", field="file")
+        raise InputError("scenario_table.empty", field="file")
     figures = {column: cells.without_unit(texts[column], column) for column in NUMBERS}
-    if (mark := cells.decimal_mark(pd.concat(figures.values()), sheet, Ledger())) is None:
-        raise InputError(
-            "A comma in a number could be a decimal mark or not; write decimals with a point.", field="file"
-        )
+    if (mark := cells.decimal_mark(pd.concat(figures.values()), sheet, Notes())) is None:
+        raise InputError("scenario_table.comma", field="file")
     rows = texts.mask(texts == "").assign(line=texts.index)
     for column, text in figures.items():
         rows[column] = cells.numbers(text, mark)
-        _refuse(rows[column].isna() & ~cells.is_missing(text), text, column, "is not a number")
+        _refuse(rows[column].isna() & ~cells.is_missing(text), text, column, "scenario_table.not_a_number")
         if column != "temperature_c" and cells.may_be_fractions(rows[column], sheet):
-            problem = "may be a cell formatted as a percentage; write 30 for 30%, as a plain number"
-            _refuse(rows[column].abs().between(0, 1, inclusive="right"), text, column, problem)
-    rows["months"] = _parsed(texts.months, _months, "object", "is not a list of months such as feb, mar")
+            _refuse(rows[column].abs().between(0, 1, inclusive="right"), text, column, "scenario_table.fraction")
+    rows["months"] = _parsed(texts.months, _months, "object", "scenario_table.not_months")
     for column in ("year", "weather_like"):
-        rows[column] = _parsed(texts[column], cells.crop_year, "Int64", "is not a crop year such as 2026-27")
+        rows[column] = _parsed(texts[column], cells.crop_year, "Int64", "scenario_table.not_a_year")
     return rows[COLUMNS].reset_index(drop=True)
 
 
@@ -75,13 +71,13 @@ def _texts(titles: list[str], body: pd.DataFrame) -> pd.DataFrame:
     texts = {}
     for position, title in enumerate(titles):
         if (column := _column_of(title)) in texts:
-            raise InputError(f"Two columns give the {column}; remove one.", field="file")
+            raise InputError("scenario_table.twin_columns", field="file", column=column)
         if column:
             texts[column] = body[position]
         elif not re.fullmatch(IGNORED, key(title)):
             raise unknown("column", title, {key(column): column for column in HEADINGS})
         elif not title and texts:
-            _refuse(body[position] != "", body[position], "file", "stands under no heading")
+            _refuse(body[position] != "", body[position], "file", "scenario_table.no_heading")
     return pd.DataFrame({column: texts.get(column, "") for column in HEADINGS}, index=body.index)
 
 
@@ -111,4 +107,4 @@ def _months(cell: str) -> tuple[str, ...] | None:
 def _refuse(failing: pd.Series, text: pd.Series, field: str, problem: str) -> None:
     if failing.any():
         line = failing.idxmax()
-        raise InputError(f"Line {line}: '{text[line][:40]}' {problem}.", field=field)
+        raise InputError(problem, field=field, line=line, cell=text[line][:40])

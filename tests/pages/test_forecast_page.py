@@ -37,8 +37,8 @@ def test_a_failed_download_is_a_sentence(open_app, tmp_path, monkeypatch):
 def test_a_past_state_season_is_set_against_the_ministrys_total(open_app, with_records):
     app = open_app(state="Maharashtra", crop="soybean", year=2015)
     forecaster = Forecaster.load()
-    rows = forecaster.backtest("soybean", state="Maharashtra").query("year == 2015").dropna()
-    assert f"forecast to yield {np.average(rows.yield_t_ha, weights=rows.observed_ha):.2f} t/ha" in app.words
+    rows = forecaster.backtest("soybean", state="Maharashtra").query("year == 2015")
+    assert f"forecast to yield {np.average(rows.yield_t_ha, weights=rows.area_ha):.2f} t/ha" in app.words
     assert f"Recorded {np.average(rows.observed_t_ha, weights=rows.observed_ha):.2f} t/ha" in app.words
 
 

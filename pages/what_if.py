@@ -66,5 +66,5 @@ with st.expander(say("shell.method")):
         if (share := price.share_of_priced_produce) < 1:
             rupees += " " + say("what_if_page.method_converted", product=selection.crop.product, share=f"{share:.0%}")
     else:
-        rupees = say("what_if_page.no_price", crop=selection.crop)
+        rupees = say("what_if_page.method_own_price")
     st.markdown(say("what_if_page.method", rupees=rupees, monsoon_pct_per_c=constants.MONSOON_PCT_PER_C))

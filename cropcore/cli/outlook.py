@@ -42,6 +42,8 @@ def outlook(
         note(sentence)
     for figure in outlook_text.figures(result, letterhead.unit):
         note(f"{figure.label}: {figure.value} {figure.unit} ({figure.note}).")
+    if result.price.inr_per_quintal is None:
+        note(outlook_text.price_line(result))
     if len(watched := result.watch_list().head(WATCHED)):
         chances = (f"{row.district} {wording.chance(row.loss_over_10_probability)}" for row in watched.itertuples())
         note(Message("commands.likeliest_losses", districts=", ".join(chances)))

@@ -25,8 +25,8 @@ language = ContextVar("language", default="en")
 
 def say(key: str, /, **facts: Any) -> str:
     """
-    >>> say("errors.unknown_choice", name="sqare", choices=["round", "flat", "square"])
-    "There is nothing called 'sqare'; choose round, flat or square."
+    >>> say("outlook.sum_of", count=123456)
+    'This is the sum of 1,23,456 districts.'
     """
     domain, _, name = key.partition(".")
     if " " in key:

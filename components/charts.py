@@ -68,7 +68,7 @@ def band(x: ArrayLike, lower: ArrayLike, upper: ArrayLike, name: str, colour: st
 
 def whiskers(middle: ArrayLike, lower: ArrayLike, upper: ArrayLike, colour: str) -> Spec:
     """For a trace's `error_y` or `error_x`."""
-    above, below = np.subtract(upper, middle), np.subtract(middle, lower)
+    above, below = np.asarray(upper) - np.asarray(middle), np.asarray(middle) - np.asarray(lower)
     return {"type": "data", "array": above, "arrayminus": below, "color": colour, "thickness": 2.5, "width": 7}
 
 

@@ -15,6 +15,7 @@ from cropcore.catalog import districts
 from cropcore.evidence import Evidence
 from cropcore.evidence.estimates import ADVANCE, FINAL, OFFICIAL_LEVEL_YEAR
 from cropcore.features import response, stress
+from cropcore.features.averages import TYPICAL_VOLATILITY
 from cropcore.features.effects import Effects
 from cropcore.features.history import Histories
 from cropcore.features.weather import Weather
@@ -33,6 +34,8 @@ MAX_DISTANCE, MAX_DISTANCE_OF_ESTIMATE = 0.4, 1.0
 # A large crop, and one whose yields have always swung, takes more of its state's change.
 BY_AREA, BY_VOLATILITY = 0.15, 0.4
 SENSITIVITY_LIMITS = (0.3, 1.6)
+MAX_YEARS_BEHIND = 3
+LEAST_SPREAD, TYPICAL_AREA_VOLATILITY = 0.1, 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,11 +102,9 @@ class Anchor:
         yield_t_ha = forecast_t_ha * np.exp(shift * self._sensitivity)
         if self.year >= OFFICIAL_LEVEL_YEAR:
             yield_t_ha *= np.exp(np.nan_to_num(state - _log(self._mean(yield_t_ha, area_ha))))[self.group]
-        # An estimate leaves the share of the error's variance that it does not pull.
-        spread = states.spread() * np.sqrt(1 - states.own_yield.weight * states.own_area.weight)
         # A state with no district on record is forecast without its weather.
         lead = np.nan_to_num(self._mean(lead, area_ha)).round(6)
-        found = StateForecasts(states.crop, states.state, lead, sown.states_ha, np.exp(state), spread, self.basis)
+        found = StateForecasts(states.crop, states.state, lead, sown.states_ha, np.exp(state), self._spread, self.basis)
         return yield_t_ha, found[np.isfinite(state) & (sown.states_ha > 0)]
 
     def mean_in_state(self, factor: Floats) -> Floats:
@@ -127,8 +128,19 @@ class Anchor:
 
     @cached_property
     def _is_up_to_date(self) -> Bools:
-        """Estimates that stop before the districts' records do are no guide."""
-        return self.year - self.states.years_behind >= np.nan_to_num(self.last_year)
+        """Estimates that stop before the districts' records do, or years ago where there are none, are no guide."""
+        return self.year - self.states.years_behind >= np.nan_to_num(self.last_year, nan=self.year - MAX_YEARS_BEHIND)
+
+    @cached_property
+    def _spread(self) -> Floats:
+        """A state without estimates is judged by how its districts' yields have swung together."""
+        swing = self._mean(self.history.feature("volatility_of_state"), self._usual_t)
+        of_districts = np.nan_to_num(swing, nan=TYPICAL_VOLATILITY) + TYPICAL_AREA_VOLATILITY
+        volatility = np.where(self._is_up_to_date, self.states.volatility(), of_districts)
+        years = np.where(self._is_up_to_date, self.states.years_behind, self.year - self.last_year)
+        # Errors add up from year to year, and an estimate leaves the share of their variance that it does not pull.
+        unknown = np.nan_to_num(years, nan=1) * (1 - self.states.own_yield.weight * self.states.own_area.weight)
+        return (volatility + LEAST_SPREAD) * np.sqrt(unknown)
 
     @cached_property
     def _at_last_record(self) -> tuple[Floats, Floats]:

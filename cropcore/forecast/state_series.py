@@ -26,7 +26,6 @@ AREA_REVERSION, AREA_TREND, AREA_WEATHER = 0.25, 0.45, 0.3
 MAX_AREA_TREND = 0.1
 # How far an advance estimate pulls. A yield that only repeats last year's says nothing of the season.
 ADVANCE_YIELD_WEIGHT, REPEATED_YIELD_WEIGHT, ADVANCE_AREA_WEIGHT = 0.7, 0.5, 0.9
-LEAST_SPREAD = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,10 +107,9 @@ class StateSeries(Rows):
         yields, areas = (np.where(known, past, np.nan) for past in (self.past_yields, self.past_areas))
         return _level(yields), latest_first(areas)[:, 0]
 
-    def spread(self) -> Floats:
-        """The size of error to expect in production, up to a factor that is calibrated. Errors add up year by year."""
-        years = np.sqrt(np.minimum(self.years_behind, YEARS))
-        return (volatility(self.past_yields) + volatility(self.past_areas) + LEAST_SPREAD) * years
+    def volatility(self) -> Floats:
+        """The yield's and the area's together."""
+        return volatility(self.past_yields) + volatility(self.past_areas)
 
 
 def _settled(past: Estimated, expect: Callable[[Floats], Floats]) -> Floats:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from io import StringIO
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ import pytest
 
 from cropcore import Forecaster
 from cropcore.catalog import calendars, crops
+from cropcore.cli import main
 from cropcore.evidence.records import Checks
 from cropcore.training import backtest, writing
 from cropcore.training.folds import Folds
@@ -111,3 +113,23 @@ def test_a_live_forecast_is_what_the_next_years_backtest_says_it_was(evidence, t
         tested = tested.set_index("district_code")
         columns = ["yield_t_ha", "lower_t_ha", "upper_t_ha", *["area_ha"] * (gap > 1)]
         pd.testing.assert_frame_equal(live[columns], tested.loc[live.index, columns], rtol=2e-3)
+
+
+def test_the_states_backtest_knows_nothing_of_its_year_and_the_command_prints_it(evidence, tmp_path, capsys):
+    def printed(known, *options):
+        out = tmp_path / str(id(known)) / "out"
+        if not out.exists():
+            folds = Folds(Seasons(known, [WHEAT]), out.parent)
+            folds.run(names := ["linear", "mean5", "trend"])
+            writing.write(folds, names, writing.Provenance(Checks(), {}, (), ""), out)
+        assert main(["backtest", "--bundle", str(out), *options]) == 0
+        return pd.read_csv(StringIO(capsys.readouterr().out)).query("year == @YEAR").reset_index(drop=True)
+
+    changed = scrambled(evidence, 3, 0)
+    states = printed(evidence, "--states")
+    pd.testing.assert_frame_equal(states, printed(changed, "--states"))
+    final = evidence.estimates.query("year == @YEAR").iloc[0]
+    assert states[["model", "state", "crop"]].to_numpy().tolist() == [["linear", "Uttar Pradesh", "wheat"]]
+    assert states.production_t.item() == pytest.approx(final.area_ha * final.yield_t_ha, rel=0.1)
+    knowing = [printed(each, "--gap", "3", "--with-estimate").yield_t_ha for each in (evidence, changed)]
+    assert (knowing[0] != knowing[1]).mean() > 0.9

@@ -52,7 +52,12 @@ def test_a_cell_formatted_as_a_percentage_is_not_taken_for_a_tiny_change(workboo
 
 def test_the_templates_are_understood(plain_climate):
     assert len(readers.read_scenarios((TEMPLATES / "scenarios.csv").read_bytes(), "file")) == 4
-    for kind, blank, figures in (("yields", b",,\n", b",1000,4\n"), ("weather", b",,,,,\n", b",100,24,,,0.5\n")):
+    for kind, blank, figures in (
+        ("yields", b",,\n", b",1000,4\n"),
+        ("areas", b",\n", b",1000\n"),
+        ("estimates", b",,\n", b",1000,4\n"),
+        ("weather", b",,,,,\n", b",100,24,,,0.5\n"),
+    ):
         content = (TEMPLATES / f"{kind}.csv").read_text().encode().replace(blank, figures)
         reading = readers.read(content, "file", lambda: plain_climate)
         assert (reading.kind, len(reading.rows), reading.questions) == (kind, 3, ())

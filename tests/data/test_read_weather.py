@@ -145,6 +145,10 @@ def test_printed_weather_reads_back(read, plain_climate):
             "District,Month,Normal rain (1971-2020),Rain 2024 (mm),Rain 2025 (mm)\nLatur,July,100,80,150",
             {"2024-07": -20, "2025-07": 50},
         ),
+        ("District,Year,Month,Date,Rain (mm),Normal\nLatur,2025,July,3,3,6", {"03 Jul-03 Jul": -50}),
+        ("District,Year,Month,Week,Rain (mm)\nLatur,2025,July,2,30", {}),
+        ("District,Year,Annual rain (mm)\nLatur,2024-25,900", {}),
+        ("Rainfall in mm/day, 2025\nDistrict,Jun,Sep\nLatur,5,5", {"2025-06": -25, "2025-09": -25}),
         ("District,Month,Precipitation (mm/day)\nLatur,2025-06,5", {"2025-06": -25}),
         ("District,Month,Rain,Unit\nLatur,2025-06,10,cm\nLatur,2025-07,100,mm", {"2025-06": -50, "2025-07": -50}),
         ("District,Month,rain_mm_anomaly_pct\nLatur,2025-06,-30", {"2025-06": -30}),
@@ -237,6 +241,7 @@ def test_a_bad_cell_spoils_only_itself_and_unused_columns_are_named(read):
         ("District,Month,Rain (mm)\nLatur,July,5", "no year"),
         ("District,Month,Normal rain (mm)\nLatur,2025-07,5", "only normals"),
         ("State,Month,Rain (mm)\nGoa,2025-07,5\nBihar,2025-07,5", "by state"),
+        ("District,Time,Rain (mm)" + "".join(f"\nLatur,2025-07-14T0{hour}:00,0" for hour in range(3)), "hours"),
         ("District,Month,Humidity\nLatur,2025-07,5", "no column of rain"),
     ],
 )

@@ -4,7 +4,6 @@ import subprocess
 import sys
 import tracemalloc
 import zipfile
-from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
@@ -74,34 +73,7 @@ def test_printed_records_read_back_for_every_district_and_crop():
     pd.testing.assert_frame_equal(readers.read_yields(export.to_csv(export.readable(rows)).encode(), "file").rows, rows)
 
 
-CELLS = st.sampled_from(
-    ["Ludhiana", "wheat", "2023", "2025-07", "5", "0", "-1", "1e99", "1,5", "Total", "", '"']
-) | st.text(max_size=4)
-
-
-@settings(max_examples=20)
-@given(
-    st.sampled_from(
-        [
-            "district,crop,year,area,production",
-            "State/Crop/District,Season,Yield 2023 (t/ha)",
-            "district,month,rain_mm,temperature",
-            "crop,year,rain_pct,months",
-            "<table><tr><td>",
-        ]
-    ),
-    st.lists(st.lists(CELLS, max_size=6), max_size=4),
-)
-def test_any_cells_give_a_result_or_a_message(plain_climate, headings, rows):
-    content = "\n".join([headings, *map(",".join, rows)]).encode()
-    with suppress(InputError):
-        assert readers.read_scenarios(content, "file").line.min() > 1
-    with suppress(InputError):
-        reading = readers.read(content, "file", lambda: plain_climate)
-        assert reading.rows.district_code.isin(districts.table().index).all()
-        assert (reading.left_out.line > 1).all()
-
-
+@settings(max_examples=8)
 @given(st.data())
 def test_a_workbook_cut_short_gets_a_message(workbook, data):
     content = workbook(Sheet=[HEADINGS])

@@ -72,8 +72,8 @@ def test_an_assumed_unit_can_be_overruled_and_yields_wait_for_the_records(open_a
     content = b"State,District,Crop,Crop_Year,Season,Area,Production\nPunjab,Ludhiana,Wheat,2024,Rabi,1000,2000\n"
     app = upload(open_app("data", view="own", model="linear"), "ministry.csv", content)
     assert app.dataframe[0].value.yield_t_ha[0] == 2
-    assert answer(app, Area="acres").dataframe[0].value.yield_t_ha[0] == pytest.approx(4.942, abs=1e-3)
-    assert answer(app, Area="hectares").dataframe[0].value.yield_t_ha[0] == 2
+    assert answer(app, area="acres").dataframe[0].value.yield_t_ha[0] == pytest.approx(4.942, abs=1e-3)
+    assert answer(app, area="hectares").dataframe[0].value.yield_t_ha[0] == 2
     assert "Download the ministry's yield records to add these yields" in app.words
     assert "has no row of headings" in upload(app, "notes.csv", b"some,notes\n1,2\n").words
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import PurePath
 
 import pandas as pd
@@ -111,6 +111,7 @@ class Table:
                 notes.name("reading.unused_columns", Message("reading.quoted", text=self.heading(column)))
 
 
+@lru_cache(maxsize=4096)
 def role_of(heading: str) -> str | None:
     plain = " ".join(re.sub(FILLER, "", cells.words(re.sub(r"(?i)\(.*(?:yy|dd).*\)", "", heading))).split())
     return next((role for role, pattern in ROLES.items() if re.fullmatch(pattern, plain)), None)

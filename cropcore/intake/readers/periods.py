@@ -26,6 +26,7 @@ MONTH = (
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])\.?"
 )
 NUMERIC_DATE = r"(?<!\d)(?P<first>\d\d?)[-/. ](?P<second>\d\d?)[-/. ](?P<third>\d{4}|\d\d)(?!\d)"
+SPLIT_YEAR = r"\d{4}\s*[-–—/_ ]\s*\d"
 POINT = re.compile(
     r"(?<!\d)(?P<iso_year>\d{4})[-/. ](?P<iso_month>\d\d?)[-/. ](?P<iso_day>\d\d?)(?!\d)"
     rf"|{NUMERIC_DATE}"
@@ -49,6 +50,9 @@ class Convention:
     window: Sequence[int] = ()
 
 
+INDIAN = Convention()
+
+
 def names_period(text: str) -> bool:
     return bool(POINT.search(_plain(text)))
 
@@ -59,7 +63,7 @@ def without_period(text: str) -> str:
     )
 
 
-def span(text: str, year: str = "", convention: Convention = Convention()) -> Span | None:
+def span(text: str, year: str = "", convention: Convention = INDIAN) -> Span | None:
     """`year` serves where `text` has none.
 
     >>> [str(span(text, "2026")[1]) for text in ("Jul-25", "7", "1-15 July", "01/06/26 to 07/08/26", "SW monsoon")]
@@ -86,7 +90,9 @@ def span(text: str, year: str = "", convention: Convention = Convention()) -> Sp
         )
     except ValueError:
         return None
-    return (start, end) if start <= end <= start + timedelta(366) - timedelta(1) else None
+    # Offices start a year such as 2025-26 in April, June or July.
+    is_unclear = (end - start).days >= 364 and first_month == 1 and bool(re.search(SPLIT_YEAR, year))
+    return (start, end) if 0 <= (end - start).days < 366 and not is_unclear else None
 
 
 def standard_week(number: int, year: int) -> Span:
@@ -147,6 +153,6 @@ def _year_of(month: int, points: int, year: str, convention: Convention) -> int:
         return FIRST_YEAR + min(int(number) for number in convention.window[:12] if number % 12 == month - 1) // 12
     if (start := cells.crop_year(year)) is None:
         raise ValueError(year)
-    is_split = bool(re.search(r"\d{4}\s*[-–—/_ ]\s*\d", year))
+    is_split = bool(re.search(SPLIT_YEAR, year))
     # The monsoon that opens a crop year starts in June.
     return start + (is_split and month < min(convention.first_month, JULY if points == 2 else 12))

@@ -34,7 +34,7 @@ def named_in[Found](captions: list[str], match: Callable[[str], Found | None]) -
             matches = ((count, match(" ".join(words[:count]))) for count in range(MAX_NAME_WORDS, 0, -1))
             count, thing = next((pair for pair in matches if pair[1]), (1, None))
             words = words[count:]
-            found |= {thing} - {None}
+            found |= {thing} if thing else set()
         if found:
             return found.pop() if len(found) == 1 else None
     return None

@@ -17,7 +17,8 @@ from cropcore.intake.readers.headings import Table
 from cropcore.intake.readers.reading import SOURCE, Notes, Reading
 from cropcore.intake.readers.weather import amounts, columns, sums
 from cropcore.intake.readers.weather.columns import DATE, RUNNING, Block, Column
-from cropcore.intake.readers.weather.dating import Dating, days_in, is_whole_month
+from cropcore.intake.readers.weather.dating import Dating
+from cropcore.intake.readers.weather.spans import days_in, is_whole_month, month_numbers
 from cropcore.intake.readers.weather.sums import PERIOD
 from cropcore.messages import Message
 
@@ -65,7 +66,7 @@ def read(
     sums.note_other_periods(rows, notes)
     is_month = is_whole_month(rows)
     rows = rows.assign(
-        month=sums.month_numbers(rows.start).where(is_month),
+        month=month_numbers(rows.start).where(is_month),
         start=rows.start.mask(is_month),
         end=rows.end.mask(is_month),
         rain_pct=rows.rain_pct.clip(variables.RAIN.low, variables.RAIN.high),
@@ -190,7 +191,7 @@ def _in_time(rows: pd.DataFrame, window: Sequence[int], notes: Notes) -> pd.Data
     rows = notes.drop(rows, rows.start.isna() | rows.end.isna(), reason)
     rows = notes.drop(rows, rows.start.dt.year < FIRST_YEAR, "left_out.before_weather")
     # The rain of a part month would count as a drought.
-    is_open = (rows.end > pd.Timestamp(date.today())) & ~sums.month_numbers(rows.end).isin(window)
+    is_open = (rows.end > pd.Timestamp(date.today())) & ~month_numbers(rows.end).isin(window)
     return notes.drop(rows, is_open, "left_out.not_over")
 
 

@@ -37,6 +37,8 @@ BARE = (
     rf"|value|date|\d+|{WIDER}|{'|'.join(SCOPES.values())})\b ?)*"
 )
 DEPARTURE = "departure|anomaly"
+# What a heading that is only a period takes from the title.
+FROM_TITLE = rf"\b(?:{DEPARTURE}|percent(?: of)?|normal|mean|max|min|cumulative|per day|mm|cm|inches)\b"
 DATE = "date"
 
 
@@ -108,12 +110,12 @@ def _column(position: int, heading: str, caption: str, before: Column | None) ->
     if not variable:
         if not re.fullmatch(BARE, words) or not (when or has(words, f"actual|normal|{DEPARTURE}|mm|date|max|min")):
             return None
-        variable = _variable(caption) or "rain"
+        variable = "rain" if has(caption, VARIABLES["rain"]) else _variable(caption) or "rain"
         if when and not has(words, f"actual|normal|{DEPARTURE}|date"):
-            words = re.sub(r"\b(?:month|day|week|season|taluka|actual and normal)\b", "", f"{words} {caption}")
-            words = " ".join(re.findall(rf"\b(?:{DEPARTURE}|percent|of|normal|mean|max|min|per|mm|cm|inches)\b", words))
-        elif before and not has(words, "mm"):
+            words = " ".join(re.findall(FROM_TITLE, f"{words} {caption}".replace("actual and normal", "")))
+        elif before:
             variable = before.variable
+        variable = "rain" if has(words, "mm|percent") and variable != "humidity" else variable
     unit = unit_in(words, variable) or (unit_in(caption, variable) if not has(words, DEPARTURE) else "")
     scope = next((scope for scope, pattern in SCOPES.items() if has(words.replace("per day", ""), pattern)), "")
     return Column(position, heading, variable, _quantity(variable, words), unit, scope, when, words)

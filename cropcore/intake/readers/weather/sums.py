@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from cropcore.catalog.dates import FIRST_YEAR
+from cropcore.catalog.dates import month_number
 from cropcore.intake import limits
 from cropcore.intake.readers.reading import Notes
-from cropcore.intake.readers.weather.dating import ONE_DAY, days_in, is_whole_month
+from cropcore.intake.readers.weather.spans import ONE_DAY, days_in, first_of_month, is_whole_month
 from cropcore.messages import Message
 
 PERIOD = ["district_code", "start", "end"]
@@ -37,11 +37,7 @@ def ratios(pieces: pd.DataFrame, name: str, notes: Notes) -> pd.Series:
 def by_month(rows: pd.DataFrame) -> pd.DataFrame:
     """Each row as the whole month that its middle day falls in."""
     middle = rows.start + (days_in(rows) - 1) // 2 * ONE_DAY
-    return rows.assign(start=_first_of_month(middle), end=middle + pd.offsets.MonthEnd(0))
-
-
-def month_numbers(days: pd.Series) -> pd.Series:
-    return (days.dt.year - FIRST_YEAR) * 12 + days.dt.month - 1
+    return rows.assign(start=first_of_month(middle), end=middle + pd.offsets.MonthEnd(0))
 
 
 def note_other_periods(rows: pd.DataFrame, notes: Notes) -> None:
@@ -54,7 +50,7 @@ def note_other_periods(rows: pd.DataFrame, notes: Notes) -> None:
         )
     days = _days(others[is_short].assign(total=0, weight=0), "")
     for first, count in days.groupby(["first", "district_code"]).size().groupby("first").max().items():
-        month = (first.year - FIRST_YEAR) * 12 + first.month - 1
+        month = month_number(first.year, first.month)
         notes.name(
             "reading.part_months", Message("reading.part_month", month=month, seen=count, days=first.days_in_month)
         )
@@ -71,11 +67,7 @@ def _days(pieces: pd.DataFrame, name: str) -> pd.DataFrame:
     is_told = days.groupby(["district_code", "day"]).length.transform("min") < days.length
     days = days[~is_told.groupby(days.piece).transform("all").astype(bool)]
     days = days.sort_values(["district_code", "day", "length"]).drop_duplicates(["district_code", "day"], keep="last")
-    return days.assign(first=_first_of_month(days.day))
-
-
-def _first_of_month(days: pd.Series) -> pd.Series:
-    return days - (days.dt.day - 1) * ONE_DAY
+    return days.assign(first=first_of_month(days.day))
 
 
 def _index(rows: pd.DataFrame, day: str) -> pd.MultiIndex:

@@ -15,7 +15,7 @@ from cropcore.intake.kinds import INDIA
 from cropcore.intake.readers import cells, places, weather
 from cropcore.intake.readers.headings import Table
 from cropcore.intake.readers.reading import Notes, Reading
-from cropcore.intake.readers.yields import doubts, figures, icrisat, layouts, produce, seasons
+from cropcore.intake.readers.yields import blocks, captions, doubts, figures, icrisat, layouts, produce, seasons
 from cropcore.messages import Message
 
 DISTRICT_ROLES = frozenset({"district", "district_code", "outline", "taluka"})
@@ -24,14 +24,14 @@ STATUSES = frozendict({ADVANCE: "advance|adv|ae|provisional", FINAL: "final"})
 
 def is_table(table: Table) -> bool:
     """A table of weather may give each district's area too."""
-    blocks = layouts.blocks_of(layouts.widened(table))
-    if any(block.columns.keys() != {"area"} or block.crop for block in blocks):
+    found = blocks.blocks_of(layouts.widened(table))
+    if any(block.columns.keys() != {"area"} or block.crop for block in found):
         return "month" not in table.roles or "crop" in table.roles
-    return bool(blocks) and ("crop" in table.roles or not weather.is_table(table))
+    return bool(found) and ("crop" in table.roles or not weather.is_table(table))
 
 
 def read(tables: list[Table], notes: Notes, ministry: pd.DataFrame | None) -> Reading:
-    by_district = [table for table in tables if table.roles.keys() & DISTRICT_ROLES]
+    by_district = [table for table in tables if table.roles.keys() & DISTRICT_ROLES or notes.answer("district")]
     for table in (table for table in tables if by_district and table not in by_district):
         notes.name("reading.unused_sheets", table.sheet.name)
     parts = [_figures(table, bool(by_district), notes) for table in by_district or tables]
@@ -56,43 +56,18 @@ def read(tables: list[Table], notes: Notes, ministry: pd.DataFrame | None) -> Re
 
 def _figures(table: Table, by_district: bool, notes: Notes) -> tuple[pd.DataFrame, str]:
     rows, layout = layouts.unfold(layouts.widened(table), notes)
-    rows = _with_crops_and_years(_with_captions(rows, table, notes), notes)
+    rows = _with_crops_and_years(captions.completed(rows, table, by_district, notes), notes)
     if not by_district:
         rows = places.with_states(rows.drop(columns="district_code"), notes)
         rows["status"] = rows.status.mask(rows.status == "", table.title)
     elif table.roles.keys() & DISTRICT_ROLES == {"taluka"} and not notes.answer("district"):
         raise InputError("files.no_district", field="file")
     else:
-        rows = places.with_codes(
-            rows.assign(district=rows.district.replace("", notes.answer("district") or "")), table, notes
-        )
+        name, _, state = (notes.answer("district") or "").partition(" in ")
+        rows = rows.assign(district=rows.district.replace("", name), state=rows.state.replace("", state))
+        rows = places.with_codes(rows, table, notes)
     rows = figures.convert(rows, layout, table.sheet, notes)
     return rows.drop(columns=rows.filter(regex="_unit$|^(?:area|production|yield)$").columns), layout
-
-
-def _with_captions(rows: pd.DataFrame, table: Table, notes: Notes) -> pd.DataFrame:
-    """What no column or heading gives comes from the title, the sheet's or file's name, or the user."""
-    finders = {
-        "crop": lambda captions: places.named_in(captions, produce.name_of),
-        "year": lambda captions: next(filter(None, map(cells.only_year, captions)), ""),
-        "season": lambda captions: next(filter(None, map(produce.season_in, captions)), ""),
-        "state": lambda captions: places.named_in(captions, places.state_or_india),
-    }
-    for role, find in finders.items():
-        is_implied = role == "state" and table.roles.keys() & DISTRICT_ROLES
-        if role in table.roles or is_implied or (rows[role] != "").any() or rows.empty:
-            continue
-        if not (text := notes.answer(role)) and (text := find(table.captions)):
-            notes.name("reading.from_captions", text)
-        elif not text and role != "season":
-            notes.ask(role, Message(f"questions.which_{role}"))
-            rows = notes.drop(rows, True, "left_out.open_question") if role == "state" else rows
-        rows = rows.assign(**{role: pd.Series(text or "", index=rows.index, dtype="str")})
-    return notes.drop(
-        rows,
-        bool(notes.questions.keys() & {"crop", "year"}) & ((rows.crop == "") | (rows.year == "")),
-        "left_out.open_question",
-    )
 
 
 def _with_crops_and_years(rows: pd.DataFrame, notes: Notes) -> pd.DataFrame:

@@ -4,8 +4,7 @@ The layouts differ only in whether crop, season and year stand in a column, in t
 in the title.
 """
 
-import re
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -17,64 +16,15 @@ from cropcore.intake import limits
 from cropcore.intake.readers import cells, places
 from cropcore.intake.readers.headings import Table
 from cropcore.intake.readers.reading import SOURCE, Notes
-from cropcore.intake.readers.yields import produce, units
+from cropcore.intake.readers.yields import units
+from cropcore.intake.readers.yields.blocks import Block, blocks_of
 from cropcore.intake.readers.yields.units import MEASURES
 
-MEASURE = rf"\b(?:{'|'.join(MEASURES)})\b"
-# Words that may stand beside a measure without naming a crop.
-FILLER = r"\b(?:sown|sowing|harvested|cropped|covered|coverage|crop|total|mean|actual|estimated|under|of|during|for)\b"
-# Words that make a column something else than the crop's own figure.
-OTHER = (
-    r"normal|target|\w*irrigat\w*|rainfed|insured|percent|share|anomaly|departure|growth|gap|previous|last|corresponding"
-    r"|threshold|affected|damaged|hyv|rank|code|value|cost|increase|decrease"
-)
 KEPT = [*SOURCE, "state", "district", "district_code", "taluka", "crop", "season", "year", "status"]
 
 YEARS_ACROSS, CROPS_ACROSS = "reading.layout_years_across", "reading.layout_crops_across"
 ICRISAT, UPAG = "reading.layout_icrisat", "reading.layout_upag"
 LONG_FORM, PLAIN = "reading.layout_long_form", "reading.layout_plain"
-
-
-@dataclass
-class Block:
-    """The columns of measures that share a crop, season and year; each of those is blank if the rows give it."""
-
-    crop: str
-    season: str
-    year: str
-    columns: dict[str, int] = field(default_factory=dict)
-    units: dict[str, str] = field(default_factory=dict)
-
-
-def blocks_of(table: Table) -> list[Block]:
-    """Those that give a yield or an area."""
-    blocks: dict[tuple[str, str, str], Block] = {}
-    remarks: dict[int, str] = {}
-    titled = set(re.findall(MEASURE, cells.words(table.title)))
-    for column, stack in table.stacks.items():
-        if not (found := _meaning(stack, titled.copy().pop() if len(titled) == 1 else "")):
-            continue
-        measure, unit, remarks[column], crop, season, year = found
-        if crop and table.roles.keys() & {"crop", "outline"}:
-            continue  # such as "Orchard area"
-        block = blocks.setdefault((crop, season, year), Block(crop, season, year))
-        if (rival := block.columns.get(measure)) is not None:
-            if table.heading(rival) == table.heading(column):
-                raise InputError("files.twin_columns", field="file", heading=table.heading(column))
-            # Of two columns for one measure, the one with a known unit and the fewest other words is meant.
-            rank = [
-                (not units.size(measure, u), len(remarks[c]))
-                for u, c in ((block.units[measure], rival), (unit, column))
-            ]
-            if rank[0] <= rank[1]:
-                continue
-        block.columns[measure], block.units[measure] = column, unit or units.stated(measure, table.title)
-    # ICRISAT's SORGHUM is its KHARIF SORGHUM and RABI SORGHUM together.
-    by_season = {(block.crop, block.year) for block in blocks.values() if block.season}
-    for block in blocks.values():
-        if not block.season and (block.crop, block.year) in by_season:
-            block.season = produce.TOTAL
-    return list(blocks.values())
 
 
 def widened(table: Table) -> Table:
@@ -98,14 +48,8 @@ def widened(table: Table) -> Table:
         if "unit" in table.roles:
             roles[f"{name}_unit"] = grid.shape[1]
             grid[grid.shape[1]] = own[table.roles["unit"]]
-    headings = pd.DataFrame(
-        [
-            sorted(
-                [*roles, *(stack[0] for stack in stacks.values())],
-                key=({v[0]: k for k, v in stacks.items()} | roles).__getitem__,
-            )
-        ]
-    )
+    names = {column: role for role, column in roles.items()} | {column: stack[0] for column, stack in stacks.items()}
+    headings = pd.DataFrame([names], columns=grid.columns)
     sheet = replace(table.sheet, cells=pd.concat([headings, grid.fillna("")]).astype("str"))
     return Table(sheet, table.title, roles, stacks, top=0, depth=1)
 
@@ -160,49 +104,6 @@ def _unit_in(texts: pd.Series, measure: str) -> pd.Series:
         return units.stated(measure, text) or text * cells.has(cells.words(text), measure)
 
     return cells.by_value(texts, unit)
-
-
-def _meaning(stack: list[str], titled: str) -> tuple[str, str, str, str, str, str] | None:
-    """The measure, unit, other words, crop, season and year that the headings over a column name.
-
-    A heading that is only a crop or a year is of the `titled` measure.
-    """
-    year = next((found[0] for text in stack if (found := cells.YEAR.search(text))), "")
-    texts = [cells.YEAR.sub(" ", text) for text in stack]
-    at = max((level for level, text in enumerate(texts) if re.search(MEASURE, cells.words(text))), default=None)
-    measure, unit, remark = titled, "", ""
-    if at is not None:
-        words = cells.words(texts[at])
-        if len(set(re.findall(MEASURE, words))) > 1 or cells.has(words, OTHER):
-            return None
-        before, measure, after = re.split(f"({MEASURE})", words, maxsplit=1)
-        after = " ".join(re.sub(FILLER, " ", after).split())
-        season = produce.season_in(after)
-        unit, remark = units.split(measure, after.replace(season, "").strip())
-        # As in "Area under wheat".
-        named = next((each for each in (remark, unit) if each and produce.crop(each)), "")
-        unit, remark = unit * (unit != named), remark * (remark != named)
-        texts[at : at + 1] = [re.sub(FILLER, " ", before), season, named]
-    crop = season = ""
-    for text in (" ".join(text.replace("_", " ").split()).strip(" -:") for text in texts):
-        if not key(text) or (at is not None and re.search(MEASURE, cells.words(text))):
-            continue
-        if measure and units.size(measure, text):
-            unit = unit or text.strip("()[]")
-        elif produce.label(text):
-            season = text
-        elif cells.has(cells.words(text), OTHER):
-            return None
-        elif not produce.crop(crop):
-            season = produce.season_in(text) or season
-            crop = text if _is_whole_name(text) else " ".join(cells.words(text).replace(season, "").split())
-    if not measure or (at is None and not (produce.crop(crop) or (not crop and (year or season)))):
-        return None
-    return measure, unit, remark, crop, season, year
-
-
-def _is_whole_name(text: str) -> bool:
-    return not produce.season_in(text) or cells.has(cells.words(text), "other")
 
 
 def _usable(blocks: list[Block], table: Table) -> list[Block]:

@@ -110,7 +110,11 @@ def choices() -> Choices:
 def predict(chosen: Selection | None = None, **changes: Any) -> Forecast:
     """The forecast of a selection, by default the visitor's, under their scenario. `changes` override any option."""
     options: dict[str, Any] = (chosen or selection()).options | {"scenario": scenario(), "as_of": as_of()}
-    return forecaster().predict(**options | changes)
+    options |= changes
+    if (asked := options["scenario"]) and asked.observed:
+        # Months typed for another crop or year are kept for when the visitor goes back to it.
+        options["scenario"] = asked.reported_in(forecaster().query(**options | {"scenario": None}).months)
+    return forecaster().predict(**options)
 
 
 def reset() -> None:

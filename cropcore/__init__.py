@@ -16,7 +16,7 @@ lazy from cropcore.analysis.summary import Summary
 lazy from cropcore.analysis.track_record import Score, TrackRecord
 lazy from cropcore.errors import CropcoreError, InputError, RecordsNeededError
 lazy from cropcore.features.scenario import ObservedMonth, Scenario
-lazy from cropcore.forecast.batch import CaseError
+lazy from cropcore.forecast.batch import Batch, CaseError
 lazy from cropcore.forecast.query import Options, Query
 lazy from cropcore.forecast.result import Forecast
 lazy from cropcore.forecaster import Forecaster, constants
@@ -33,8 +33,8 @@ lazy from cropcore.sources.web import FetchError
 
 __version__ = "0.2.0"
 __all__ = [
-    "MODELS", "Accuracy", "Additions", "Attention", "CaseError", "Choices", "Cover", "Coverage", "CropcoreError",
-    "Edge", "Explanation", "FetchError", "Forecast", "Forecaster", "FuzzyVariable", "Impact", "InputError",
+    "MODELS", "Accuracy", "Additions", "Attention", "Batch", "CaseError", "Choices", "Cover", "Coverage",
+    "CropcoreError", "Edge", "Explanation", "FetchError", "Forecast", "Forecaster", "FuzzyVariable", "Impact", "InputError",
     "Letterhead", "Lever", "Message", "ObservedMonth", "Options", "Outlook", "Query", "Question", "Rainfall",
     "Reading", "Reasoning", "RecordsNeededError", "RuleBase", "Scenario", "Score", "Summary", "Term", "TrackRecord",
     "constants",

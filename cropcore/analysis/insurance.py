@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,6 +12,7 @@ import pandas as pd
 from cropcore.arrays import Floats
 from cropcore.catalog import districts
 from cropcore.catalog.dates import year_label
+from cropcore.catalog.units import as_number
 from cropcore.errors import InputError
 from cropcore.evidence import Evidence
 from cropcore.evidence.records import of_crop
@@ -120,6 +121,7 @@ class Cover:
         """The threshold is as notified, or from seven yields, or else from the records before the season."""
         if forecast.query.district is None:
             raise InputError("insurance.needs_district", field="district")
+        indemnity_pct, sum_insured_inr = as_number(indemnity_pct), as_number(sum_insured_inr)
         check_indemnity(indemnity_pct)
         if not 0 < sum_insured_inr <= MAX_SUM_INSURED_INR:
             raise InputError("insurance.sum_out_of_range", field="sum_insured")
@@ -129,6 +131,8 @@ class Cover:
             notified_t_ha = _in_t_ha([threshold_kg_ha], forecast, "threshold")[0]
             threshold = Threshold(float(notified_t_ha), indemnity_pct, NOTIFIED, pd.Series(dtype=float))
         elif yields_kg_ha is not None:
+            if isinstance(yields_kg_ha, str | bytes) or not isinstance(yields_kg_ha, Collection):
+                yields_kg_ha = parse_yields(str(yields_kg_ha))
             if len(yields_kg_ha) != YEARS:
                 raise InputError("insurance.wrong_count", field="yields", years=YEARS, found=len(yields_kg_ha))
             labels = [f"Year {n}" for n in range(1, YEARS + 1)]
@@ -193,7 +197,8 @@ class Cover:
 
 
 def _in_t_ha(kg_ha: Sequence[float], forecast: Forecast, field: str) -> Floats:
-    values, crop, subject = np.asarray(kg_ha, dtype=float), forecast.query.crop, Message(f"insurance.{field}")
+    values = np.array([as_number(each) for each in kg_ha])
+    crop, subject = forecast.query.crop, Message(f"insurance.{field}")
     if not ((values >= 0) & (values <= MAX_KG_HA)).all():
         raise InputError("insurance.out_of_range", field=field, subject=subject, limit=MAX_KG_HA)
     if values.max() < KG_PER_TONNE * crop.floor_t_ha:

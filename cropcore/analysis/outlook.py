@@ -11,6 +11,7 @@ import pandas as pd
 from cropcore.arrays import Bools, Floats
 from cropcore.catalog import districts, prices
 from cropcore.catalog.prices import Price
+from cropcore.catalog.units import as_number
 from cropcore.errors import InputError
 from cropcore.forecast.bundle import Bundle
 from cropcore.forecast.engine import Engine
@@ -19,8 +20,7 @@ from cropcore.forecast.result import Forecast
 LOSSES_PCT = (10, 33, 50)
 # A little more than Kachchh, the largest district.
 MAX_AREA_HA = 5_000_000
-MAX_INR_PER_QUINTAL = 1_000_000
-type Areas = Mapping[Any, float]
+type Areas = Mapping[Any, float | str]
 
 
 def loss_column(loss_pct: int) -> str:
@@ -43,9 +43,9 @@ class Outlook:
     ) -> Outlook:
         """`areas_ha` is by district name or code. The price is the support price unless one is given."""
         query = forecast.query
-        if inr_per_quintal is not None and inr_per_quintal > MAX_INR_PER_QUINTAL:
-            raise InputError("outlook.price_too_high", field="price", limit=MAX_INR_PER_QUINTAL)
-        edited_ha = dict(_checked_area(forecast, name, area_ha) for name, area_ha in (areas_ha or {}).items())
+        if not isinstance(areas_ha := {} if areas_ha is None else areas_ha, Mapping | pd.Series):
+            raise InputError("outlook.areas_by_district", field="area")
+        edited_ha = dict(_checked_area(forecast, name, area_ha) for name, area_ha in areas_ha.items())
         price = prices.find(query.crop, query.year, inr_per_quintal)
         return cls(forecast, edited_ha, price, engine.bundle, len(engine.additions.items))
 
@@ -139,10 +139,12 @@ def _change_pct(value: Any, reference: Any) -> Any:
     return 100 * (value / reference - 1)
 
 
-def _checked_area(forecast: Forecast, name: str | int, area_ha: float) -> tuple[int, float]:
+def _checked_area(forecast: Forecast, name: str | int, typed: float | str) -> tuple[int, float]:
     query, district = forecast.query, districts.find(name, forecast.query.state)
     if district.code not in forecast.places.district_code.to_numpy():
         raise InputError("outlook.district_absent", field="area", district=district.name, crop=query.crop)
+    if np.isnan(area_ha := as_number(typed)):
+        raise InputError("outlook.area_not_a_number", field="area", district=district.name, text=str(typed)[:40])
     if not 0 <= area_ha <= MAX_AREA_HA:
         raise InputError("outlook.area_out_of_range", field="area", district=district.name, limit=MAX_AREA_HA)
-    return district.code, float(area_ha)
+    return district.code, area_ha

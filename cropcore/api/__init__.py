@@ -1,22 +1,23 @@
 """The HTTP API, which the dashboard serves under /api. It takes no paths and stores nothing."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable
 from functools import cache
 from typing import Any
 
-from fastapi import FastAPI, Request
+from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
-from cropcore import CaseError, CropcoreError, Forecaster, InputError, RecordsNeededError, __version__, constants
-from cropcore.api import routes
+from cropcore import CropcoreError, Forecaster, InputError, RecordsNeededError, __version__
+from cropcore.api import problems, routes
 from cropcore.api.schemas import Problem
-from cropcore.catalog.variables import REPORTED
+from cropcore.catalog.units import as_number
 from cropcore.text.catalogue import say
 
-MAX_BODY_BYTES = 2 * 2**20
-MAX_MESSAGE_CHARS = 400
+MAX_BODY_MEGABYTES = 2
+MAX_BODY_BYTES = MAX_BODY_MEGABYTES * 2**20
 
 
 def create_app(forecaster: Callable[[], Forecaster] | None = None) -> FastAPI:
@@ -28,52 +29,46 @@ def create_app(forecaster: Callable[[], Forecaster] | None = None) -> FastAPI:
         # FastAPI's documentation pages load their scripts from outside.
         docs_url=None,
         redoc_url=None,
-        max_body_size=MAX_BODY_BYTES,
         responses={"4XX": {"model": Problem, "description": "The request cannot be answered"}},
         exception_handlers={CropcoreError: _refused, RequestValidationError: _malformed, HTTPException: _unserved},
     )
+    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY_BYTES)
+    app.middleware("http")(_refuse_declared_size)
     app.state.forecaster = forecaster or cache(Forecaster.load)
     app.include_router(routes.router)
     return app
 
 
+async def _refuse_declared_size(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
+    """Starlette's limit would refuse this case in plain text, passing over the handlers."""
+    if as_number(request.headers.get("content-length")) > MAX_BODY_BYTES:
+        return await _unserved(request, HTTPException(413))
+    return await answer(request)
+
+
 async def _refused(_: Request, error: Any) -> JSONResponse:
     if isinstance(error, InputError):
-        case = f"cases.{error.position}." if isinstance(error, CaseError) else ""
-        return _problem(
-            422,
-            str(error),
-            case + "scenario." * (error.field in constants.SCENARIO_FIELDS) + error.field,
-            error.choices,
-        )
+        return _reply(422, problems.of(error))
     if isinstance(error, RecordsNeededError):
-        return _problem(409, str(error), "year")
+        return _reply(409, problems.saying(str(error), "year"))
     # The message names a folder of the server, which is no business of a client's.
-    return _problem(503, say("api.unavailable"))
+    return _reply(503, problems.saying(say("api.unavailable")))
 
 
 async def _malformed(_: Request, error: Any) -> JSONResponse:
     first = error.errors()[0]
     if first["type"] == "json_invalid":
-        return _problem(400, say("api.not_json"), "body")
-    # Pydantic adds the names of the types that it tried, such as `dict[str,float]`.
-    path = [str(part) for part in first["loc"][1:] if "[" not in str(part) and part not in ("int", "constrained-str")]
-    if isinstance(cause := first.get("ctx", {}).get("error"), InputError):
-        path += [cause.field] * (any(cause.field == each.name for each in REPORTED) or cause.field not in path)
-        return _problem(422, str(cause), ".".join(path), cause.choices)
-    if not path:
-        return _problem(422, say("api.not_an_object"), "body")
-    is_unknown = first["type"] in ("extra_forbidden", "unexpected_keyword_argument")
-    key = "api.unknown_field" if is_unknown else "api.invalid_field"
-    return _problem(422, say(key, field=path[-1], reason=first["msg"]), ".".join(path))
+        return _reply(400, problems.saying(say("api.not_json"), "body"))
+    return _reply(422, problems.of(problems.as_input_error(first, first["loc"][1:])))
 
 
 async def _unserved(_: Request, error: Any) -> JSONResponse:
-    response = _problem(error.status_code, f"{error.detail}.", "body" if error.status_code in (400, 413) else None)
+    status = error.status_code
+    message = say("api.too_large", limit=MAX_BODY_MEGABYTES) if status == 413 else f"{error.detail}."
+    response = _reply(status, problems.saying(message, "body" if status in (400, 413) else None))
     response.headers.update(error.headers or {})
     return response
 
 
-def _problem(status: int, message: str, field: str | None = None, choices: Sequence[str] = ()) -> JSONResponse:
-    field = field and field[:MAX_MESSAGE_CHARS]
-    return JSONResponse(Problem(error=message[:MAX_MESSAGE_CHARS], field=field, choices=choices).model_dump(), status)
+def _reply(status: int, problem: Problem) -> JSONResponse:
+    return JSONResponse(problem.model_dump(), status)

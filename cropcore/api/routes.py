@@ -7,11 +7,13 @@ from typing import Annotated, Any
 import pandas as pd
 from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.responses import RedirectResponse
+from pydantic import ValidationError
 
 from cropcore import MODELS, Forecaster, InputError, __version__, constants
-from cropcore.api import schemas
+from cropcore.api import problems, schemas
 from cropcore.api.schemas import Name
 from cropcore.catalog import crops, districts
+from cropcore.catalog.names import MAX_NAME_CHARS
 
 router = APIRouter()
 
@@ -92,14 +94,30 @@ def forecast(forecaster: Loaded, question: schemas.ForecastQuestion) -> Response
 
 @router.post("/forecast/batch", response_model=schemas.BatchReply)
 def forecast_batch(forecaster: Loaded, question: schemas.Batch) -> Response:
-    """Many forecasts in one table, in the order asked. One bad case refuses the whole batch."""
-    return _reply(forecaster, forecaster.forecast_many([case.arguments() for case in question.cases]))
+    """Many forecasts in one table, in the order asked. A bad case has one row, with its `error`, and is in `errors`."""
+    batch = forecaster.run_batch([_case(given) for given in question.cases])
+    errors = [problems.of(error).model_dump() for error in batch.errors]
+    return _reply(forecaster, batch.table, errors=errors, **(errors[0] if errors else {}))
 
 
 @router.post("/explain", response_model=schemas.Reply)
 def explain(forecaster: Loaded, question: schemas.ExplainQuestion) -> Response:
     """One district's forecast, explained. With `shap` and `ig`, rows have a `driver` and its `effect_t_ha`."""
     return _reply(forecaster, forecaster.explain(**question.arguments()))
+
+
+def _case(given: Any) -> dict[str, Any]:
+    if not isinstance(given, dict):
+        return {"error": InputError("errors.case_not_a_mapping", field="")}
+    try:
+        return schemas.Case.model_validate(given).arguments()
+    except ValidationError as error:
+        fault, name = error.errors()[0], given.get("name")
+        is_sound = isinstance(name, str) and name.isprintable()
+        return {
+            "name": name[:MAX_NAME_CHARS] if is_sound else None,
+            "error": problems.as_input_error(fault, fault["loc"]),
+        }
 
 
 def _forecast(forecaster: Forecaster, question: schemas.Question) -> Response:

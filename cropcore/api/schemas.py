@@ -1,14 +1,24 @@
 """The shapes of requests and replies. Names and ranges are checked further in, as for every other interface."""
 
+import json
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StrictInt, StringConstraints
+from pydantic import BaseModel, ConfigDict, Field, SkipValidation, StringConstraints, model_validator
 
 from cropcore import Scenario, constants
 from cropcore.catalog.names import MAX_NAME_CHARS
 
 Name = Annotated[str, StringConstraints(max_length=MAX_NAME_CHARS)]
+
+
+def _with_booleans_spelt(given: Any, depth: int = 4) -> Any:
+    """No field is a boolean, and pydantic would take one for a number. None lies deeper than a reported month's."""
+    if depth and isinstance(given, dict):
+        return {name: _with_booleans_spelt(value, depth - 1) for name, value in given.items()}
+    if depth and isinstance(given, list):
+        return [_with_booleans_spelt(value, depth - 1) for value in given]
+    return json.dumps(given) if isinstance(given, bool) else given
 
 
 class Question(BaseModel):
@@ -18,13 +28,18 @@ class Question(BaseModel):
 
     crop: Name = Field(examples=["wheat"])
     state: Name | None = None
-    district: Name | StrictInt | None = Field(None, description="A name, an old name or an LGD code")
+    district: Name | int | None = Field(None, description="A name, an old name or an LGD code")
     season: Name | None = Field(None, description="By default the crop's main season")
-    year: Name | StrictInt | None = Field(None, description="2026 or '2026-27'; by default the latest season sown")
+    year: Name | int | None = Field(None, description="2026 or '2026-27'; by default the latest season sown")
     model: Name | None = None
     level: float = Field(constants.DEFAULT_LEVEL, description="The band's level, in percent")
     band: Name = Field(constants.BANDS[0], examples=list(constants.BANDS))
     as_of: Name | None = Field(None, description="Use no weather after this month", examples=["2026-08"])
+
+    @model_validator(mode="before")
+    @classmethod
+    def _true_is_not_one(cls, given: Any) -> Any:
+        return _with_booleans_spelt(given)
 
     def arguments(self) -> dict[str, Any]:
         """For the methods of `Forecaster`."""
@@ -46,7 +61,8 @@ class Case(ForecastQuestion):
 class Batch(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    cases: list[Case] = Field(min_length=1, max_length=constants.MAX_CASES)
+    # Each is validated apart, so that a bad one spoils only itself.
+    cases: list[SkipValidation[Case]] = Field(min_length=1, max_length=constants.MAX_CASES)
 
 
 class Row(BaseModel):
@@ -75,7 +91,16 @@ class Row(BaseModel):
 
 class CaseRow(Row):
     scenario: str
+    changes: str
     cautions: str
+    error: Literal[""]
+
+
+class RefusedRow(BaseModel):
+    """Stands for a case that has no answer. The other columns are null."""
+
+    scenario: str
+    error: str = Field(min_length=1)
 
 
 class Total(BaseModel):
@@ -99,11 +124,14 @@ class ForecastReply(Reply):
     rows: list[Row]  # type: ignore[assignment]
 
 
-class BatchReply(Reply):
-    rows: list[CaseRow]  # type: ignore[assignment]
-
-
 class Problem(BaseModel):
     error: str = Field(description="One sentence, fit to show")
     field: str | None = Field(description="The field at fault, as a path such as cases.2.scenario.rain_pct")
     choices: Sequence[str] = Field(description="Values that would do, where there are few")
+
+
+class BatchReply(Reply):
+    """If there are `errors`, the first one's fields stand beside them too, as in any refusal."""
+
+    rows: list[CaseRow | RefusedRow]  # type: ignore[assignment]
+    errors: list[Problem]

@@ -30,10 +30,10 @@ def year_label(year: int) -> str:
 
 def parse_year(year: int | str, field: str = "year") -> int:
     """
-    >>> [parse_year(year) for year in (2026, "2026-27", "2026 - 2027", "2026/27")]
-    [2026, 2026, 2026, 2026]
+    >>> [parse_year(year) for year in (2026, 2026.0, "2026-27", "2026 - 2027", "2026/27")]
+    [2026, 2026, 2026, 2026, 2026]
     """
-    if parts := re.fullmatch(r"\s*(\d{4})(?:\s*[-–—/_]\s*(\d{2}|\d{4}))?\s*", str(year)):
+    if parts := re.fullmatch(r"\s*(\d{4})(?:\.0+|\s*[-–—/_]\s*(\d{2}|\d{4}))?\s*", str(year)):
         start, end = int(parts[1]), parts[2]
         if end is None or f"{start + 1:04d}".endswith(end):
             return start

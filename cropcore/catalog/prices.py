@@ -8,8 +8,10 @@ import pandas as pd
 
 from cropcore.catalog import TABLES
 from cropcore.catalog.crops import Crop
-from cropcore.catalog.units import QUINTALS_PER_TONNE
+from cropcore.catalog.units import QUINTALS_PER_TONNE, as_number
 from cropcore.errors import InputError
+
+MAX_INR_PER_QUINTAL = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -35,11 +37,13 @@ def find(crop: Crop, year: int, inr_per_quintal: float | None = None) -> Price:
     if len(listed):
         row = listed.loc[(listed.year - year).abs().idxmin()]
         price = Price(row.produce, int(row.year), float(row.inr_per_quintal), row.source, crop.share_of_priced_produce)
-    if inr_per_quintal is None or inr_per_quintal == price.inr_per_quintal:
+    if inr_per_quintal is None or (entered := as_number(inr_per_quintal)) == price.inr_per_quintal:
         return price
-    if not 0 < inr_per_quintal < math.inf:
+    if not entered > 0:
         raise InputError("records.price_not_positive", field="price")
-    return replace(price, year=year, inr_per_quintal=inr_per_quintal, source="entered by the user")
+    if entered > MAX_INR_PER_QUINTAL:
+        raise InputError("outlook.price_too_high", field="price", limit=MAX_INR_PER_QUINTAL)
+    return replace(price, year=year, inr_per_quintal=entered, source="entered by the user")
 
 
 @cache

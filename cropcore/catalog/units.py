@@ -1,5 +1,7 @@
 """Yield units, Indian number formats, and IMD's rainfall classes."""
 
+import math
+import re
 from dataclasses import dataclass
 
 lazy from babel.numbers import format_decimal
@@ -8,6 +10,8 @@ LAKH = 1e5
 CRORE = 1e7
 QUINTALS_PER_TONNE = 10
 HECTARES_PER_ACRE = 0.40468564
+# Commas may only group digits, in India's way or in thousands.
+NUMBER = re.compile(r"[-+]?(?:(?:\d{1,3}(?:,\d{2,3})*,\d{3}|\d+)(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,16 @@ YIELD_UNITS = frozendict(
         YieldUnit("quintal/acre", QUINTALS_PER_TONNE * HECTARES_PER_ACRE, 1),
     )
 )
+
+
+def as_number(typed: object) -> float:
+    """NaN for anything that is not plainly a number, so that it fails every check of a range.
+
+    >>> [as_number(typed) for typed in ("2,40,000", " 2400.5", "२४००", 7, "2400,5", True)]
+    [240000.0, 2400.5, 2400.0, 7.0, nan, nan]
+    """
+    text = str(typed).strip().replace("−", "-")
+    return float(text.replace(",", "")) if NUMBER.fullmatch(text) else math.nan
 
 
 def grouped(value: float, decimals: int = 0, signed: bool = False) -> str:

@@ -1,9 +1,9 @@
 """Each quantity that a user can report or change, declared once. Readers, sliders, features and checks follow."""
 
 from dataclasses import dataclass
-from numbers import Real
-from typing import Literal, cast
+from typing import Literal
 
+from cropcore.catalog.units import as_number
 from cropcore.errors import InputError
 from cropcore.messages import Message
 
@@ -28,8 +28,8 @@ class Variable:
 
     def checked(self, value: object, subject: Message | None = None, field: str | None = None) -> float:
         """`value`, if it is a number in range. A refusal speaks of `subject` and blames `field`."""
-        if isinstance(value, Real) and not isinstance(value, bool) and self.low <= cast(float, value) <= self.high:
-            return float(value) + 0.0
+        if self.low <= (number := as_number(value)) <= self.high:
+            return number + 0.0
         unit = self.unit if self.unit in ("", "%") else f" {self.unit}"
         facts = {"subject": subject or self.label, "low": self.low, "high": self.high, "unit": unit}
         raise InputError("errors.out_of_range", field=field or self.name, choices=(), value=str(value)[:20], **facts)

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Exit, Option
 lazy import pandas as pd
 
 from cropcore import InputError, Message
@@ -27,13 +27,12 @@ def forecast(
 ) -> None:
     """Forecast yields with their bands, one row a district."""
     if scenarios:
-        table = _batch(asked, scenarios)
-    else:
-        result = asked.predict()
-        table = result.table_with_change if result.query.scenario else result.table
-        if format == Format.table:
-            note(_summary(result))
-    print_table(_compact(table) if format == Format.table else table, format, DECIMALS)
+        _batch(asked, scenarios, format)
+        return
+    result = asked.predict()
+    if format == Format.table:
+        note(_summary(result))
+    _print(result.table_with_change if result.query.scenario else result.table, format)
 
 
 def backtest(
@@ -73,13 +72,19 @@ def backtest(
     print_table(pd.concat(tables, ignore_index=True), format)
 
 
-def _batch(asked: Asked, file: Path) -> pd.DataFrame:
+def _batch(asked: Asked, file: Path, format: Format) -> None:
+    """The other rows are printed beside a bad one, and the exit status still tells a script of it."""
     data = asked.forecaster.data
     cases = data.read_scenarios(data.file_content(file), file.name)
-    table = asked.forecaster.forecast_many(cases, asked.crop, **asked.options)
+    batch = asked.forecaster.run_batch(cases, asked.crop, **asked.options)
+    table = batch.table
     for name, cautions in table[table.cautions != ""][["scenario", "cautions"]].drop_duplicates().to_numpy():
         note(f"{name}: {cautions}")
-    return table
+    _print(table, format)
+    for error in batch.errors:
+        note(error.message)
+    if batch.errors:
+        raise Exit(1)
 
 
 def _summary(forecast: Forecast) -> Message:
@@ -92,6 +97,8 @@ def _summary(forecast: Forecast) -> Message:
     return Message("commands.forecast", **facts)
 
 
-def _compact(table: pd.DataFrame) -> pd.DataFrame:
-    shown = table[[name for name in (*NAMES, *DECIMALS) if name in table]]
-    return shown.assign(year=shown.year.map(year_label))
+def _print(table: pd.DataFrame, format: Format) -> None:
+    if format == Format.table:
+        table = table[[name for name in (*NAMES, *DECIMALS) if name in table]]
+        table = table.assign(year=table.year.astype(object).map(year_label, na_action="ignore"))
+    print_table(table, format, DECIMALS)

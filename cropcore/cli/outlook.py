@@ -64,9 +64,8 @@ def _letterhead(title: str, remark: str, unit: str) -> Letterhead:
     return Letterhead(title, remark, YIELD_UNITS[unit.lower()])
 
 
-def _area(text: str) -> tuple[str, float]:
+def _area(text: str) -> tuple[str, str]:
     name, _, hectares = text.partition("=")
-    try:
-        return name, float(hectares.replace(",", ""))
-    except ValueError:
-        raise InputError("commands.malformed_area", field="area", text=text[:80]) from None
+    if not hectares:
+        raise InputError("commands.malformed_area", field="area", text=text[:80])
+    return name, hectares

@@ -1,13 +1,14 @@
 """A what-if: changes to a season's weather and inputs, checked once for every interface."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 
 from cropcore.arrays import Bools
 from cropcore.catalog import districts, variables
 from cropcore.catalog.dates import FIRST_YEAR, MONTHS, parse_month, parse_month_name, parse_year
+from cropcore.catalog.units import as_number
 from cropcore.catalog.variables import Variable
 from cropcore.catalog.window import Window
 from cropcore.errors import InputError
@@ -49,8 +50,10 @@ class ObservedMonth:
         month = parse_month_name(self.month, "observed") if self.number is None else self.number % len(MONTHS)
         if self.number is None:
             object.__setattr__(self, "month", MONTHS[month])
-        if (code := self.district_code) is not None and not (isinstance(code, int) and code in districts.table().index):
-            raise InputError("scenario.not_a_district_code", field="observed")
+        if self.district_code is not None:
+            if (code := as_number(self.district_code)) not in districts.table().index:
+                raise InputError("scenario.not_a_district_code", field="observed")
+            object.__setattr__(self, "district_code", int(code))
         for variable in variables.REPORTED:
             if (value := getattr(self, variable.name)) is not None:
                 subject = Message("scenario.months_variable", month=month, variable=variable.label)
@@ -97,20 +100,23 @@ class Scenario:
         clean: dict[str, Any] = {
             name: CHANGES[name].checked(getattr(self, name), Message(f"scenario.change_{name}")) for name in given
         }
-        names = self.months.split(",") if isinstance(self.months, str) else self.months or ()
+        names = self.months.split(",") if isinstance(self.months, str) else listed(self.months, "months")
         clean["months"] = tuple(MONTHS[i] for i in sorted({parse_month_name(n) for n in names if str(n).strip()}))
         if self.weather_like is not None:
             clean["weather_like"] = parse_year(self.weather_like, "weather_like")
             if clean["weather_like"] < FIRST_YEAR:
                 raise InputError("scenario.weather_begins", field="weather_like", year=FIRST_YEAR)
-        if self.remaining not in tuple(REMAINING_RAIN_PCT):
+        if not isinstance(self.remaining, str) or self.remaining not in REMAINING_RAIN_PCT:
             choices = list(REMAINING_RAIN_PCT)
             raise InputError("scenario.unknown_remaining", field="remaining", choices=choices, name=self.remaining)
-        if len(self.observed) > MAX_OBSERVED_MONTHS:
+        if len(observed := listed(self.observed, "observed")) > MAX_OBSERVED_MONTHS:
             raise InputError("scenario.too_many_months", field="observed", limit=MAX_OBSERVED_MONTHS)
-        clean["observed"] = tuple(built(ObservedMonth, month, "observed") for month in self.observed)
-        soil = dict(self.soil)
-        if unknown := sorted(set(soil) - set(SOIL)):
+        clean["observed"] = tuple(built(ObservedMonth, month, "observed") for month in observed)
+        try:
+            soil = {} if self.soil is None else dict(self.soil)
+        except (TypeError, ValueError) as error:
+            raise InputError("scenario.soil_by_name", field="soil", choices=SOIL) from error
+        if unknown := [name for name in soil if name not in SOIL]:
             raise InputError("scenario.unknown_soil", field="soil", choices=SOIL, name=unknown[0])
         clean["soil"] = tuple((name, CHANGES[name].checked(soil[name], field="soil")) for name in SOIL if name in soil)
         for name, value in clean.items():
@@ -133,6 +139,11 @@ class Scenario:
             "vegetation": self.ndvi is not None or any(month.ndvi is not None for month in self.observed),
         }
         return {name for name, changed in changes.items() if changed}
+
+    def reported_in(self, months: Container[int]) -> Scenario:
+        """Without the reports that are dated outside these month numbers."""
+        kept = [report for report in self.observed if report.number is None or report.number in months]
+        return self if len(kept) == len(self.observed) else replace(self, observed=kept)
 
     def describe(self) -> str:
         when = [Message("scenario.month", month=MONTHS.index(month)) for month in self.months]
@@ -184,6 +195,15 @@ def built[Kind: (Scenario, ObservedMonth)](kind: type[Kind], given: object, fiel
     except TypeError as error:
         choices = [each.name for each in fields(kind)]
         raise InputError("scenario.wrong_kind", field=field, choices=choices, name=field, kind=kind.__name__) from error
+
+
+def listed(given: object, field: str) -> list[Any]:
+    """The items of a list or its like; None has none."""
+    if given is None:
+        return []
+    if isinstance(given, str | bytes | Mapping) or not isinstance(given, Iterable):
+        raise InputError("errors.not_a_list", field=field, name=field)
+    return list(given)
 
 
 def _parsed(name: str, text: str) -> Any:

@@ -27,7 +27,7 @@ class Options(TypedDict, total=False):
     """What a caller may say besides the crop. `as_of` is a month such as '2026-08'; `level` is in percent."""
 
     state: str | None
-    district: str | int | None
+    district: str | float | None
     season: str | None
     year: int | str | None
     model: str | None
@@ -63,6 +63,12 @@ class Query:
     def window(self) -> Window:
         return self.calendar.window(self.year)
 
+    @property
+    def months(self) -> set[int]:
+        """The month numbers whose weather counts. Across India, calendars differ by state."""
+        followed = {calendars.find(self.crop, state) for state in ([self.state] if self.state else districts.states())}
+        return {month for calendar in followed for month in calendar.window(self.year).months.tolist()}
+
     def covers(self, district: Ints) -> Bools:
         """Which of these positions are in its place."""
         if self.district:
@@ -74,6 +80,12 @@ class Query:
 
 def offered_years() -> range:
     return range(FIRST_TEST_YEAR, dates.crop_year_of(date.today()) + 2)
+
+
+def checked_year(given: int | str) -> int:
+    if (year := dates.parse_year(given)) not in (years := offered_years()):
+        raise InputError("errors.year_not_offered", field="year", first=years[0], last=years[-1], year=year)
+    return year
 
 
 def latest_sown_year(crop: Crop, state: str | None = None) -> int:
@@ -90,13 +102,21 @@ def resolve(bundle: Bundle, crop_name: str, options: Options) -> Query:
     district = districts.find(name, state) if (name := text.get("district")) else None
     state = district.state if district else state
 
-    years = offered_years()
-    year = dates.parse_year(given["year"]) if "year" in given else latest_sown_year(crop, state)
-    if year not in years:
-        raise InputError("errors.year_not_offered", field="year", first=years[0], last=years[-1], year=year)
+    year = checked_year(given["year"]) if "year" in given else latest_sown_year(crop, state)
     if (band := text.get("band", BANDS[0]).lower()) not in BANDS:
         raise InputError("errors.unknown_band", field="band", choices=BANDS, name=band)
     as_of = dates.parse_month(month) if (month := text.get("as_of")) else None
     level = LEVEL.checked(given.get("level", DEFAULT_LEVEL), Message("errors.the_level"))
     scenario = built(Scenario, given.get("scenario", UNCHANGED), "scenario")
-    return Query(crop, state, district, year, bundle.check_model(text.get("model")), level, band, as_of, scenario)
+    query = Query(crop, state, district, year, bundle.check_model(text.get("model")), level, band, as_of, scenario)
+    if scenario.observed:
+        _check_reports(query)
+    return query
+
+
+def _check_reports(query: Query) -> None:
+    """A month outside the season would change nothing, and nobody would know."""
+    months = query.months
+    if outside := {report.number for report in query.scenario.observed} - {None, *months}:
+        season = {"crop": query.crop, "place": query.place, "first": min(months), "last": max(months)}
+        raise InputError("scenario.outside_season", field="observed", month=outside.pop(), **season)

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, cached_property, lru_cache
+from os import PathLike
 from pathlib import Path
 from typing import Unpack
 
@@ -20,8 +21,10 @@ from cropcore.analysis.insurance import DEFAULT_INDEMNITY_PCT, DEFAULT_SUM_INSUR
 from cropcore.analysis.outlook import Areas, Outlook
 from cropcore.analysis.summary import Summary
 from cropcore.catalog.crops import Crop
+from cropcore.catalog.units import as_number
 from cropcore.errors import InputError
 from cropcore.evidence.climate import Climate
+from cropcore.features.scenario import listed
 from cropcore.forecast import batch, query
 from cropcore.forecast.bundle import Bundle
 from cropcore.forecast.engine import Engine
@@ -52,12 +55,15 @@ class Forecaster:
     files = facets.Files()
 
     def __init__(self, bundle: Bundle, device: str = "auto", additions: Additions | None = None) -> None:
-        self.bundle, self.additions = bundle, additions or Additions()
-        self.engine = Engine(bundle, devices.check(device), self.additions)
+        self.bundle = _of_type(Bundle, bundle, "bundle")
+        self.additions = Additions() if additions is None else _of_type(Additions, additions, "additions")
+        self.engine = Engine(bundle, devices.check(str(device)), self.additions)
 
     @classmethod
     def load(cls, bundle: Path | str | None = None, device: str = "auto") -> Forecaster:
         """The shipped bundle or the one in a folder, with what `cropcore data add` has stored."""
+        if not isinstance(bundle, str | PathLike | None):
+            raise InputError("errors.wrong_type", field="bundle", name="bundle", kind=Path.__name__)
         return cls(Bundle.open(bundle), device, stored_additions.load())
 
     @staticmethod
@@ -69,7 +75,7 @@ class Forecaster:
 
     def with_additions(self, additions: Additions) -> Forecaster:
         """Another forecaster, with these on top of this one's additions. Keep it: it has its own caches."""
-        combined = self.additions.extend(additions)
+        combined = self.additions.extend(_of_type(Additions, additions, "additions"))
         return self if combined is self.additions else Forecaster(self.bundle, self.engine.device, combined)
 
     def query(self, crop: str, **options: Unpack[Options]) -> Query:
@@ -84,7 +90,7 @@ class Forecaster:
         return crop
 
     def run(self, question: Query) -> Forecast:
-        return self.engine.run(question)
+        return self.engine.run(_of_type(Query, question, "question"))
 
     def forecast(self, crop: Subject, **options: Unpack[Options]) -> pd.DataFrame:
         """One row a district."""
@@ -96,19 +102,26 @@ class Forecaster:
 
     def side_by_side(self, crop: Subject, models: list[str], **options: Unpack[Options]) -> pd.DataFrame:
         """The place's yield and band by each of these models."""
-        return side_by_side(self.engine, self.predict(crop, **options).query, models)
+        names = [self.model_name(model) for model in listed(models, "models")]
+        return side_by_side(self.engine, self.predict(crop, **options).query, names)
 
     def forecast_many(self, cases: batch.Cases, crop: str | None = None, **options: Unpack[Options]) -> pd.DataFrame:
-        """A batch in one table. `crop` and `options` hold wherever a case does not say otherwise."""
+        """A batch in one table. `crop` and `options` hold wherever a case does not say otherwise. A case that cannot
+        be answered has one row, with the reason as its `error`."""
+        return self.run_batch(cases, crop, **options).table
+
+    def run_batch(self, cases: batch.Cases, crop: str | None = None, **options: Unpack[Options]) -> batch.Batch:
+        """`forecast_many`'s table, with the errors as objects."""
         return batch.run(self.engine, cases, {"crop": crop, **options})
 
     def explain(self, crop: Subject, method: str = "shap", **options: Unpack[Options]) -> pd.DataFrame:
         """By "shap" or "ig", effects that add up to the forecast less a normal year's; or "attention" weights."""
-        return self.explanations.answer(self.predict(crop, **options), method).table
+        return self.explanations.answer(self.predict(crop, **options), str(method)).table
 
     def shap_explanation(self, crop: Subject, by_district: bool = False, **options: Unpack[Options]) -> Explanation:
         """For shap's own plots: the place's SHAP values in t/ha, or a row of them for each district."""
-        return (export.of_districts if by_district else export.of_place)(self.engine, self.predict(crop, **options))
+        exported = export.of_districts if _of_type(bool, by_district, "by_district") else export.of_place
+        return exported(self.engine, self.predict(crop, **options))
 
     def outlook(
         self,
@@ -147,6 +160,7 @@ class Forecaster:
         estimates to the year before or, `with_estimate`, the year itself; without a crop, for all crops and seasons."""
         asked = self.query(crop or self.bundle.crops[0].name, **options)
         wanted = [asked.crop] if crop else self.bundle.crops
+        gap, with_estimate = _whole(gap, "gap"), _of_type(bool, with_estimate, "with_estimate")
         tables = [self.engine.backtests.table(replace(asked, crop=each), gap, with_estimate) for each in wanted]
         return pd.concat(tables, ignore_index=True)
 
@@ -161,7 +175,7 @@ class Forecaster:
     def metrics(self, model: str) -> pd.DataFrame:
         """The backtest's scores, one row a group. A missing `crop`, `state`, `district_code` or `year` means all.
         `lead` indexes `horizons.LEADS`; only lead 0 and gap 1 are broken down by place and year."""
-        rows = self.bundle.table(f"models/{self.bundle.check_model(model)}/metrics")
+        rows = self.bundle.table(f"models/{self.model_name(model)}/metrics")
         return rows.assign(**rows.crop.str.extract(r"(?P<crop>\w+) (?P<season>\w+)"))
 
     def impact(self, crop: Subject, inr_per_quintal: float | None = None, **options: Unpack[Options]) -> Impact:
@@ -195,7 +209,7 @@ class Forecaster:
 
     def available(self, year: int | None = None) -> pd.DataFrame:
         """The series that have a forecast in `year`, by default the last on offer: district, crop, season and area."""
-        return available(self.engine, year)
+        return available(self.engine, None if year is None else query.checked_year(year))
 
     @cached_property
     def choices(self) -> Choices:
@@ -249,11 +263,21 @@ class Forecaster:
 
     def model_name(self, name: str | None = None) -> str:
         """The name of a model of this bundle, given that or its label; by default the default's."""
-        return self.bundle.check_model(name)
+        return self.bundle.check_model(None if name is None else str(name))
 
     def device_for(self, model: str) -> str:
         """Where the model runs, in words."""
-        return devices.describe(self.engine.device) if MODELS[model].is_neural else "CPU"
+        return devices.describe(self.engine.device) if MODELS[self.model_name(model)].is_neural else "CPU"
+
+
+def _of_type[Kind](kind: type[Kind], given: object, name: str) -> Kind:
+    if not isinstance(given, kind):
+        raise InputError("errors.wrong_type", field=name, name=name, kind=kind.__name__)
+    return given
+
+
+def _whole(given: object, name: str) -> int:
+    return int(number) if (number := as_number(given)).is_integer() else _of_type(int, number, name)
 
 
 _shipped = cache(Bundle.open)

@@ -1,6 +1,7 @@
 """The limits, defaults and fixed lists that an interface needs to draw its controls and check its input."""
 
 from cropcore.analysis import coverage, curves, insurance, outlook, presets, summary
+from cropcore.catalog import prices
 from cropcore.features import scenario
 from cropcore.forecast import batch, query
 from cropcore.intake import limits
@@ -20,7 +21,7 @@ PRESETS, NO_WEATHER = (*presets.EVENTS, *presets.WARMING), presets.NO_WEATHER
 
 # Outlooks
 LOSS_COLUMNS = frozendict((pct, outlook.loss_column(pct)) for pct in outlook.LOSSES_PCT)
-MAX_AREA_HA, MAX_INR_PER_QUINTAL = outlook.MAX_AREA_HA, outlook.MAX_INR_PER_QUINTAL
+MAX_AREA_HA, MAX_INR_PER_QUINTAL = outlook.MAX_AREA_HA, prices.MAX_INR_PER_QUINTAL
 MAX_LETTERHEAD_CHARS = letterhead.MAX_CHARS
 
 # Insurance

@@ -55,6 +55,7 @@ def test_the_catalogue_lists_what_can_be_forecast(client, forecaster):
 
 
 def test_there_is_a_schema_and_no_page_that_loads_from_outside(client):
+    assert "crop" in client.get("/").json()["components"]["schemas"]["Case"]["properties"]
     assert {"/forecast", "/forecast/batch", "/explain"} <= set(client.get("/").json()["paths"])
     assert client.get("/docs").status_code == client.get("/redoc").status_code == 404
 
@@ -65,7 +66,14 @@ def test_there_is_a_schema_and_no_page_that_loads_from_outside(client):
         ({"crop": "tea"}, "crop"),
         ({"crop": None}, "crop"),
         ({"district": "Bilaspur"}, "district"),
-        ({"district": 1.5}, "district"),
+        ({"district": 3.6}, "district"),
+        ({"district": -36}, "district"),
+        ({"district": True}, "district"),
+        ({"level": True}, "level"),
+        ({"scenario": {"temperature_c": True}}, "scenario.temperature_c"),
+        ({"scenario": {"soil": {"soil_carbon": True}}}, "scenario.soil.soil_carbon"),
+        ({"scenario": {"observed": [{"month": "dec", "rain_mm": True}]}}, "scenario.observed.0.rain_mm"),
+        ({"scenario": {"observed": [{"month": "2025-12", "rain_mm": 5}]}}, "scenario.observed"),
         ({"year": 1990}, "year"),
         ({"level": 100}, "level"),
         ({"model": "m" * 100}, "model"),
@@ -81,8 +89,23 @@ def test_a_bad_request_names_its_field(client, changes, field):
     for route in ("/forecast", "/explain"):
         reply = client.post(route, json=LUDHIANA | changes)
         assert (reply.status_code, reply.json()["field"]) == (422, field)
-    reply = client.post("/forecast/batch", json={"cases": [LUDHIANA, LUDHIANA | changes]})
-    assert (reply.status_code, reply.json()["field"]) == (422, f"cases.1.{field}")
+    cases = [LUDHIANA, LUDHIANA | changes | {"name": "bad"}, LUDHIANA]
+    reply = schemas.BatchReply(**client.post("/forecast/batch", json={"cases": cases}).raise_for_status().json())
+    (problem,), (first, bad, last) = reply.errors, reply.rows
+    assert (problem.field, bad.scenario, bad.error) == (f"cases.1.{field}", "bad", problem.error)
+    assert first.yield_t_ha == last.yield_t_ha > 0
+
+
+def test_a_batch_with_no_good_case_is_refused(client):
+    reply = client.post("/forecast/batch", json={"cases": [7, {"crop": "tea"}]})
+    assert (reply.status_code, reply.json()["field"]) == (422, "cases.0")
+
+
+@pytest.mark.parametrize("code", [36, 36.0, "36.0"])
+def test_a_code_as_pandas_writes_it_is_that_district(client, code):
+    asked = LUDHIANA | {"district": code, "year": 2026.0}
+    replies = client.post("/forecast", json=asked), client.post("/forecast/batch", json={"cases": [asked]})
+    assert [reply.json()["rows"][0]["district"] for reply in replies] == ["Ludhiana"] * 2
 
 
 @pytest.mark.parametrize("body", [b"", b"{", b"[]", b"[" * 10**5, b'{"crop": "\\ud800"}', b'{"level": NaN}'], ids=len)
@@ -94,8 +117,9 @@ def test_a_broken_body_is_refused(client, body):
 
 def test_sizes_are_limited(client):
     too_long = b" " * (MAX_BODY_BYTES + 1)
-    assert client.post("/forecast", content=too_long).status_code == 413
-    assert client.post("/forecast", content=iter([too_long])).status_code == 413
+    for declared_or_streamed in (too_long, iter([too_long])):
+        reply = client.post("/forecast", content=declared_or_streamed)
+        assert (reply.status_code, reply.json()["field"]) == (413, "body")
     assert client.post("/forecast/batch", json={"cases": [LUDHIANA] * 1001}).json()["field"] == "cases"
 
 

@@ -86,8 +86,8 @@ def test_a_batch_takes_the_options_as_defaults_and_names_a_bad_line(cropcore, fo
 
     file.write_text("crop,district,rain_pct\nwheat,Ludhiana,-10\n\nwheat,Ludhiana,-200\n")
     refused = cropcore("forecast --scenarios", file)
-    assert (refused.status, refused.out) == (1, "")
-    assert refused.err.startswith("Line 4: The change in rain")
+    assert (refused.status, refused.out.count("Ludhiana")) == (1, 1)
+    assert refused.err.splitlines()[-1].startswith("Line 4: The change in rain")
 
 
 def test_backtest_skips_the_naive_models_until_the_records_are_here(cropcore, forecaster):

@@ -4,4 +4,4 @@ import streamlit as st
 
 from components import server
 
-app = st.App(server.SHELL, routes=server.ROUTES, lifespan=server.lifespan)
+app = st.App(server.SHELL, routes=server.ROUTES, middleware=server.MIDDLEWARE, lifespan=server.lifespan)

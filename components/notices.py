@@ -23,6 +23,14 @@ def problems() -> None:
                 st.button(widgets.escape(name), on_click=visitor.select, kwargs={"district": name})
 
 
+def months_set_aside() -> None:
+    place = st.empty()
+    if months := visitor.months_set_aside():
+        place.caption(
+            f":material/info: {say('shell.months_set_aside', count=len(months), first=months[0], last=months[-1])}"
+        )
+
+
 def scenario_line() -> None:
     """On a page that follows the visitor's scenario, this comes first. It is empty while there is none."""
     scenario, month, place = visitor.scenario(), visitor.as_of(), st.empty()

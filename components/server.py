@@ -1,4 +1,4 @@
-"""What the dashboard's server does besides running pages: the map's shapes, the API and warming up."""
+"""What the server does besides running pages: the cookie, the map's shapes, the API and warming up."""
 
 import gzip
 import json
@@ -10,12 +10,13 @@ from importlib import import_module
 
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Mount, Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from components import ROOT, streamlit_internals
+from components import ROOT, access, streamlit_internals
 from cropcore import CropcoreError
 lazy from components.selection import Selection
 lazy from cropcore import Forecaster
@@ -75,3 +76,4 @@ def _api() -> ASGIApp:
 
 
 ROUTES = [Route("/forecast", _forecast_page), Route("/shapes/{layer}.json", _shapes), Mount("/api", _LazyApi())]
+MIDDLEWARE = [Middleware(access.VisitorCookie)]

@@ -1,8 +1,8 @@
-"""What surrounds every page: the theme, the menu, the pickers, the link and errors."""
+"""What surrounds every page: the theme, the menu, the pickers, the workspace, the link and errors."""
 
 import streamlit as st
 
-from components import downloads, navigation, notices, pickers, theme, visitor, widgets
+from components import downloads, navigation, notices, pickers, theme, visitor, widgets, workspace, workspace_menu
 from cropcore import CropcoreError, RecordsNeededError
 from cropcore.text.catalogue import say
 
@@ -10,13 +10,19 @@ st.set_page_config(page_icon=theme.page_icon(), layout="wide", initial_sidebar_s
 page = navigation.menu()
 st.set_page_config(page_title=f"{page.title} · cropcore")
 theme.apply()
+workspace.resume()
+picker_place, workspace_place, device_place = (st.sidebar.container() for _ in range(3))
 
 try:
+    with workspace_place:
+        workspace_menu.draw()
     visitor.follow_link()
-    with st.sidebar:
+    with picker_place:
         pickers.draw()
+    with device_place:
         notices.device_line()
     notices.problems()
+    notices.months_set_aside()
     page.run()
 except visitor.PageEnded:
     pass
@@ -24,3 +30,4 @@ except RecordsNeededError:
     downloads.offer_records(say("shell.offer_for_page"), key="download_for_page")
 except CropcoreError as error:
     st.error(widgets.escape(error), icon=":material/error:")
+workspace_menu.failure()

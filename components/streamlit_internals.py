@@ -1,6 +1,8 @@
 """What Streamlit has no public API for. pyproject.toml caps its version for the sake of this file alone."""
 
-from streamlit import delta_generator
+from collections.abc import Callable
+
+from streamlit import delta_generator, runtime
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.typing import UploadedFile
@@ -13,6 +15,17 @@ def is_back_or_forward() -> bool:
     """Whether the browser's history caused this run."""
     context = get_script_run_ctx()
     return context is not None and context.is_history_navigation
+
+
+def run_watcher() -> Callable[[], bool]:
+    """Tells another thread whether this visitor's page has a run going or waiting."""
+    context = get_script_run_ctx()
+
+    def is_running() -> bool:
+        found = context and runtime.get_instance()._session_mgr.get_session_info(context.session_id)
+        return bool(found and found.session._scriptrunner)
+
+    return is_running
 
 
 def release_upload(file: UploadedFile) -> None:

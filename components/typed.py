@@ -1,11 +1,11 @@
-"""Prices, saved plans and numbers that a visitor types. They are kept as the link's text, so each is checked here."""
+"""Prices, saved plans and numbers that a visitor types. They are kept as text, so each is checked here."""
 
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 import streamlit as st
 
-from components import visitor
+from components import visitor, workspace
 from cropcore import InputError, Scenario, constants
 from cropcore.catalog import prices
 from cropcore.catalog.crops import Crop
@@ -51,13 +51,34 @@ def price_input(crop: Crop, year: int, key: str, **style: Any) -> None:
 
 
 def plan(name: str) -> Scenario | None:
-    """None if nothing is saved there, or the link's text for it cannot be read."""
-    text = visitor.typed(f"plan_{name}")
+    """None if nothing is there, or its text cannot be read. A link's plan is shown in place of the saved one."""
+    text = _plan_text(name)
     try:
         return Scenario.from_params(dict(parse_qsl(text))) if text else None
     except InputError:
         return None
 
 
-def set_plan(name: str, scenario: Scenario | None) -> None:
-    visitor.set_typed(f"plan_{name}", None if scenario is None else urlencode(scenario.to_params()) or NO_CHANGE)
+def is_plan_saved(name: str) -> bool:
+    """Whether the one on show is the workspace's, and not only the link's."""
+    return _plan_text(name) == workspace.current().entries.plans.get(name)
+
+
+def save_plan(name: str, scenario: Scenario) -> None:
+    if workspace.save(plans={name: urlencode(scenario.to_params()) or NO_CHANGE}):
+        visitor.set_typed(f"plan_{name}", None)
+
+
+def clear_plan(name: str) -> None:
+    """Clearing someone else's brings back the visitor's own."""
+    if is_plan_saved(name):
+        workspace.save(plans={name: None})
+    visitor.set_typed(f"plan_{name}", None)
+
+
+def share_plan(name: str) -> None:
+    visitor.set_typed(f"plan_{name}", _plan_text(name))
+
+
+def _plan_text(name: str) -> str:
+    return visitor.typed(f"plan_{name}") or workspace.current().entries.plans.get(name, "")

@@ -1,4 +1,4 @@
-"""One visitor's selection, scenario, typed values and uploads. All but the uploads are kept in the link."""
+"""One visitor's selection, scenario and typed values, which are kept in the link, and their forecaster."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from components import navigation, streamlit_internals
+from components import navigation, streamlit_internals, workspace
 from components.selection import PARAMS as SELECTION_PARAMS
 from components.selection import Selection
 from cropcore import Additions, Choices, Forecast, Forecaster, InputError, RecordsNeededError, Scenario, constants
@@ -14,7 +14,7 @@ from cropcore.catalog.dates import month_iso, parse_month, years_later
 from cropcore.catalog.names import MAX_NAME_CHARS
 
 PARAMS = (*SELECTION_PARAMS, *constants.SCENARIO_FIELDS, "as_of")
-# How the names of typed values begin: prices, saved plans and the terms of insurance cover.
+# How the names of typed values begin: prices, shared plans and the terms of insurance cover.
 TYPED = ("price_", "plan_", "cover_")
 
 
@@ -28,10 +28,7 @@ class _Visit:
     scenario: Scenario = field(default_factory=Scenario)
     as_of: str | None = None
     typed: dict[str, str] = field(default_factory=dict)
-    additions: Additions = field(default_factory=Additions)
-    own: tuple[Forecaster, Forecaster] | None = (
-        None  # the shared forecaster, and the visitor's own that was made from it
-    )
+    own: tuple[Forecaster, Additions, Forecaster] | None = None  # the last was made from the first two
     problems: list[InputError] = field(default_factory=list)
 
 
@@ -83,20 +80,20 @@ def set_typed(name: str, value: str | float | None) -> None:
     _write_link()
 
 
-def additions() -> Additions:
-    return _visit().additions
-
-
-def set_additions(additions: Additions) -> None:
-    _visit().additions, _visit().own = additions, None
+def is_at_server() -> bool:
+    """Whether this visitor may change what all visitors share."""
+    return workspace.access().is_at_server
 
 
 def forecaster() -> Forecaster:
-    """With this visitor's own additions, which no other visitor sees."""
-    visit, shared = _visit(), Forecaster.shared()
-    if visit.own is None or visit.own[0] is not shared:
-        visit.own = shared, shared.with_additions(visit.additions)
-    return visit.own[1]
+    """With the open workspace's additions, which no other visitor sees."""
+    visit, shared, current = _visit(), Forecaster.shared(), workspace.current()
+    if current.is_command_lines:
+        return shared
+    added = current.additions
+    if visit.own is None or visit.own[0] is not shared or visit.own[1] is not added:
+        visit.own = shared, added, shared.with_additions(added)
+    return visit.own[2]
 
 
 def choices() -> Choices:
@@ -104,7 +101,7 @@ def choices() -> Choices:
         return forecaster().choices
     except RecordsNeededError:
         # The pickers must still work, so that the visitor can download the records or undo the addition.
-        return Forecaster.shared().choices
+        return Forecaster.shared().without_additions.choices
 
 
 def predict(chosen: Selection | None = None, **changes: Any) -> Forecast:
@@ -117,8 +114,14 @@ def predict(chosen: Selection | None = None, **changes: Any) -> Forecast:
     return forecaster().predict(**options)
 
 
+def months_set_aside() -> list[int]:
+    """Those typed for another season than the selected one, which `predict` leaves out."""
+    dated = {report.number for report in scenario().observed if report.number is not None}
+    return sorted(dated - forecaster().query(**selection().options).months) if dated else []
+
+
 def reset() -> None:
-    """Back to the opening selection, with nothing else in the link. Uploads, sown areas and edited rules are kept."""
+    """Back to the opening selection, with nothing else in the link. The workspace is kept."""
     st.session_state.pop("fuzzy_words", None)
     _open({})
 

@@ -30,12 +30,14 @@ lazy from cropcore.models.fuzzy.sets import Variable as FuzzyVariable
 lazy from cropcore.models.registry import MODELS
 lazy from cropcore.reports.letterhead import Letterhead
 lazy from cropcore.sources.web import FetchError
+lazy from cropcore.workspaces import Workspaces
+lazy from cropcore.workspaces.workspace import Workspace, WorkspaceError
 
 __version__ = "0.2.0"
 __all__ = [
     "MODELS", "Accuracy", "Additions", "Attention", "Batch", "CaseError", "Choices", "Cover", "Coverage",
-    "CropcoreError", "Edge", "Explanation", "FetchError", "Forecast", "Forecaster", "FuzzyVariable", "Impact", "InputError",
-    "Letterhead", "Lever", "Message", "ObservedMonth", "Options", "Outlook", "Query", "Question", "Rainfall",
-    "Reading", "Reasoning", "RecordsNeededError", "RuleBase", "Scenario", "Score", "Summary", "Term", "TrackRecord",
-    "constants",
+    "CropcoreError", "Edge", "Explanation", "FetchError", "Forecast", "Forecaster", "FuzzyVariable", "Impact",
+    "InputError", "Letterhead", "Lever", "Message", "ObservedMonth", "Options", "Outlook", "Query", "Question",
+    "Rainfall", "Reading", "Reasoning", "RecordsNeededError", "RuleBase", "Scenario", "Score", "Summary", "Term",
+    "TrackRecord", "Workspace", "WorkspaceError", "Workspaces", "constants",
 ]  # fmt: skip

@@ -18,7 +18,7 @@ outlook = areas.applied(visitor.predict(chosen))
 widgets.heading(chosen.topic, outlook_text.headline(outlook), outlook_text.detail(outlook))
 main, *others = outlook_text.figures(outlook, unit)
 widgets.tiles(Tile(*main, tone="main"), *(Tile(*figure) for figure in others))
-views.downloads(outlook, unit)
+views.file_buttons(outlook, unit)
 notices.basis(outlook.forecast)
 notices.cautions(outlook.forecast)
 

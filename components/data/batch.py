@@ -1,13 +1,12 @@
 """A table of scenarios, forecast in one go."""
 
-import pandas as pd
 import streamlit as st
 from streamlit.typing import UploadedFile
 
-from components import theme, visitor, widgets
+from components import downloads, theme, visitor, widgets
 from components.data import tables
 from components.widgets import Bar
-from cropcore import constants
+from cropcore import Batch, constants
 from cropcore.catalog.units import grouped
 from cropcore.text.catalogue import say
 
@@ -25,10 +24,14 @@ def draw() -> None:
         st.session_state.pop("batch", None)
         tables.template(say("data_page.scenarios_template"), "scenarios")
         return
-    table = _forecasts(file)
+    batch = _forecasts(file)
+    table = batch.table
     cases = visitor.forecaster().what_if.batch_summary(table)
-    detail = say("data_page.batch_results_detail", count=len(table))
+    detail = say("data_page.batch_results_detail", count=len(table) - len(batch.errors))
     widgets.section(say("data_page.results_of_scenario", count=len(cases)), detail)
+    if batch.errors:
+        lines = [say("data_page.unanswered", count=len(batch.errors)), *map(widgets.escape, batch.errors[:CHARTED])]
+        st.error("  \n".join(lines), icon=":material/error:")
     largest = cases.loc[cases.change_pct.dropna().abs().nlargest(CHARTED).index].sort_values("change_pct")
     widgets.ranking(
         say("data_page.change_in_yield")
@@ -39,8 +42,8 @@ def draw() -> None:
             for name, change in largest[["scenario", "change_pct"]].to_numpy()
         ],
     )
-    tables.show(cases[COLUMNS])
-    tables.download(
+    tables.show(cases[COLUMNS], key="exported_batch")
+    downloads.csv(
         say("data_page.download_every_district"), lambda: table, "scenario-forecasts.csv", key="download_batch"
     )
     if len(cautioned := cases[cases.cautions != ""]):
@@ -49,7 +52,7 @@ def draw() -> None:
         st.warning("  \n".join(lines), icon=":material/info:")
 
 
-def _forecasts(file: UploadedFile) -> pd.DataFrame:
+def _forecasts(file: UploadedFile) -> Batch:
     forecaster, chosen = visitor.forecaster(), visitor.selection()
     asked = (
         file.file_id,
@@ -62,6 +65,6 @@ def _forecasts(file: UploadedFile) -> pd.DataFrame:
     if st.session_state.get("batch", [None])[0] != asked:
         with st.spinner(say("data_page.forecasting")):
             cases = forecaster.data.read_scenarios(file.getvalue(), file.name)
-            table = forecaster.forecast_many(cases, model=chosen.model, level=chosen.level, band=chosen.band)
-        st.session_state.batch = asked, table
+            batch = forecaster.run_batch(cases, model=chosen.model, level=chosen.level, band=chosen.band)
+        st.session_state.batch = asked, batch
     return st.session_state.batch[1]

@@ -6,14 +6,12 @@ from functools import partial
 import streamlit as st
 from streamlit.typing import UploadedFile
 
-from components import downloads, streamlit_internals, visitor, widgets
+from components import downloads, streamlit_internals, visitor, widgets, workspace, workspace_menu
 from components.data import tables, upload
 from components.data.upload import Upload
 from components.widgets import Tile
-from cropcore import Additions, CropcoreError, Forecaster, InputError, constants
+from cropcore import Additions, CropcoreError, Forecaster
 from cropcore.text.catalogue import say
-
-MAX_ADDITIONS = 50
 
 
 def draw() -> None:
@@ -41,21 +39,17 @@ def draw() -> None:
         read = Upload.of(file)
         upload.overview(read)
         if read.addition.items:
-            _offer(read.addition, file)
+            _offer(read.addition, file, is_ready=not read.problem)
         upload.details(read)
 
 
 def add(new: Additions) -> None:
-    """A visitor's additions are held in the server's memory, so their size is limited."""
-    combined = visitor.additions().extend(new)
-    if len(combined.items) > MAX_ADDITIONS or sum(len(item.rows) for item in combined.items) > constants.MAX_ADDED_ROWS:
-        raise InputError("data_page.too_many_additions", field="file", most=MAX_ADDITIONS)
-    visitor.set_additions(combined)
+    workspace.current().change_additions(lambda added: added.extend(new))
 
 
 def additions_so_far() -> None:
-    own = visitor.additions()
-    if stored := len(visitor.forecaster().additions.items) - len(own.items):
+    own = workspace.current().additions
+    if stored := len(_without_own().additions.items):
         st.caption(f":material/dns: {say('data_page.stored_additions', count=stored)}")
     if not own.items:
         return
@@ -66,30 +60,36 @@ def additions_so_far() -> None:
             about = say("data_page.addition_size", count=len(item.rows), kind=item.kind, places=places)
             st.markdown(f"**{widgets.escape(item.name)}** · {about}", width="stretch")
             rows = partial(Forecaster.files.readable, item.rows)
-            tables.download(
-                say("data_page.download"), rows, f"added-{item.kind}-{number}.csv", key=f"download_{number}"
-            )
-            undo = partial(visitor.set_additions, own.undo(number))
+            downloads.csv(say("data_page.download"), rows, f"added-{item.kind}-{number}.csv", key=f"download_{number}")
+            undo = partial(_undo, own, number)
             st.button(say("data_page.undo"), key=f"undo_{number}", icon=":material/undo:", on_click=undo)
-    st.download_button(
-        say("data_page.save_all_as_one_file"),
-        own.to_bytes,
-        "cropcore-additions.zip",
-        icon=":material/save:",
-        on_click="ignore",
-    )
+    workspace_menu.export_button(say("data_page.save_all_as_one_file"), "save_additions")
     # The series may exist only through the additions, and then there is nothing to compare with.
     with suppress(CropcoreError):
         _effect()
 
 
-def _offer(new: Additions, file: UploadedFile) -> None:
+def _undo(shown: Additions, number: int) -> None:
+    """If another tab has changed the list meanwhile, the number may mean another file, so nothing is undone."""
+    with workspace.reporting():
+        workspace.current().change_additions(lambda stored: stored.undo(number) if stored == shown else stored)
+
+
+def _without_own() -> Forecaster:
+    shared = Forecaster.shared()
+    return shared.without_additions if workspace.current().is_command_lines else shared
+
+
+def _offer(new: Additions, file: UploadedFile, is_ready: bool = True) -> None:
     forecaster = visitor.forecaster()
     if forecaster.additions.extend(new) is forecaster.additions:
         st.info(say("data_page.added_already"))
     elif any(item.kind == "yields" for item in new.items) and forecaster.records is None:
         downloads.offer_records(say("data_page.offer_for_yields"))
-    elif st.button(say("data_page.add_to_my_forecasts"), type="primary", icon=":material/add:"):
+    elif (
+        st.button(say("data_page.add_to_my_forecasts"), type="primary", icon=":material/add:", disabled=not is_ready)
+        and is_ready
+    ):
         add(new)
         _empty_uploader(file)
         st.rerun()
@@ -103,7 +103,7 @@ def _empty_uploader(file: UploadedFile) -> None:
 
 def _effect() -> None:
     chosen, unit = visitor.selection(), visitor.selection().unit
-    before, after = (each.predict(**chosen.options) for each in (Forecaster.shared(), visitor.forecaster()))
+    before, after = (each.predict(**chosen.options) for each in (_without_own(), visitor.forecaster()))
     widgets.section(say("data_page.what_they_change"), chosen.topic)
     tiles = []
     for label, forecast in ((say("data_page.without_your_additions"), before), (say("data_page.with_them"), after)):

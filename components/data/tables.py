@@ -1,12 +1,10 @@
-"""A user's rows on screen and as downloads, and the templates that they can fill in."""
-
-from collections.abc import Callable
+"""A user's rows on screen, and the templates that they can fill in."""
 
 import pandas as pd
 import streamlit as st
 
 from components import ASSETS, visitor
-from cropcore import Forecaster, Message
+from cropcore import Message
 from cropcore.catalog.dates import year_label
 from cropcore.text.catalogue import say
 
@@ -30,7 +28,7 @@ YIELDS = {
 }
 
 
-def show(rows: pd.DataFrame, of: int | None = None) -> None:
+def show(rows: pd.DataFrame, of: int | None = None, key: str | None = None) -> None:
     """The first rows, with yields in the visitor's unit and text as it is. `of` counts all, if these are a part."""
     unit = visitor.selection().unit
     shown = rows.head(SHOWN_ROWS).drop(columns="district_code", errors="ignore").dropna(axis=1, how="all")
@@ -47,24 +45,11 @@ def show(rows: pd.DataFrame, of: int | None = None) -> None:
         else name.capitalize()
         for name in shown
     }
-    st.dataframe(shown, column_config=headings, hide_index=True, placeholder="")
+    st.dataframe(shown, column_config=headings, hide_index=True, placeholder="", key=key)
     if (count := of or len(rows)) > SHOWN_ROWS:
         st.caption(say("data_page.first_rows", shown_rows=SHOWN_ROWS, count=count))
 
 
-def download(label: str, rows: Callable[[], pd.DataFrame], file_name: str, key: str) -> None:
-    """The CSV is written on a click. Its byte order mark tells Excel that it is UTF-8."""
-    st.download_button(
-        label,
-        lambda: Forecaster.files.to_csv(rows()).encode("utf-8-sig"),
-        file_name,
-        "text/csv",
-        key=key,
-        icon=":material/download:",
-        on_click="ignore",
-    )
-
-
 def template(label: str, name: str) -> None:
-    content = (ASSETS / "templates" / f"{name}.csv").read_bytes()
+    content = (ASSETS / "templates" / f"{name}.csv").read_text("utf-8").encode("utf-8-sig")
     st.download_button(label, content, f"{name}.csv", "text/csv", icon=":material/table:", on_click="ignore")

@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 from streamlit.typing import UploadedFile
 
-from components import visitor, widgets
+from components import downloads, visitor, widgets
 from components.data import tables
 from components.widgets import Tile
 from cropcore import Additions, Forecaster, InputError, Message, Question, Reading
@@ -57,8 +57,15 @@ class Upload:
             self.replaced = forecaster.data.replaced_by(self.reading.addable)
             self.compared_with = held
 
-    def answer(self, questions: list[Question]) -> None:
-        """Takes the form's choices. A choice that cannot be used leaves the reading as it was."""
+    @property
+    def questions(self) -> list[Question]:
+        """Those answered stay, so that an answer can be changed. Those about the whole file come first."""
+        asked = {question.topic: question for question in (*self.reading.questions, *self.answered.values())}
+        return [*sorted(asked.values(), key=lambda q: (q.takes_any_name, q.topic)), *self.reading.defaults]
+
+    def answer(self) -> None:
+        """Takes the choices on screen. A choice that cannot be used leaves the reading as it was."""
+        questions = [question for question in self.questions if self.key(question) in st.session_state]
         chosen = {question.topic: st.session_state[self.key(question)] for question in questions}
         presumed = {question.topic: question.choices[0] for question in self.reading.defaults}
         answers = {topic: choice for topic, choice in (self.answers | chosen).items() if choice != presumed.get(topic)}
@@ -102,7 +109,7 @@ def details(upload: Upload) -> None:
         reasons = "; ".join(f"{reason}: {grouped(n)}" for reason, n in left_out.reason.value_counts().items())
         widgets.section(say("data_page.rows_left_out"), f"{reasons[0].upper()}{reasons[1:]}.")
         tables.show(left_out if left_out.sheet.nunique() > 1 else left_out.drop(columns="sheet"))
-        tables.download(
+        downloads.csv(
             say("data_page.download_rows_left_out"), lambda: left_out, "left-out.csv", key="download_left_out"
         )
     if len(upload.replaced):
@@ -118,20 +125,17 @@ def _span(reading: Reading) -> str:
 
 
 def _questions(upload: Upload) -> None:
-    """Those answered stay on the form, so that an answer can be changed. Those about the whole file come first."""
-    reading = upload.reading
-    asked = {question.topic: question for question in (*reading.questions, *upload.answered.values())}
-    questions = [*sorted(asked.values(), key=lambda q: (q.takes_any_name, q.topic)), *reading.defaults]
+    """Each answer applies as it is chosen, so what is added is what the page shows."""
+    reading, questions = upload.reading, upload.questions
     if not questions:
         return
     waiting = len(reading.questions)
     title = say("data_page.questions", count=waiting) if waiting else say("data_page.change_a_choice")
-    with st.expander(title, expanded=bool(reading.questions or upload.problem), icon=":material/help:"):
-        with st.form("answers", border=False):
-            with st.container(height=420 if len(questions) > ASKED_WITHOUT_SCROLLING else "content", border=False):
-                for question in questions:
-                    _question(upload, question)
-            st.form_submit_button(say("data_page.use_these_answers"), on_click=upload.answer, args=[questions])
+    is_open = bool(reading.questions or upload.answers or upload.problem)
+    with st.expander(title, expanded=is_open, icon=":material/help:"):
+        with st.container(height=420 if len(questions) > ASKED_WITHOUT_SCROLLING else "content", border=False):
+            for question in questions:
+                _question(upload, question)
         if upload.problem:
             st.error(widgets.escape(upload.problem), icon=":material/error:")
 
@@ -146,6 +150,7 @@ def _question(upload: Upload, question: Question) -> None:
         placeholder=say("data_page.choose_or_type") if question.takes_any_name else say("data_page.choose"),
         accept_new_options=question.takes_any_name,
         key=upload.key(question),
+        on_change=upload.answer,
     )
 
 

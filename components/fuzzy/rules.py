@@ -1,10 +1,10 @@
-"""The rules on screen: those that fired, and an editor whose changes stay in this visitor's session."""
+"""The rules on screen: those that fired, and an editor whose changes are saved in the workspace."""
 
 from dataclasses import dataclass
 
 import streamlit as st
 
-from components import visitor, widgets
+from components import downloads, visitor, widgets, workspace
 from cropcore import InputError, Reasoning, RuleBase
 from cropcore.catalog.crops import Crop
 from cropcore.text.catalogue import say
@@ -15,12 +15,15 @@ LISTED_IDLE = 5
 
 @dataclass
 class Draft:
-    """A visitor's copy of one rule base. The table widget holds its edits as changes to `opened`."""
+    """A visitor's copy of one rule base. The table widget holds its edits as changes to `opened`.
+    `saved` is the workspace's text for it, and `saved_base` those rules."""
 
     crop: Crop
     learned: RuleBase
     opened: RuleBase
     current: RuleBase
+    saved_base: RuleBase
+    saved: str | None = None
     edition: int = 0
     problem: str = ""
 
@@ -28,12 +31,33 @@ class Draft:
     def is_edited(self) -> bool:
         return self.current != self.learned
 
+    @property
+    def entry(self) -> str:
+        return f"{self.crop.key} {self.learned.output.unit}"
+
     def key(self, widget: str) -> str:
-        return f"fuzzy_{widget}_{self.crop.key}_{len(self.learned.inputs)}_{self.edition}"
+        return f"fuzzy_{widget}_{self.crop.key}_{len(self.learned.inputs)}_{self.edition}_{workspace.edition()}"
 
     def restart_from(self, base: RuleBase) -> None:
         self.opened = self.current = base
         self.edition += 1
+
+    def take_saved(self) -> None:
+        """Follows the workspace, which another tab may have changed. Rules that no longer fit stay stored there."""
+        if (text := workspace.current().entries.rules.get(self.entry)) == self.saved:
+            return
+        self.saved, self.saved_base = text, self.learned
+        try:
+            if text:
+                self.saved_base = visitor.forecaster().fuzzy.from_file(text.encode(), self.learned, self.crop)
+        except InputError as error:
+            self.problem = say("fuzzy_page.saved_rules_unfit", problem=error)
+        self.restart_from(self.saved_base)
+
+    def save(self) -> None:
+        text = visitor.forecaster().fuzzy.to_file(self.current, self.crop) if self.is_edited else None
+        if self.current != self.saved_base and workspace.save(rules={self.entry: text}):
+            self.saved, self.saved_base = text, self.current
 
 
 def fired(reasoning: Reasoning) -> None:
@@ -52,7 +76,9 @@ def fired(reasoning: Reasoning) -> None:
 
 def editor(learned: RuleBase, crop: Crop) -> Draft:
     fuzzy, drafts = visitor.forecaster().fuzzy, st.session_state.setdefault("fuzzy_drafts", {})
-    draft = drafts.setdefault((crop.key, learned.output.unit), Draft(crop, learned, learned, learned))
+    draft = Draft(crop, learned, learned, learned, learned)
+    draft = drafts.setdefault((workspace.edition(), draft.entry), draft)
+    draft.take_saved()
     if draft.key("table") not in st.session_state:
         # Streamlit forgets a widget that was not drawn, as on another page.
         draft.opened = draft.current
@@ -68,6 +94,7 @@ def editor(learned: RuleBase, crop: Crop) -> Draft:
         draft.current = fuzzy.from_table(table, draft.opened)
     except InputError as error:
         draft.problem = str(error)
+    draft.save()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.file_uploader(
             say("fuzzy_page.load_rules"),
@@ -79,14 +106,7 @@ def editor(learned: RuleBase, crop: Crop) -> Draft:
             width=320,
         )
         name, text = f"{crop.name}-{crop.season}-rules.json", fuzzy.to_file(draft.current, crop)
-        st.download_button(
-            say("fuzzy_page.download_rules"),
-            text,
-            name,
-            "application/json",
-            icon=":material/download:",
-            on_click="ignore",
-        )
+        downloads.button(say("fuzzy_page.download_rules"), text.encode, name, "application/json", "fuzzy_download")
         st.button(
             say("fuzzy_page.restore_learned_rules"), icon=":material/undo:", on_click=draft.restart_from, args=[learned]
         )

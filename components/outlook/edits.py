@@ -1,45 +1,67 @@
-"""What a visitor types on the Outlook page: sown areas, a price, a title and a note. It is kept across pages."""
+"""What a visitor types on the Outlook page: a price, and the areas, title and note that the workspace keeps."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
 
-from components import typed, visitor
+from components import typed, visitor, widgets, workspace
 from components.selection import Selection
-from cropcore import Forecast, Letterhead, Outlook, constants
+from cropcore import Forecast, InputError, Letterhead, Outlook, constants
 from cropcore.catalog import prices
 from cropcore.catalog.units import YieldUnit
+from cropcore.text import outlook as outlook_text
 from cropcore.text.catalogue import say
+
+SECTIONS = {"title": "titles", "note": "notes"}
+LISTED_PROBLEMS = 5
 
 
 @dataclass
 class Edits:
     """Of one crop and season, so that a state's areas also count in India's sum. A new `revision` redraws the table."""
 
-    areas_ha: dict[int, float] = field(default_factory=dict)
+    season: str
     revision: int = 0
+    problems: list[str] = field(default_factory=list)
 
     @classmethod
     def of(cls, chosen: Selection) -> Edits:
-        return st.session_state.setdefault("outlook_edits", {}).setdefault((chosen.crop.key, chosen.year), cls())
+        season = f"{chosen.crop.key} {chosen.year}"
+        return st.session_state.setdefault("outlook_edits", {}).setdefault(season, cls(season))
 
     def applied(self, forecast: Forecast) -> Outlook:
-        listed = set(forecast.places.district_code)
-        areas_ha = {code: area_ha for code, area_ha in self.areas_ha.items() if code in listed}
+        saved = workspace.current().entries.areas_ha
+        areas_ha = {code: saved[key] for code in forecast.places.district_code if (key := self._key(code)) in saved}
         return visitor.forecaster().outlook(forecast, areas_ha, typed.price(forecast.query.crop))
 
-    def set_area(self, code: int, area_ha: float | None) -> None:
-        """An emptied cell goes back to the forecast's own area."""
-        if area_ha is None:
-            self.areas_ha.pop(code, None)
-            self.revision += 1
-        else:
-            self.areas_ha[code] = area_ha
+    def take(self, forecast: Forecast, cells: Mapping[int, str | None]) -> None:
+        """By district code. An emptied cell goes back to the forecast's own area, and a bad one to what it was."""
+        areas_ha: dict[str, float | None] = {}
+        for code, text in cells.items():
+            try:
+                typed_ha = {code: text} if text and text.strip() else {}
+                areas_ha[self._key(code)] = visitor.forecaster().outlook(forecast, typed_ha).edited_ha.get(code)
+            except InputError as error:
+                self.problems.append(str(error))
+        is_saved = workspace.save(areas_ha=areas_ha)
+        self.revision += not is_saved or bool(self.problems) or None in areas_ha.values()
+
+    def show_problems(self, outlook: Outlook) -> None:
+        """Their place is kept even when it is empty, so that the table below is not drawn afresh."""
+        place, problems, self.problems = st.container(), self.problems, []
+        if problems:
+            place.error("  \n".join(map(widgets.escape, problems[:LISTED_PROBLEMS])), icon=":material/error:")
+        if len(doubtful := outlook.doubtful_areas.head(LISTED_PROBLEMS)):
+            lines = [say("outlook_page.doubtful_area", **row) for row in doubtful.to_dict("records")]
+            place.warning("  \n".join(map(widgets.escape, lines)), icon=":material/warning:")
+
+    def _key(self, code: int) -> str:
+        return f"{self.season} {code}"
 
     def restore(self, outlook: Outlook) -> None:
-        for code in outlook.edited_ha:
-            self.set_area(code, None)
+        self.take(outlook.forecast, dict.fromkeys(outlook.edited_ha))
         typed.set_price(outlook.forecast.query.crop, None)
 
 
@@ -57,28 +79,28 @@ def controls(edits: Edits, outlook: Outlook) -> None:
         )
 
 
-def typed_letterhead(unit: YieldUnit) -> Letterhead:
-    return Letterhead(_texts()["title"], _texts()["note"], unit)
+def typed_letterhead(outlook: Outlook, unit: YieldUnit) -> Letterhead:
+    return Letterhead(_saved(outlook, "title"), _saved(outlook, "note"), unit)
 
 
-def letterhead_fields(default_title: str) -> None:
-    def remember(name: str) -> None:
-        _texts()[name] = st.session_state[f"outlook_{name}"]
+def letterhead_fields(outlook: Outlook) -> None:
+    """Each is saved at every pause in typing."""
 
-    for name, hint in {"title": default_title, "note": say("outlook_page.note_hint")}.items():
-        key = f"outlook_{name}"
-        st.session_state[key] = _texts()[name]
+    def remember(name: str, key: str) -> None:
+        workspace.save(**{SECTIONS[name]: {_letterhead_key(outlook): st.session_state[key] or None}})
+
+    for name, hint in {"title": outlook_text.title(outlook), "note": say("outlook_page.note_hint")}.items():
+        key = f"outlook_{name}_{_letterhead_key(outlook)}_{workspace.edition()}"
         shape: dict[str, Any] = {"max_chars": constants.MAX_LETTERHEAD_CHARS[name], "placeholder": hint, "width": 460}
-        st.text_input(
-            say("outlook_page.title" if name == "title" else "outlook_page.note"),
-            key=key,
-            on_change=remember,
-            args=(name,),
-            **shape,
-        )
+        label = say("outlook_page.title" if name == "title" else "outlook_page.note")
+        st.text_input(label, _saved(outlook, name), key=key, on_change=remember, args=(name, key), live=True, **shape)
     st.caption(say("outlook_page.letterhead_caption"))
 
 
-def _texts() -> dict[str, str]:
-    """Streamlit forgets a widget that is off the page, so the texts are kept apart from them."""
-    return st.session_state.setdefault("outlook_texts", dict.fromkeys(constants.MAX_LETTERHEAD_CHARS, ""))
+def _saved(outlook: Outlook, name: str) -> str:
+    return getattr(workspace.current().entries, SECTIONS[name]).get(_letterhead_key(outlook), "")
+
+
+def _letterhead_key(outlook: Outlook) -> str:
+    query = outlook.forecast.query
+    return f"{query.crop.key} {query.year} {query.place}"

@@ -6,11 +6,11 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from components import maps, theme, visitor, widgets
+from components import downloads, maps, theme, visitor, widgets, workspace
 from components.outlook.edits import Edits, letterhead_fields, typed_letterhead
 from components.widgets import Bar
 from cropcore import Forecaster, Message, Outlook, constants
-from cropcore.catalog.units import YieldUnit
+from cropcore.catalog.units import YieldUnit, grouped
 from cropcore.text import outlook as outlook_text
 from cropcore.text import outlook_tables, wording
 from cropcore.text.catalogue import say
@@ -79,15 +79,19 @@ def district_editor(outlook: Outlook, unit: YieldUnit, edits: Edits) -> None:
     rows, columns = _on_screen(table, unit)
     rows["district"] = names
     about = say("outlook_page.area_help")
-    columns["area_ha"] = st.column_config.NumberColumn(
-        say(HEADINGS["area_ha"]), help=about, min_value=0, max_value=constants.MAX_AREA_HA, step=1, format="localized"
-    )
-    key = f"outlook_areas_{query.state}_{query.crop.key}_{query.year}_{edits.revision}"
+    # As text, since a column of numbers would drop 2,40,000 and clamp an absurd figure without a word.
+    rows["area_ha"] = [
+        grouped(ha, 1 if is_edited and ha % 1 else 0)
+        for ha, is_edited in table.rows[["area_ha", "area_edited"]].to_numpy()
+    ]
+    columns["area_ha"] = st.column_config.TextColumn(say(HEADINGS["area_ha"]), help=about, alignment="right")
+    key = f"exported_areas_{query.state}_{edits.season}_{edits.revision}_{workspace.edition()}"
 
     def remember() -> None:
-        for position, cells in st.session_state[key]["edited_rows"].items():
-            edits.set_area(int(table.rows.district_code.iloc[int(position)]), cells.get("area_ha"))
+        codes, edited = table.rows.district_code.tolist(), st.session_state[key]["edited_rows"]
+        edits.take(outlook.forecast, {codes[int(row)]: cells.get("area_ha") for row, cells in edited.items()})
 
+    edits.show_problems(outlook)
     fixed = [name for name in rows if name != "area_ha"]
     st.data_editor(rows, column_config=columns, disabled=fixed, key=key, on_change=remember, **_size(rows))
     st.caption(widgets.escape(" ".join([marks, *outlook_text.cautions(outlook), outlook_text.price_line(outlook)])))
@@ -105,22 +109,22 @@ def plain_table(table: Table) -> None:
     st.table(pd.DataFrame(cells, columns=headings), border="horizontal", hide_index=True)
 
 
-def downloads(outlook: Outlook, unit: YieldUnit) -> None:
+def file_buttons(outlook: Outlook, unit: YieldUnit) -> None:
     """A file is made only when its button is pressed."""
-    letterhead, files = typed_letterhead(unit), Forecaster.files
+    letterhead, files = typed_letterhead(outlook, unit), Forecaster.files
     with st.container(horizontal=True, vertical_alignment="center"):
         for suffix, (label, icon) in FILES.items():
-            st.download_button(
+            downloads.button(
                 str(label),
                 partial(files.outlook, outlook, suffix, letterhead),
                 files.outlook_name(outlook, suffix),
                 files.media_types[suffix],
-                on_click="ignore",
+                f"outlook_{icon}",
                 type="primary" if suffix == ".pdf" else "secondary",
                 icon=f":material/{icon}:",
             )
         with st.popover(say("outlook_page.title_and_note"), icon=":material/edit_note:", type="tertiary"):
-            letterhead_fields(outlook_text.title(outlook))
+            letterhead_fields(outlook)
             if warning := files.missing_letters(letterhead):
                 st.warning(warning, icon=":material/info:")
 

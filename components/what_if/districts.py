@@ -3,11 +3,12 @@
 import pandas as pd
 import streamlit as st
 
-from components import maps, measures, typed, visitor, widgets
+from components import downloads, maps, measures, typed, visitor, widgets
 from components.selection import Selection
 from components.what_if.result import amounts, change_text, colour_of
 from components.widgets import Bar
-from cropcore import Forecaster, Impact
+from cropcore import Forecaster, Impact, Query
+from cropcore.catalog.dates import year_label
 from cropcore.catalog.units import CRORE
 from cropcore.text.catalogue import say
 
@@ -51,7 +52,7 @@ def show(chosen: Selection, impact: Impact) -> None:
     everyone = st.expander(title, key="what_if_all_districts", on_change="rerun")
     if everyone.open:
         with everyone:
-            _table(chosen, ranked.reset_index())
+            _table(chosen, ranked.reset_index(), impact.changed.query)
 
 
 def _tooltips(table: pd.DataFrame) -> pd.Series:
@@ -66,7 +67,7 @@ def _tooltips(table: pd.DataFrame) -> pd.Series:
     )
 
 
-def _table(chosen: Selection, rows: pd.DataFrame) -> None:
+def _table(chosen: Selection, rows: pd.DataFrame, query: Query) -> None:
     unit, number = chosen.unit, st.column_config.NumberColumn
     columns = {
         say("shell.district"): (rows.district, None),
@@ -85,14 +86,10 @@ def _table(chosen: Selection, rows: pd.DataFrame) -> None:
     st.dataframe(
         pd.DataFrame({name: values for name, (values, _) in columns.items()}),
         hide_index=True,
+        key="exported_what_if",
         column_config={name: number(format=style) for name, (_, style) in columns.items() if style},
     )
-    name = f"what-if-{chosen.crop.name}-{chosen.year}.csv"
-    st.download_button(
-        say("what_if_page.download_as_csv"),
-        lambda: Forecaster.files.to_csv(rows),
-        name,
-        "text/csv",
-        icon=":material/download:",
-        on_click="ignore",
+    name = "-".join(f"what-if {query.place} {query.crop.phrase} {year_label(query.year)}.csv".lower().split())
+    downloads.csv(
+        say("what_if_page.download_as_csv"), lambda: Forecaster.files.labelled(rows, query), name, "what_if_csv"
     )

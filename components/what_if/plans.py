@@ -6,16 +6,17 @@ from functools import partial
 
 import streamlit as st
 
-from components import theme, typed, visitor, widgets
+from components import theme, typed, visitor, widgets, workspace_menu
 from components.selection import Selection
 from components.what_if import controls, result
-from cropcore import Impact, InputError, constants
+from cropcore import Impact, InputError, Scenario, constants
 from cropcore.text.catalogue import say
 
 PLANS = {"a": theme.AMBER, "b": theme.BLUE, "c": theme.PLUM}
 
 
 def show(chosen: Selection, current: Impact) -> None:
+    workspace_menu.failure()
     saved = {}
     for name, column in zip(PLANS, st.columns(len(PLANS), gap="xsmall", border=True), strict=True):
         with column.container(gap="xsmall"):
@@ -31,6 +32,10 @@ def show(chosen: Selection, current: Impact) -> None:
     cautions = dict.fromkeys(str(text) for impact in saved.values() for text in impact.changed.cautions)
     unsaid = [text for text in cautions if text not in said]
     st.caption(widgets.escape(" ".join([say("what_if_page.plans_caption"), *unsaid])))
+    if all(visitor.typed(f"plan_{name}") for name in saved):
+        st.caption(f":material/link: {say('what_if_page.plans_are_in_link')}")
+    else:
+        st.button(say("what_if_page.put_plans_in_link"), icon=":material/link:", type="tertiary", on_click=_share)
 
 
 def _title(name: str) -> str:
@@ -52,9 +57,12 @@ def _card(name: str, chosen: Selection) -> Impact | None:
     st.caption(widgets.escape(say("what_if_page.plan_changes", changes=scenario.describe())))
     actions: dict[str, tuple[str, Callable[[], None]]] = {
         "replace": (say("what_if_page.replace"), partial(_save, name)),
-        "open": (say("what_if_page.open"), partial(controls.open_scenario, scenario)),
-        "clear": (say("shell.clear"), partial(typed.set_plan, name, None)),
+        "open": (say("what_if_page.open"), partial(_open, scenario)),
+        "clear": (say("shell.clear"), partial(typed.clear_plan, name)),
     }
+    if not typed.is_plan_saved(name):
+        st.caption(say("what_if_page.plan_from_link"))
+        actions = {"keep": (say("what_if_page.keep_plan"), partial(typed.save_plan, name, scenario))} | actions
     with st.container(horizontal=True):
         for verb, (label, action) in actions.items():
             st.button(label, f"{verb}_plan_{name}", on_click=action, type="tertiary")
@@ -62,9 +70,18 @@ def _card(name: str, chosen: Selection) -> Impact | None:
 
 
 def _save(name: str) -> None:
-    typed.set_plan(name, visitor.scenario())
+    typed.save_plan(name, visitor.scenario())
+
+
+def _open(plan: Scenario) -> None:
+    controls.open_scenario(visitor.forecaster().what_if.keeping_typed(plan, visitor.scenario()))
+
+
+def _share() -> None:
+    for name in PLANS:
+        typed.share_plan(name)
 
 
 def _fill_examples() -> None:
     for name, inputs in zip(PLANS, constants.EXAMPLE_PLANS, strict=True):
-        typed.set_plan(name, replace(visitor.scenario(), **inputs))
+        typed.save_plan(name, replace(visitor.scenario(), **inputs))

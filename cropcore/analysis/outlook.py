@@ -20,6 +20,8 @@ from cropcore.forecast.result import Forecast
 LOSSES_PCT = (10, 33, 50)
 # A little more than Kachchh, the largest district.
 MAX_AREA_HA = 5_000_000
+# A typed area is doubtful if it is both this many times the expected one, or as much less, and this far from it.
+DOUBTFUL_RATIO, DOUBTFUL_HA = 3, 10_000
 type Areas = Mapping[Any, float | str]
 
 
@@ -91,6 +93,13 @@ class Outlook:
     def scenario_change_t(self) -> float:
         """What the scenario adds to the total."""
         return float(self.table.area_ha.to_numpy() @ (self.forecast.yield_t_ha - self.forecast.unchanged.yield_t_ha))
+
+    @property
+    def doubtful_areas(self) -> pd.DataFrame:
+        """`district`, `area_ha` and `expected_ha`, where a digit may have slipped. Nothing sown is no slip."""
+        rows = self.table[["district", "area_ha"]].assign(expected_ha=self.forecast.area_ha)
+        low, high = np.sort(rows[["area_ha", "expected_ha"]].to_numpy().T, axis=0)
+        return rows[(high > DOUBTFUL_RATIO * low) & (high - low > DOUBTFUL_HA) & (rows.area_ha > 0)]
 
     @property
     def has_history(self) -> bool:

@@ -41,6 +41,13 @@ def with_cell(
     return replace(scenario, observed=sorted(kept, key=lambda report: (report.month, report.district_code or 0)))
 
 
+def keeping_typed(plan: Scenario, current: Scenario) -> Scenario:
+    """`plan` with the months typed since it was saved. Where both have a month, it is taken as it stands now."""
+    return replace(
+        plan, observed=list({_key(report): report for report in (*plan.observed, *current.observed)}.values())
+    )
+
+
 def reports_in(scenario: Scenario, month: int, district_codes: set[int]) -> list[ObservedMonth]:
     """Those that speak of a month number, in any of these districts."""
     return [

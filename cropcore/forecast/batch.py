@@ -13,9 +13,9 @@ from cropcore.forecast import query
 from cropcore.forecast.engine import Engine
 from cropcore.forecast.query import Options, Query
 from cropcore.forecast.result import Forecast
+from cropcore.intake.limits import MAX_CASES
 from cropcore.messages import Message
 
-MAX_CASES = 1_000
 MAX_ROWS = 100_000
 
 # A case has a `crop`, any of `Options` and of `Scenario`'s fields, and perhaps a `name`. Whoever read it may add the
@@ -126,8 +126,7 @@ def _with_errors(answered: pd.DataFrame, errors: list[CaseError]) -> pd.DataFram
     if not errors:
         return answered
     reasons = pd.DataFrame({"cautions": "", "error": list(map(str, errors))}, [error.position for error in errors])
-    nullable = answered.convert_dtypes(convert_string=False, convert_floating=False, convert_integer=False)
-    nullable = nullable.astype(dict.fromkeys(answered.select_dtypes("integer"), "Int64"))
+    nullable = answered.astype(dict.fromkeys(answered.select_dtypes("integer"), "Int64"))
     return pd.concat([nullable, reasons]).sort_index(kind="stable")
 
 

@@ -36,6 +36,7 @@ from cropcore.intake import additions as stored_additions
 from cropcore.intake.additions import Additions
 from cropcore.models import device as devices
 from cropcore.models.registry import MODELS
+lazy from cropcore.workspaces import Workspaces
 
 # A crop's name, which `Options` may follow, or a forecast that has been made already.
 type Subject = str | Forecast
@@ -72,6 +73,15 @@ class Forecaster:
         stored = stored_additions.path()
         with _loading:
             return _shared(stored, stored.stat().st_mtime_ns if stored.exists() else 0)
+
+    @staticmethod
+    def workspaces(token: str | None = None) -> Workspaces:
+        """This machine's saved workspaces or, with a visitor's secret, that visitor's."""
+        return Workspaces(None if token is None else _of_type(str, token, "token"))
+
+    @cached_property
+    def without_additions(self) -> Forecaster:
+        return Forecaster(self.bundle, self.engine.device) if self.additions.items else self
 
     def with_additions(self, additions: Additions) -> Forecaster:
         """Another forecaster, with these on top of this one's additions. Keep it: it has its own caches."""
@@ -205,7 +215,7 @@ class Forecaster:
 
     def coverage(self, crop: str, shifted: bool = False, **options: Unpack[Options]) -> Coverage:
         """How the model's bands held for the crop, in the state or India. `shifted` adds a made-up shift."""
-        return Coverage.of(self.bundle, self.query(crop, **options), shifted)
+        return Coverage.of(self.bundle, self.query(crop, **options), _of_type(bool, shifted, "shifted"))
 
     def available(self, year: int | None = None) -> pd.DataFrame:
         """The series that have a forecast in `year`, by default the last on offer: district, crop, season and area."""

@@ -4,7 +4,6 @@ from cropcore.analysis import coverage, curves, insurance, outlook, presets, sum
 from cropcore.catalog import prices
 from cropcore.features import scenario
 from cropcore.forecast import batch, query
-from cropcore.intake import limits
 from cropcore.models import registry
 from cropcore.reports import letterhead
 from cropcore.uncertainty import aci, calibration, conformal, horizons
@@ -12,7 +11,7 @@ from cropcore.uncertainty import aci, calibration, conformal, horizons
 # Questions
 LEVELS, DEFAULT_LEVEL, BANDS = conformal.LEVELS, query.DEFAULT_LEVEL, calibration.BANDS
 NAIVE_MODELS, LEADS, MAIN_AREA_PCT = registry.NAIVE, horizons.LEADS, summary.MAIN_AREA_PCT
-MAX_CASES, MAX_ADDED_ROWS = batch.MAX_CASES, limits.MAX_ROWS
+MAX_CASES = batch.MAX_CASES
 
 # What-ifs
 SCENARIO_FIELDS, CHANGES, REMAINING_RAIN_PCT = scenario.PARAMS, scenario.CHANGES, scenario.REMAINING_RAIN_PCT

@@ -105,6 +105,7 @@ class WhatIf:
         self.months = season.months
         self.typed_months = partial(typed_weather.months, engine)
         self.with_cell = typed_weather.with_cell
+        self.keeping_typed = typed_weather.keeping_typed
         self.reports_in = typed_weather.reports_in
         self.curve_sample = curves.sample
         self.batch_summary = batch.summary
@@ -170,6 +171,7 @@ class Files:
 
     def __init__(self) -> None:
         self.to_csv, self.to_json, self.readable = export.to_csv, export.to_json, export.readable
+        self.csv_file, self.labelled = export.csv_file, export.labelled
         self.outlook, self.save_outlook = outlook_files.content, outlook_files.save
         self.outlook_name, self.missing_letters = outlook_files.file_name, outlook_files.missing_letters
         self.suffix_of, self.media_types = outlook_files.suffix_of, outlook_files.MEDIA_TYPES

@@ -10,6 +10,7 @@ from cropcore.errors import InputError
 MEGABYTE = 2**20
 MAX_MEGABYTES = 50
 MAX_ROWS = 1_000_000
+MAX_CASES = 1_000  # in a batch
 MAX_COLUMNS = 5000
 MAX_CELLS = 20_000_000
 # No name, date or number is longer, so the rest of a cell is not kept.

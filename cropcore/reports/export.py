@@ -7,6 +7,7 @@ import pyarrow.compute as pc
 
 from cropcore.catalog import districts
 from cropcore.catalog.dates import month_iso
+lazy from cropcore.forecast.query import Query
 
 DECIMALS = 6
 FORMULA_START = r"^(\s*[=+\-@\t\r])"
@@ -22,6 +23,17 @@ def readable(rows: pd.DataFrame) -> pd.DataFrame:
     departures = {"temperature_c": "temperature_departure_c", "rain_pct": "rain_departure_pct"}
     days = {column: rows[column].dt.strftime("%Y-%m-%d") for column in ("start", "end") if column in rows}
     return rows.assign(month=rows.month.dropna().map(month_iso).astype("str"), **days).rename(columns=departures)
+
+
+def labelled(rows: pd.DataFrame, query: Query) -> pd.DataFrame:
+    """Districts' rows, with the question that they answer in each, so that a file of them explains itself."""
+    asked = {"model": query.model, "crop": query.crop.name, "season": query.crop.season, "year": query.year}
+    return rows.assign(**asked)[[*asked, *rows]].assign(scenario=query.scenario.describe())
+
+
+def csv_file(frame: pd.DataFrame) -> bytes:
+    """Without the byte order mark, Excel would not read it as UTF-8."""
+    return to_csv(frame).encode("utf-8-sig")
 
 
 def to_csv(frame: pd.DataFrame) -> str:

@@ -39,7 +39,7 @@ def content(outlook: Outlook, suffix: str, letterhead: Letterhead) -> bytes:
         return bulletin.render(outlook, letterhead)
     if suffix == ".xlsx":
         return workbook.render(outlook, letterhead)
-    return export.to_csv(outlook.table).encode()
+    return export.csv_file(outlook.table)
 
 
 def save(outlook: Outlook, path: Path | str, letterhead: Letterhead | None = None) -> None:

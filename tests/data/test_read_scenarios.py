@@ -33,21 +33,34 @@ def test_headings_and_cells_as_people_type_them():
     ("table", "message"),
     [
         ("crop,state,temprature\nwheat,Punjab,2", "did you mean temperature_c"),
-        ("crop,rain_pct\nwheat,-10\nwheat,lots", "Line 3: 'lots' is not a number"),
-        ("crop,months\nwheat,spring", "Line 2: 'spring'"),
-        ("crop,months\nwheat,feb,mar", "Line 2: 'mar' stands under no heading"),
-        ("crop,weather_like\nwheat,dry", "Line 2: 'dry'"),
+        ("crop,rain_pct" + "\nwheat,1" * 1001, "1 to 1,000 scenarios"),
         ("crop,rain_pct", "no scenario"),
     ],
+    ids=range(3),
 )
 def test_a_fault_is_named(table, message):
     with pytest.raises(InputError, match=message):
         readers.read_scenarios(table.encode(), "file")
 
 
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ("wheat,lots,,", "'lots' is not a number"),
+        ("wheat,,spring,", "'spring'"),
+        ("wheat,,feb,,mar", "'mar' stands under no heading"),
+        ("wheat,,,dry", "'dry'"),
+    ],
+)
+def test_a_bad_cell_spoils_only_its_row(row, message):
+    rows = readers.read_scenarios(f"crop,rain_pct,months,weather_like\n{row}\nrice,-2.5,,".encode(), "file")
+    assert message in str(rows.error[0])
+    assert filled(rows)[1] == {"line": 3, "crop": "rice", "rain_pct": -2.5}
+
+
 def test_a_cell_formatted_as_a_percentage_is_not_taken_for_a_tiny_change(workbook):
-    with pytest.raises(InputError, match="percentage"):
-        readers.read_scenarios(workbook(Plans=[["crop", "rain_pct"], ["wheat", -0.3]]), "file")
+    rows = readers.read_scenarios(workbook(Plans=[["crop", "rain_pct"], ["wheat", -0.3]]), "file")
+    assert "percentage" in str(rows.error[0])
 
 
 def test_the_templates_are_understood(plain_climate):

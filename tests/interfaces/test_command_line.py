@@ -89,6 +89,10 @@ def test_a_batch_takes_the_options_as_defaults_and_names_a_bad_line(cropcore, fo
     assert (refused.status, refused.out.count("Ludhiana")) == (1, 1)
     assert refused.err.splitlines()[-1].startswith("Line 4: The change in rain")
 
+    file.write_text("crop,district,rain_pct\nwheat,Ludhiana,lots\nwheat,36.0,-10\n")
+    rows = cropcore("forecast --format csv --model linear --scenarios", file).rows()
+    assert (rows.error[0], rows.district[1]) == ("Line 2: 'lots' is not a number.", "Ludhiana")
+
 
 def test_backtest_skips_the_naive_models_until_the_records_are_here(cropcore, forecaster):
     result = cropcore("backtest --crop wheat --district Ludhiana")

@@ -1,20 +1,25 @@
 """The dashboard in Streamlit's AppTest (`open_app`), and in Chromium against one shared server (`visit`)."""
 
 import os
+import secrets
 import shutil
 import socket
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import pytest
 from lxml import html
+from streamlit.runtime import context
 from streamlit.testing.v1 import AppTest
+from streamlit.testing.v1.util import patch_config_options
 from streamlit.util import calc_hash
 
+from components import access
 from tests.conftest import skip_outside_ci
 
 ROOT = Path(__file__).parents[2]
@@ -29,9 +34,24 @@ SETTLED = """() => {
 }"""
 
 
+@dataclass
+class Connection:
+    """What Streamlit knows of a browser. By default it is on the server's own machine, and has a new cookie."""
+
+    remote_ip: str = "127.0.0.1"
+    headers: list = field(default_factory=lambda: [("Host", "localhost:8501"), ("Origin", "http://localhost:8501")])
+    cookies: dict = field(default_factory=lambda: {access.COOKIE: secrets.token_hex(32)}, compare=False)
+
+    @classmethod
+    def remote(cls):
+        return cls("192.0.2.7", [("Host", "crops.example"), ("Origin", "https://crops.example")])
+
+
 class App(AppTest):
     def _run(self, *arguments, **options):
-        super()._run(*arguments, **options)
+        with pytest.MonkeyPatch.context() as patch, patch_config_options({"server.address": self.listens_on}):
+            patch.setattr(context, "_get_client_context", lambda: self.connection)
+            super()._run(*arguments, **options)
         assert not self.exception, [*self.exception[0].stack_trace, self.exception[0].message]
         return self
 
@@ -49,10 +69,12 @@ class App(AppTest):
 
 @pytest.fixture
 def open_app():
-    """`open_app("map", state="Bihar")` runs a page as if from that link. Any exception on a page fails the test."""
+    """`open_app("map", state="Bihar")` runs a page as if from that link. Any exception on a page fails the test.
+    Without a `connection`, each call is a new visitor, who sits at a shared server."""
 
-    def open_page(page="forecast", **link):
+    def open_page(page="forecast", connection=None, listens_on="127.0.0.1", /, **link):
         app = App(ROOT / "components" / "shell.py", default_timeout=TIMEOUT_S)
+        app.connection, app.listens_on = (connection, listens_on) if connection else (Connection(), "0.0.0.0")
         app.query_params.update({name: str(value) for name, value in link.items()})
         # AppTest can switch page only after a run, which would not be a deep link.
         app._page_hash = calc_hash(page)
@@ -62,12 +84,14 @@ def open_app():
 
 
 @contextmanager
-def serving(home):
-    with socket.create_server(("127.0.0.1", 0)) as free:
+def serving(home, port=0, **variables):
+    """As a shared server, so that each browser has a workspace of its own."""
+    with socket.create_server(("127.0.0.1", port)) as free:
         port = free.getsockname()[1]
     command = [sys.executable, "-m", "streamlit", "run", "app.py", f"--server.port={port}", "--server.headless=true"]
     # A mirror that does not exist keeps a click on "Download records" off the network.
     environment = os.environ | {"CROPCORE_HOME": str(home), "CROPCORE_MIRROR": str(home / "no-mirror")}
+    environment |= {"CROPCORE_SHARED": "1", **variables}
     with subprocess.Popen(command, cwd=ROOT, env=environment, stdout=subprocess.DEVNULL) as process:
         try:
             _wait_for(port, process)
@@ -113,7 +137,7 @@ def browser():
 
 @pytest.fixture(scope="session")
 def profile(browser):
-    """Tabs share one cache of Streamlit's scripts. Each tab is still a visitor of its own."""
+    """Tabs share one cache of Streamlit's scripts. `visit` clears their cookies, to make each a new visitor."""
     return browser.new_context(viewport={"width": 1440, "height": 1000})
 
 
@@ -177,6 +201,7 @@ def visit(profile, request):
     tabs = []
 
     def open_tab(page="forecast", **link):
+        profile.clear_cookies()
         tabs.append(Tab(profile.new_page(), address))
         return tabs[-1].open(page, **link)
 

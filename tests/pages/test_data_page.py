@@ -19,17 +19,17 @@ SCENARIOS = Path(__file__).parents[2] / "assets" / "templates" / "scenarios.csv"
 
 
 def upload(app, name, content):
-    return app.file_uploader[0].set_value((name, content, "text/csv")).run()
+    return app.main.file_uploader[0].set_value((name, content, "text/csv")).run()
 
 
 def click(app, label):
     return next(button for button in app.main.button if button.label == label).click().run()
 
 
-def answer(app, **choices):
+def answer(app, run=True, **choices):
     for words, choice in choices.items():
         next(box for box in app.main.selectbox if words in box.label).set_value(choice)
-    return click(app, "Use these answers")
+    return app.run() if run else app
 
 
 def test_the_download_is_offered_until_it_is_done(open_app, shared, monkeypatch):
@@ -62,7 +62,7 @@ def test_yields_are_asked_about_previewed_added_for_one_visitor_and_undone(open_
     assert "Years since the last record 1 4 without them" in click(app, "Add to my forecasts").words
     assert "Your additions" not in open_app("data", view="own", model="linear").words
     assert not additions.path().exists()
-    saved = app.session_state.visit.additions.to_bytes()
+    saved = app.session_state.workspace.workspace.export()
     assert "added already" in upload(app, "saved.zip", saved).words
     assert "Your additions" not in click(app, "Undo").words
     assert "*ours*.csv** · 3 rows of yields" in click(app, "Add to my forecasts").words
@@ -96,7 +96,10 @@ def test_a_batch_is_summarised_and_a_bad_line_named(open_app):
     cases = app.dataframe[0].value.set_index("scenario")
     assert cases.place.tolist() == ["Ludhiana", "Maharashtra", "Maharashtra", "Odisha"]
     assert cases.change_pct["Weak monsoon"] < cases.change_pct["Weak monsoon with more irrigation"]
-    assert "Line 2: There is no crop called 'tea'" in upload(app, "bad.csv", b"crop,state\ntea,Assam\n").words
+    mixed = b"crop,district,rain_pct\ntea,,\nwheat,36.0,-10\nwheat,36,lots\n"
+    assert "Line 2: There is no crop called 'tea'" in upload(app, "mixed.csv", mixed).words
+    assert "Line 4: 'lots' is not a number" in app.words
+    assert app.dataframe[0].value.place.tolist() == ["Ludhiana"]
 
 
 def test_in_a_browser_an_upload_stays_text_is_downloaded_again_and_reaches_the_forecast(visit):

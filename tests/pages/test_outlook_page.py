@@ -18,7 +18,7 @@ def test_typed_areas_price_and_title_outlast_a_page_change_and_reach_the_files(v
     tab.page.keyboard.press("ArrowRight")
     tab.page.get_by_test_id("glide-cell-1-0").and_(tab.page.locator("[aria-selected=true]")).wait_for(state="attached")
     tab.page.keyboard.press("Enter")
-    tab.page.locator("#portal input").fill("90000")
+    tab.page.locator(".gdg-input").fill("90000")
     tab.page.keyboard.press("Enter")
     tab.page.get_by_text("edited in 1 of").wait_for()
     edited = tab.settle().answer

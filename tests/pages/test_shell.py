@@ -111,14 +111,14 @@ def poor_harvest():
 def test_an_upload_is_its_visitors_alone(open_app, with_records, poor_harvest):
     mine = open_app()
     before = mine.words
-    mine.session_state.visit.additions = poor_harvest
+    mine.session_state.workspace.workspace.change_additions(lambda _: poor_harvest)
     assert "records end in 2023-24" in mine.run().words
     assert open_app().words == before
 
 
 def test_an_upload_without_the_records_offers_them(open_app, poor_harvest):
     app = open_app()
-    app.session_state.visit.additions = poor_harvest
+    app.session_state.workspace.workspace.change_additions(lambda _: poor_harvest)
     assert "Download the ministry's yield records" in app.run().words
     assert app.selectbox(key="pick_state").value == "Punjab"
 

@@ -65,6 +65,7 @@ def test_three_plans_stand_side_by_side_and_come_back_from_the_link(open_app):
         # After a run of fragments, AppTest holds only those, so a whole run comes first.
         app.run().slider(key=f"what_if_{field}").set_value(20.0).run()
         app.button(key=f"save_plan_{plan}").click().run()
+    next(button for button in app.button if button.label == "Put these plans in the link").click().run()
     link = {name: value if isinstance(value, str) else value[0] for name, value in app.query_params.items()}
     words = open_app("what_if", **link).words
     assert "Plan A: 0.0%" in words and "With irrigation +20 points." in words

@@ -8,6 +8,7 @@ import pandas as pd
 from cropcore.catalog.dates import MONTHS, parse_month_name
 from cropcore.catalog.names import key, unknown
 from cropcore.errors import InputError
+from cropcore.intake import limits
 from cropcore.intake.readers import cells, headings, sheets
 from cropcore.intake.readers.reading import Notes
 from cropcore.intake.readers.sheets import Sheet
@@ -24,15 +25,17 @@ HEADINGS = {
     "irrigation_points": f"irrigation{CHANGE}(points)?",
     "fertiliser_pct": f"fertili[sz]er{CHANGE}(pct|percent)?",
 }
-COLUMNS = ["line", *HEADINGS]
+COLUMNS = ["line", *HEADINGS, "error"]
 NUMBERS = ("temperature_c", "rain_pct", "irrigation_points", "fertiliser_pct")
 IGNORED = r"|notes?|comments?|remarks?|s[lr]?no|id|no|index|unnamed\d+"
+
+type Errors = dict[int, InputError]  # by line
 
 
 def read_scenarios(content: bytes, name: str) -> pd.DataFrame:
     """`COLUMNS`, missing where a cell or column is. `months` holds tuples such as ("feb", "mar").
 
-    A batch runs whole or not at all, so the first cell that cannot be read is an error that names its line.
+    `error` is the `InputError` of a row's first unreadable cell, which spoils no other row.
     """
     for sheet in sheets.read(content, name):
         for position, row in enumerate(headings.top_rows(sheet)):
@@ -47,26 +50,32 @@ def _column_of(heading: str) -> str | None:
 
 
 def _scenarios(sheet: Sheet, titles: list[str], body: pd.DataFrame) -> pd.DataFrame:
-    texts = _texts(titles, body)
+    errors: Errors = {}
+    texts = _texts(titles, body, errors)
     texts = texts[cells.joined([texts[column] for column in texts]).str.contains(r"[0-9A-Za-z]")]
+    if len(texts) > limits.MAX_CASES:
+        raise InputError("errors.batch_size", field="cases", limit=limits.MAX_CASES, size=len(texts))
     if texts.empty:
         raise InputError("scenario_table.empty", field="file")
     figures = {column: cells.without_unit(texts[column], column) for column in NUMBERS}
-    if (mark := cells.decimal_mark(pd.concat(figures.values()), sheet, Notes())) is None:
-        raise InputError("scenario_table.comma", field="file")
+    mark = cells.decimal_mark(pd.concat(figures.values()), sheet, Notes())
     rows = texts.mask(texts == "").assign(line=texts.index)
     for column, text in figures.items():
-        rows[column] = cells.numbers(text, mark)
-        _refuse(rows[column].isna() & ~cells.is_missing(text), text, column, "scenario_table.not_a_number")
+        rows[column] = cells.numbers(text, mark or cells.POINT)
+        if mark is None:
+            _refuse(errors, text.str.contains(","), text, column, "scenario_table.comma")
+        _refuse(errors, rows[column].isna() & ~cells.is_missing(text), text, column, "scenario_table.not_a_number")
         if column != "temperature_c" and cells.may_be_fractions(rows[column], sheet):
-            _refuse(rows[column].abs().between(0, 1, inclusive="right"), text, column, "scenario_table.fraction")
-    rows["months"] = _parsed(texts.months, _months, "object", "scenario_table.not_months")
+            _refuse(
+                errors, rows[column].abs().between(0, 1, inclusive="right"), text, column, "scenario_table.fraction"
+            )
+    rows["months"] = _parsed(errors, texts.months, _months, "object", "scenario_table.not_months")
     for column in ("year", "weather_like"):
-        rows[column] = _parsed(texts[column], cells.crop_year, "Int64", "scenario_table.not_a_year")
-    return rows[COLUMNS].reset_index(drop=True)
+        rows[column] = _parsed(errors, texts[column], cells.crop_year, "Int64", "scenario_table.not_a_year")
+    return rows.assign(error=pd.Series(errors, dtype=object))[COLUMNS].reset_index(drop=True)
 
 
-def _texts(titles: list[str], body: pd.DataFrame) -> pd.DataFrame:
+def _texts(titles: list[str], body: pd.DataFrame, errors: Errors) -> pd.DataFrame:
     """A misspelt heading is refused: ignoring it would run the scenario without that change."""
     texts = {}
     for position, title in enumerate(titles):
@@ -77,13 +86,13 @@ def _texts(titles: list[str], body: pd.DataFrame) -> pd.DataFrame:
         elif not re.fullmatch(IGNORED, key(title)):
             raise unknown("column", title, {key(column): column for column in HEADINGS})
         elif not title and texts:
-            _refuse(body[position] != "", body[position], "file", "scenario_table.no_heading")
+            _refuse(errors, body[position] != "", body[position], "file", "scenario_table.no_heading")
     return pd.DataFrame({column: texts.get(column, "") for column in HEADINGS}, index=body.index)
 
 
-def _parsed(text: pd.Series, parse: Callable[[str], object], dtype: str, problem: str) -> pd.Series:
+def _parsed(errors: Errors, text: pd.Series, parse: Callable[[str], object], dtype: str, problem: str) -> pd.Series:
     values = text.map(pd.Series({cell: parse(cell) for cell in text.unique()}, dtype=dtype))
-    _refuse(values.isna() & ~cells.is_missing(text), text, str(text.name), problem)
+    _refuse(errors, values.isna() & ~cells.is_missing(text), text, str(text.name), problem)
     return values
 
 
@@ -104,7 +113,6 @@ def _months(cell: str) -> tuple[str, ...] | None:
     return tuple(MONTHS[month] for month in dict.fromkeys(months)) or None
 
 
-def _refuse(failing: pd.Series, text: pd.Series, field: str, problem: str) -> None:
-    if failing.any():
-        line = failing.idxmax()
-        raise InputError(problem, field=field, line=line, cell=text[line][:40])
+def _refuse(errors: Errors, failing: pd.Series, text: pd.Series, field: str, problem: str) -> None:
+    for line, cell in text[failing].items():
+        errors.setdefault(line, InputError(problem, field=field, cell=cell[:40]))

@@ -31,7 +31,8 @@ lazy from cropcore.models.registry import MODELS
 lazy from cropcore.reports.letterhead import Letterhead
 lazy from cropcore.sources.web import FetchError
 lazy from cropcore.workspaces import Workspaces
-lazy from cropcore.workspaces.workspace import Workspace, WorkspaceError
+lazy from cropcore.workspaces.storage import WorkspaceError
+lazy from cropcore.workspaces.workspace import Workspace
 
 __version__ = "0.2.0"
 __all__ = [

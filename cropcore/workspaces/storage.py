@@ -22,6 +22,10 @@ DEFAULT_MEGABYTES = frozendict(CROPCORE_VISITOR_MB=20, CROPCORE_ALL_VISITORS_MB=
 BLOCK_BYTES = 32 * 1024
 
 
+class WorkspaceError(CropcoreError):
+    """A stored workspace that cannot be opened."""
+
+
 @dataclass(frozen=True)
 class Storage:
     folder: Path
@@ -53,7 +57,7 @@ class Storage:
         try:
             with home.locked(self.folder.parent if self.is_visitors else self.folder):
                 yield
-        except InputError:
+        except InputError, WorkspaceError:
             raise
         except (CropcoreError, OSError) as error:
             reason = getattr(error.__cause__ or error, "strerror", None) or type(error.__cause__ or error).__name__

@@ -8,21 +8,17 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from cropcore.errors import CropcoreError, InputError
+from cropcore.errors import InputError
 from cropcore.intake import additions, limits
 from cropcore.intake.additions import Additions
 from cropcore.workspaces import entries
 from cropcore.workspaces.entries import Changes, Entries
-from cropcore.workspaces.storage import Storage
+from cropcore.workspaces.storage import Storage, WorkspaceError
 
 DEFAULT = "Default"
 # A folder is a workspace only while it has this file, which is written last and deleted first.
 NAME_FILE = "name.txt"
 MAX_VISITOR_ADDITIONS = 50
-
-
-class WorkspaceError(CropcoreError):
-    """A stored workspace that cannot be opened."""
 
 
 class Workspace:

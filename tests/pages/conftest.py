@@ -13,10 +13,10 @@ from pathlib import Path
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import pytest
+import streamlit as st
 from lxml import html
 from streamlit.runtime import context
 from streamlit.testing.v1 import AppTest
-from streamlit.testing.v1.util import patch_config_options
 from streamlit.util import calc_hash
 
 from components import access
@@ -49,7 +49,8 @@ class Connection:
 
 class App(AppTest):
     def _run(self, *arguments, **options):
-        with pytest.MonkeyPatch.context() as patch, patch_config_options({"server.address": self.listens_on}):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(st, "get_option", {"server.address": self.listens_on}.__getitem__)
             patch.setattr(context, "_get_client_context", lambda: self.connection)
             super()._run(*arguments, **options)
         assert not self.exception, [*self.exception[0].stack_trace, self.exception[0].message]

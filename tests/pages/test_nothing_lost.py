@@ -23,7 +23,7 @@ RULES |= {"rules": [{"if": {}, "then": "high", "confidence": 1}]}
 
 
 def weather(departure_c):
-    return f"district,month,temperature_departure_c\nLudhiana,2027-03,{departure_c}\n".encode()
+    return f"district,month,temperature_departure_c\nLudhiana,2026-12,{departure_c}\n".encode()
 
 
 def add(app, name, content):
@@ -42,13 +42,13 @@ def menu(app):
 
 @pytest.mark.parametrize("who", [Connection(), Connection.remote()], ids=["own machine", "shared server"])
 def test_files_rules_and_plans_are_there_on_the_next_visit(open_app, who):
-    add(open_app("data", who, **OWN), "march.csv", weather(3))
+    add(open_app("data", who, **OWN), "winter.csv", weather(3))
     upload(open_app("fuzzy", who), "rules.json", json.dumps(RULES).encode())
     open_app("what_if", who, view="plans", rain_pct=-20, model="linear").button(key="save_plan_a").click().run()
 
     def found(visitor):
         return [
-            "march.csv" in open_app("data", visitor, **OWN).words,
+            "winter.csv" in open_app("data", visitor, **OWN).words,
             "Your rules give" in open_app("fuzzy", visitor).words,
             "With rain -20%" in open_app("what_if", visitor, view="plans", model="linear").words.replace("−", "-"),
         ]
@@ -67,7 +67,7 @@ def test_a_then_b_then_a_again_applies_a(open_app):
 
 
 def test_answers_chosen_just_before_add_are_applied(open_app):
-    app = upload(open_app("data", Connection(), **OWN), "two.csv", weather(3) + b"Bilaspur,2027-03,2\n")
+    app = upload(open_app("data", Connection(), **OWN), "two.csv", weather(3) + b"Bilaspur,2026-12,2\n")
     click(answer(app, run=False, Bilaspur="Bilaspur in Chhattisgarh"), "Add to my forecasts")
     assert sorted(additions.load().weather.temperature_c) == [2, 3]
 
@@ -101,19 +101,19 @@ def test_the_menu_creates_opens_imports_and_deletes(open_app):
     app = menu(open_app("data", who := Connection.remote(), **OWN))
     app.text_input(key="workspace_name").set_value("*रबी*")
     next(button for button in app.sidebar.button if button.label == "Create").click().run()
-    assert "march.csv" in add(app, "march.csv", weather(3)).words
+    assert "winter.csv" in add(app, "winter.csv", weather(3)).words
     store = Forecaster.workspaces(who.cookies[access.COOKIE])
     exported = store.resume().export()
-    assert "march.csv" not in menu(app).selectbox(key="workspace_choice").select("Default").run().words
+    assert "winter.csv" not in menu(app).selectbox(key="workspace_choice").select("Default").run().words
     menu(app).sidebar.file_uploader[0].set_value(("copy.zip", exported, "application/zip")).run()
-    assert "march.csv" in app.words and store.names() == ["Default", "*रबी*", "*रबी* 2"]
-    assert "march.csv" not in menu(app).button(key="workspace_delete").click().run().words
+    assert "winter.csv" in app.words and store.names() == ["Default", "*रबी*", "*रबी* 2"]
+    assert "winter.csv" not in menu(app).button(key="workspace_delete").click().run().words
     assert store.names() == ["Default", "*रबी*"]
 
 
 def test_a_full_server_says_so(open_app, monkeypatch):
     monkeypatch.setenv("CROPCORE_ALL_VISITORS_MB", "0")
-    assert "are used up" in add(open_app("data", **OWN), "march.csv", weather(3)).words
+    assert "are used up" in add(open_app("data", **OWN), "winter.csv", weather(3)).words
     app = open_app("what_if", view="plans", model="linear").button(key="save_plan_a").click().run()
     assert "are used up" in app.toast[0].value
 

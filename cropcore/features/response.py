@@ -7,16 +7,17 @@ lazy from scipy.optimize import nnls
 
 from cropcore.arrays import Floats, Names
 from cropcore.catalog import crops
-from cropcore.features.stress import RELIEVED, STRESSES, hinge
+from cropcore.features.stress import RELIEVED, REMOVED, STRESSES, hinge
 
-TERMS = (*STRESSES, *(f"rainfed_{name}" for name in RELIEVED))
+TERMS = (*STRESSES[len(REMOVED) :], *(f"rainfed_{name}" for name in RELIEVED))
 # Keeps the logarithm finite when a scenario removes all fertiliser.
 SOIL_NUTRIENTS_KG_HA = 25
 
 
 def terms(stress: Floats, irrigated_share: Floats) -> Floats:
-    """[..., TERMS]: each stress, then again for the rainfed share of the crop where irrigation eases it."""
-    return np.concatenate([stress, stress[..., : len(RELIEVED)] * (1 - irrigated_share[..., None])], axis=-1)
+    """[..., TERMS]: the stresses that the whole crop feels, then those that count for its rainfed share."""
+    rainfed = stress[..., : len(RELIEVED)] * (1 - irrigated_share[..., None])
+    return np.concatenate([stress[..., len(REMOVED) :], rainfed], axis=-1)
 
 
 def log_fertiliser(fertiliser_kg_ha: Floats) -> Floats:
@@ -30,7 +31,7 @@ def weather_effect(losses: Floats, stress: Floats, irrigated_share: Floats) -> F
 
 def relief(losses: Floats, stress: Floats) -> Floats:
     """The log yield that irrigating a whole crop would save from this weather. Never negative."""
-    return hinge((losses[..., len(STRESSES) :] * stress[..., : len(RELIEVED)]).sum(axis=-1), 0.01)
+    return hinge((losses[..., -len(RELIEVED) :] * stress[..., : len(RELIEVED)]).sum(axis=-1), 0.01)
 
 
 @dataclass(frozen=True)

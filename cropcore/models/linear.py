@@ -9,29 +9,36 @@ lazy from scipy.sparse import csr_array
 from cropcore.arrays import Floats, Ints
 from cropcore.features import response
 from cropcore.features.inputs import Inputs
+from cropcore.features.stress import DROUGHTS, STRESSES
 from cropcore.models import level
 from cropcore.models.contract import Examples, Model
 
-POOLING = response.Pooling(season_penalty=2, crop_penalty=50)
+POOLING = response.Pooling(season_penalty=2, crop_penalty=20)
 ALTERNATIONS = 3
 # The variance of the error that a state's districts share in a season, over that of one district's own.
-SHARED_ERROR = 0.5
+SHARED_ERROR = 0.25
 # Assumed least losses, where the records are too noisy to show what agronomy knows: warmth costs something at every
-# stage, and heat costs a rainfed crop more than an irrigated one.
+# stage, heat costs a rainfed crop more than an irrigated one, and a season at the crop's minimum all but fails.
 LEAST_LOSSES = {
     "warmth_early": 0.04,
     "warmth_critical": 0.04,
     "warmth_ripening": 0.04,
     "rainfed_heat_critical": 0.3,
     "rainfed_heat_ripening": 0.15,
+    "cold": 3,
 }
 FLOORS = np.array([LEAST_LOSSES.get(term, 0) for term in response.TERMS])
+IS_DROUGHT = np.isin(STRESSES, DROUGHTS)
+STEADY_VOLATILITY = 0.12
 
 
 def felt_stress(inputs: Inputs) -> Floats:
     """Weather shows more in the records of a large crop, and of one whose yields have always swung."""
     swing = np.log(inputs.column("volatility") + 0.05) + 1.3
-    return inputs.stress * np.clip(1 + 0.3 * swing + 0.4 * inputs.column("log_area"), 0.25, 2.5)[:, None]
+    exposure = np.clip(1 + 0.3 * swing + 0.4 * inputs.column("log_area"), 0.25, 2.5)
+    # Canals and tanks fail with the rain, yet count as irrigation. Steady yields show where the water is assured.
+    assured = inputs.column("irrigation") ** 2 / (1 + (inputs.column("volatility") / STEADY_VOLATILITY) ** 4)
+    return inputs.stress * exposure[:, None] * (1 - IS_DROUGHT * assured[:, None])
 
 
 def decorrelated(columns: Floats, weight: Floats, group: Ints) -> Floats:

@@ -1,4 +1,7 @@
-"""The default model's response over all India in 2026-27, against the sizes that agronomy leads one to expect."""
+"""The default model's response over all India, against the sizes that agronomy leads one to expect.
+
+The year is 2027-28, whose weather is still normal: less rain rightly helps a district that 2026 flooded.
+"""
 
 import numpy as np
 import pytest
@@ -14,7 +17,7 @@ def change(forecaster):
     def percent(crop, season=None, **scenario):
         """Each district's change, and the unchanged forecast."""
         before, after = (
-            forecaster.predict(crop, season=season, year=2026, scenario=s) for s in (None, Scenario(**scenario))
+            forecaster.predict(crop, season=season, year=2027, scenario=s) for s in (None, Scenario(**scenario))
         )
         return 100 * (after.yield_t_ha / before.yield_t_ha - 1), before
 
@@ -42,6 +45,27 @@ def test_irrigated_rice_loses_less_to_drought(change):
     changes, forecast = change("rice", rain_pct=-30)
     irrigated = forecast.drivers.history.irrigated_share > 0.7
     assert changes[irrigated].mean() > changes[~irrigated].mean() + 1
+
+
+@pytest.mark.parametrize("rain_pct", [-30, -50])
+def test_punjabs_rice_loses_no_more_to_a_weak_monsoon_than_it_has_on_record(change, rain_pct):
+    changes, forecast = change("rice", "kharif", monsoon_rain_pct=rain_pct)
+    in_punjab = (forecast.places.state == "Punjab").to_numpy()
+    assert -4 <= np.average(changes[in_punjab], weights=forecast.area_ha[in_punjab]) < 0
+
+
+@EVERY_CROP
+def test_cooling_gains_no_more_than_it_has_on_record_and_then_hurts(change, crop):
+    (cool, forecast), (colder, _), (cold, _) = (change(crop.name, crop.season, temperature_c=c) for c in (-2, -4, -10))
+    assert (colder <= cool + 1e-4).all()
+    assert forecast.mean(cool) < 15
+    assert forecast.mean(cold) < min(forecast.mean(cool), 3)
+
+
+@pytest.mark.parametrize("cooling_c", [2, 10])
+def test_rice_in_shimla_loses_when_cooled(change, cooling_c):
+    changes, forecast = change("rice", "kharif", temperature_c=-cooling_c)
+    assert changes[(forecast.places.district == "Shimla").to_numpy()].item() < -cooling_c
 
 
 @EVERY_CROP

@@ -45,7 +45,7 @@ elif view == "history":
 elif view == "ig":
     networks.gradients(forecast, chosen.unit)
 else:
-    networks.attention_maps(forecast, chosen.unit)
+    networks.attention_maps(forecast)
 
 notices.basis(forecast)
 if hindsight := explanations.hindsight(forecast):

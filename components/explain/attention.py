@@ -6,11 +6,10 @@ import streamlit as st
 from components import charts, theme, visitor, widgets
 from components.explain import heatmaps
 from components.explain.answer import remembered
-from components.explain.words import capitalised, finer
+from components.explain.words import capitalised
 from components.widgets import Bar
 from cropcore import Forecast, Message
 from cropcore.catalog.dates import JULY, MONTHS
-from cropcore.catalog.units import YieldUnit, grouped
 from cropcore.catalog.window import BEFORE_SOWING, CRITICAL, STAGES
 from cropcore.text import wording
 from cropcore.text.catalogue import say
@@ -21,16 +20,12 @@ SHARE, BIAS = Message("explain_page.attention_share"), Message("explain_page.bia
 CROP_YEAR = [month.title() for month in (*MONTHS[JULY:], *MONTHS[:JULY])]
 
 
-def show(forecast: Forecast, unit: YieldUnit) -> None:
+def show(forecast: Forecast) -> None:
     read = remembered(visitor.forecaster().explanations.attention, forecast)
-    share = grouped(100 * abs(read.correction_t_ha) / read.forecast_t_ha, 1)
-    st.info(
-        say("explain_page.correction", correction=finer(unit).text(read.correction_t_ha, signed=True), share=share),
-        icon=":material/info:",
-    )
     if forecast.query.model == "crossformer":
         _windows(read)
         return
+    _this_season(forecast, read)
     left, right = st.columns(2, gap="large")
     with left:
         _months(read)
@@ -38,6 +33,19 @@ def show(forecast: Forecast, unit: YieldUnit) -> None:
         _pooling(forecast)
     _bias(forecast)
     _fusion(read)
+
+
+def _this_season(forecast: Forecast, read: Attention) -> None:
+    explanations = visitor.forecaster().explanations
+    widgets.section(say("explain_page.months_weighed"), say("explanation.faithfulness", **explanations.faithfulness()))
+    weights = remembered(explanations.pooling_against_normal, forecast).set_axis(read.positions, axis=1)
+    grid = weights.rename({"season": say("explain_page.this_season"), "normal": say("explain_page.a_normal_year")})
+    heatmaps.show(
+        [heatmaps.cells(100 * grid, SHARE, ".0f", texttemplate="%{z:.0f}")],
+        x=say("explain_page.month_up_to_harvest"),
+        alt=say("explain_page.months_weighed_alt"),
+        row_height=50,
+    )
 
 
 def _months(read: Attention) -> None:

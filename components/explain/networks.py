@@ -45,9 +45,9 @@ def gradients(forecast: Forecast, unit: YieldUnit) -> None:
     )
 
 
-def attention_maps(forecast: Forecast, unit: YieldUnit) -> None:
+def attention_maps(forecast: Forecast) -> None:
     if _is_suitable(forecast, "attention maps", "explain_page.no_attention"):
-        attention.show(forecast, unit)
+        attention.show(forecast)
 
 
 def _by_month(monthly: pd.DataFrame, forecast: Forecast, unit: YieldUnit) -> None:

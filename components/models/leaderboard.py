@@ -87,8 +87,8 @@ def show(chosen: Selection, board: pd.DataFrame) -> None:
     )
     _table(chosen, board)
     networks = board.skill_pct[[model for model in board.index if MODELS[model].is_neural]]
-    if len(networks) and "linear" in board.index:
-        gains = networks - board.skill_pct["linear"]
+    if len(networks) and "blend" in board.index:
+        gains = networks - board.skill_pct["blend"]
         span = widgets.span(*(grouped(gain, 1, signed=True) for gain in (gains.min(), gains.max())))
         st.caption(say("models_page.networks_caption", span=span))
 

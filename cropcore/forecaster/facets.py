@@ -140,6 +140,12 @@ class Explanations:
     def pooling_by_crop(self, forecast: Forecast) -> pd.DataFrame:
         return attention.pooling_by_crop(self._engine, forecast)
 
+    def pooling_against_normal(self, forecast: Forecast) -> pd.DataFrame:
+        return attention.pooling_against_normal(self._engine, forecast)
+
+    def faithfulness(self) -> dict[str, float]:
+        return attention.faithfulness(self._engine.bundle)
+
     def month_bias(self, forecast: Forecast) -> tuple[pd.DataFrame, pd.DataFrame]:
         return attention.month_bias(self._engine, forecast)
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from cropcore.arrays import Floats, Ints, Rows, positions
+from cropcore.features.drivers import Drivers
 from cropcore.features.inputs import Inputs
 
 # No season on record comes near these, and they keep a far extrapolation finite and positive.
@@ -18,6 +19,7 @@ RATIO_LIMITS = (0.05, 3.0)
 class Examples(Rows):
     """Seasons with a known outcome. `ratio` is yield over baseline, and `weight` averages about one."""
 
+    drivers: Drivers
     inputs: Inputs
     ratio: Floats
     weight: Floats

@@ -1,6 +1,6 @@
 """Every model by name. A class is imported only when it is asked for."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pkgutil import resolve_name
 
@@ -8,10 +8,8 @@ from cropcore.catalog.names import key
 from cropcore.errors import InputError
 from cropcore.messages import Message
 from cropcore.models.contract import Model
-lazy from cropcore.models.linear import Linear
-lazy from cropcore.models.networks.contract import Layout, Network
+lazy from cropcore.models.distilled import Distilled
 lazy from cropcore.models.neural import NeuralModel
-lazy from cropcore.models.residual import Residual
 
 WEATHER = frozenset({"temperature", "rain"})
 FIELD = WEATHER | {"soil", "vegetation"}
@@ -44,13 +42,7 @@ class Entry:
 
     def create(self, crops: Sequence[str], device: str = "cpu", seed: int = 0) -> Model:
         kind = resolve_name(f"cropcore.models.{self.location}")
-        return correcting_linear(kind, crops, device, seed) if self.is_neural else kind(crops, device, seed)
-
-
-def correcting_linear(
-    build: Callable[[Layout], Network], crops: Sequence[str], device: str, seed: int
-) -> Residual[NeuralModel]:
-    return Residual(Linear(crops), NeuralModel(build, crops, device, seed))
+        return Distilled(NeuralModel(kind, crops, device, seed)) if self.is_neural else kind(crops, device, seed)
 
 
 MODELS = frozendict(

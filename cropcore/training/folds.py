@@ -5,14 +5,16 @@ import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 
 from cropcore.arrays import Floats
 from cropcore.features.inputs import Inputs
 from cropcore.models.contract import Model
-from cropcore.models.registry import MODELS
+from cropcore.models.registry import DEFAULT, MODELS
 from cropcore.training.seasons import Seasons
+lazy from cropcore.models.distilled import Distilled
 
 Progress = Callable[[int, int], None]
 
@@ -27,6 +29,8 @@ class Folds:
     seed: int = 0
 
     def run(self, names: Sequence[str], progress: Progress | None = None) -> None:
+        # The networks learn from the blend of the same fold.
+        names = list(dict.fromkeys([DEFAULT] * any(MODELS[name].is_neural for name in names) + [*names]))
         waiting = [(f, name) for f in self.seasons.folds for name in names if not self.path(name, f).exists()]
         total = len(self.seasons.folds) * len(names)
         for fold in sorted({fold for fold, _ in waiting}):
@@ -37,6 +41,8 @@ class Folds:
                     progress(done, total)
                 # Always from the saved fold, so that a resumed run matches an unbroken one.
                 model = self.model(name, fold - 1)
+                if MODELS[name].is_neural:
+                    cast("Distilled", model).teacher = self.model(DEFAULT, fold)
                 model.fit(examples)
                 self._save(name, fold, model, np.array([model.predict(inputs) for inputs in by_lead], np.float32))
         if progress:

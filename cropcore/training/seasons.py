@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -81,10 +82,10 @@ class Seasons:
 
     def examples(self, fold: int) -> Examples:
         """All that a fold may learn from."""
-        cases, inputs = self._training
-        cases, inputs = cases[cases.year < fold], inputs[cases.year < fold]
+        known = self._training[0].year < fold
+        cases, drivers, inputs = (rows[known] for rows in self._training)
         ratio = np.minimum(cases.target_t_ha / cases.history.baseline_t_ha, MAX_RATIO).astype(np.float32)
-        return Examples(inputs, ratio, _weights(cases), cases.year)
+        return Examples(drivers, inputs, ratio, _weights(cases), cases.year)
 
     def _summarise(self, fold: int) -> tuple[Effects, Histories]:
         known = self.evidence.until(fold)
@@ -125,7 +126,7 @@ class Seasons:
         return rows.set_index(keys)[["yield_t_ha", "area_ha", "target_t_ha"]]
 
     @cached_property
-    def _training(self) -> tuple[Cases, Inputs]:
+    def _training(self) -> tuple[Any, ...]:
         parts = []
         for fold in range(FIRST_TRAINING_YEAR, self.last_year + 1):
             cases = self.tests(fold) if fold in self.folds else self._tests(fold)
@@ -133,7 +134,8 @@ class Seasons:
             key = pd.DataFrame({"crop": cases.history.crop, "place": cases.history.district, "year": cases.year})
             lot = pd.util.hash_pandas_object(key.assign(gap=cases.gap), index=False).to_numpy() / 2**64
             parts.append(cases[np.isfinite(cases.target_t_ha) & ((cases.gap == 1) | (lot < LONG_GAP_SHARE))])
-        return Cases.join(parts), Inputs.join([Inputs.of(self.drivers(cases)) for cases in parts if len(cases)])
+        drivers = [self.drivers(cases) for cases in parts if len(cases)]
+        return Cases.join(parts), Drivers.join(drivers), Inputs.join([Inputs.of(each[:]) for each in drivers])
 
 
 def _weights(cases: Cases) -> Floats:

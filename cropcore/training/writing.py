@@ -26,7 +26,7 @@ from cropcore.forecast.query import DEFAULT_LEVEL
 from cropcore.forecast.storage import write_arrays, write_rows, write_table
 from cropcore.models.registry import MODELS, NAIVE
 from cropcore.sources import pins
-from cropcore.training import backtest, fuzzy_checks, metrics
+from cropcore.training import backtest, metrics
 from cropcore.training.backtest import Backtest
 from cropcore.training.folds import Folds
 from cropcore.training.results import Result
@@ -34,6 +34,7 @@ from cropcore.training.trials import Trials
 from cropcore.uncertainty import conformal
 from cropcore.uncertainty.calibration import FIRST_TEST_YEAR, Calibration
 from cropcore.uncertainty.conformal import Quantiles
+lazy from cropcore.training import attention_checks, fuzzy_checks
 
 HEADLINE = ["skill_pct", "interval_skill_pct", "coverage_pct"]
 TIMED_ROWS = 700
@@ -133,6 +134,8 @@ def _write_model(folds: Folds, name: str, tested: Backtest, scores: pd.DataFrame
         write_table(rows, folder / f"{table}.parquet")
     if name == "fuzzy":
         fuzzy_checks.write(folds, folder)
+    if name == "cat":
+        attention_checks.write(folds, folder)
 
     inputs = Inputs.of(folds.seasons.drivers(folds.seasons.tests(final - 1)[:TIMED_ROWS]))
     overall = scores[scores[metrics.KEYS[2:]].isna().all(axis=1) & (scores.lead == 0) & (scores.gap == 1)]

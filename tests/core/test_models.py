@@ -50,8 +50,8 @@ def test_a_network_learns_alone(name, planted):
     climate = np.zeros_like(examples.inputs.climate)
     climate[..., 4] = humid[:, None]
     inputs = replace(examples.inputs.in_normal_weather(), climate=climate)
-    model = MODELS[name].create(WHEAT).correction
-    model.network.recipe = replace(model.network.recipe, batch_rows=32, max_epochs=2, learning_rate=2e-3)
+    model = MODELS[name].create(WHEAT).student
+    model.network.recipe = replace(model.network.recipe, batch_rows=32, max_epochs=2, fine_tuning_rate=2e-3)
     model.fit(replace(examples, inputs=inputs, ratio=1 + 0.1 * humid))
     assert np.corrcoef(model.predict(inputs), humid)[0, 1] > 0.8
 
@@ -65,16 +65,14 @@ def test_any_model_can_correct_another(planted):
 
 
 def test_only_cat_is_paper_size():
-    sizes = {
-        name: sum(p.numel() for p in MODELS[name].create(WHEAT).correction.network.parameters()) for name in NEURAL
-    }
+    sizes = {name: sum(p.numel() for p in MODELS[name].create(WHEAT).student.network.parameters()) for name in NEURAL}
     assert sizes.pop("cat") > 600_000
     assert max(sizes.values()) < 300_000
 
 
 def test_cats_attention_starts_on_the_critical_months(planted):
     inputs, trace = planted[0].inputs[:1], {}
-    model = MODELS["cat"].create(WHEAT).correction
+    model = MODELS["cat"].create(WHEAT).student
     model.ratio(model.batch(inputs), trace)
     assert prior_bias(model.layout)[0].topk(2).indices.sort().values.tolist() == [1, 2]
     assert inputs.months[0, trace["layer_1"].mean(dim=(0, 1, 2)).argmax()] in (1, 2)
@@ -120,7 +118,7 @@ def test_networks_run_with_only_five_libraries():
 def test_the_gpu_agrees_with_the_cpu_and_trains(name, bundle, forecaster, planted):
     inputs = Inputs.of(forecaster.predict("wheat", year=2021, model=name).drivers)
     on_gpu = bundle.model(name, "cuda")
-    assert next(on_gpu.correction.network.parameters()).is_cuda
+    assert next(on_gpu.student.network.parameters()).is_cuda
     np.testing.assert_allclose(on_gpu.predict(inputs), bundle.model(name, "cpu").predict(inputs), rtol=1e-3)
     model = MODELS[name].create(WHEAT, "cuda")
     model.fit(planted[0])

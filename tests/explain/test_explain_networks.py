@@ -9,13 +9,13 @@ from cropcore import Scenario
 from cropcore.analysis.explain import attention, effects, gradients, networks
 from cropcore.errors import InputError
 from cropcore.features.inputs import Inputs
-from cropcore.models.contract import Examples
 from cropcore.models.networks.contract import Recipe
+from cropcore.models.neural import Lesson
 from cropcore.models.registry import MODELS
 
 LUDHIANA = {"crop": "wheat", "district": "Ludhiana"}
 WARM_AND_DRY = Scenario(temperature_c=1.5, rain_pct=-20)
-# Third in Punjab's window for wheat, and long before sowing: neither the linear base nor CAT's prior points to it.
+# Third in Punjab's window for wheat, and long before sowing: CAT's prior does not point to it.
 JULY = 2
 ROWS = 384
 
@@ -26,10 +26,9 @@ def taught_that_july_heat_hurts(shipped, name, learning_rate):
     departures = (random.normal(size=drivers.weather.departures.shape) * [1.5, 20, 0, 0]).astype(np.float32)
     inputs = Inputs.of(drivers.with_weather(replace(drivers.weather, departures=departures)))
     model = MODELS[name].create(shipped.bundle.manifest.crops)
-    model.correction.network.recipe = Recipe(
-        learning_rate, batch_rows=32, max_epochs=4, update_rows=32, weather_noise=0
-    )
-    model.fit(Examples(inputs, 1 - 0.1 * departures[:, JULY, 0], np.ones(ROWS, np.float32), np.full(ROWS, 2020)))
+    model.student.network.recipe = Recipe(batch_rows=32)
+    lesson = Lesson(inputs, 1 - 0.1 * departures[:, JULY, 0], np.ones(ROWS, np.float32))
+    model.student.train([lesson] * 6, 6 * ROWS, learning_rate, "mse")
     return model
 
 
@@ -95,13 +94,16 @@ def test_each_part_of_the_attention_sums_to_one(shipped, model):
     assert table.groupby("part").weight.sum().to_numpy() == pytest.approx(1, abs=1e-5)
 
 
-def test_the_correction_is_the_forecast_less_that_of_the_base(shipped, planted):
-    options = {**LUDHIANA, "year": 2024, "model": "cat"}
-    forecast = shipped.predict(**options)
-    linear_t_ha = planted(shipped.engine.model("cat").base).forecast(**options).yield_t_ha.item()
-    correction_t_ha = attention.read(shipped.engine, forecast).correction_t_ha
-    assert correction_t_ha == pytest.approx(forecast.yield_t_ha[0] - linear_t_ha, abs=1e-5)
-    assert abs(correction_t_ha) > 1e-4
+def test_cats_attention_points_to_the_months_that_count(shipped):
+    """Against the months' effects in one season, found here by taking each month's weather away in turn."""
+    forecast = shipped.predict("soybean", state="Maharashtra", year=2015, model="cat")
+    drivers, response, sizes = forecast.drivers, shipped.engine.response(forecast), []
+    for month in forecast.query.window.months:
+        without = drivers.with_weather(drivers.weather.only(drivers.weather.window.months != month))
+        sizes.append(np.abs(response.yields_t_ha(without, np.arange(len(drivers))) - forecast.yield_t_ha).mean())
+    weights = attention.pooling_against_normal(shipped.engine, forecast)
+    assert np.corrcoef(weights.loc["season"], sizes)[0, 1] > 0.85
+    assert (weights.loc["season"] - weights.loc["normal"]).abs().sum() > 0.2, "a drought does not look like a normal year"
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,7 @@ def assert_same(cpu, gpu, column):
 @pytest.mark.parametrize("place", PLACES)
 @pytest.mark.parametrize("model", networks.SUITABLE["integrated gradients"])
 def test_shap_and_integrated_gradients(both, model, place):
-    assert next(both[1].engine.model(model).correction.network.parameters()).is_cuda
+    assert next(both[1].engine.model(model).student.network.parameters()).is_cuda
     assert_same(*(forecaster.explain(**SEASON, **place, model=model) for forecaster in both), "effect_t_ha")
     cpu, gpu = (
         gradients.integrate(forecaster.engine, forecaster.predict(**SEASON, **place, model=model))
@@ -46,7 +46,6 @@ def test_attention(both, model, place):
     cpu, gpu = (
         attention.read(forecaster.engine, forecaster.predict(**SEASON, **place, model=model)) for forecaster in both
     )
-    assert gpu.correction_t_ha == pytest.approx(cpu.correction_t_ha, abs=CLOSE_T_HA)
     for name, weights in cpu.maps.items():
         assert gpu.maps[name] == pytest.approx(weights, abs=1e-4)
 

@@ -36,7 +36,7 @@ def load():
         about = json.loads(saved.metadata()["about"])
     for name, location in about["networks"].items():
         module, kind = location.split(":")
-        networks[name] = getattr(import_module(module), kind)(contract.Layout(**about["layout"])).eval()
+        networks[name] = getattr(import_module(module), kind)(contract.Layout(**about["layout"]))
         networks[name].load_state_dict(load_file(ROOT / about["weights"][name]))
     batch = contract.Batch(*(tensors[field] for field in contract.Batch._fields))
     return networks, batch, about["india_rows"], {name: tensors[f"output.{name}"] for name in networks}
@@ -61,13 +61,13 @@ def input_gradients(network, batch):
 
 def training_step(network, batch):
     """Without dropout, since each device has its own random numbers. The targets are made up."""
-    network, recipe = network.train(), network.recipe
+    recipe = network.recipe
     for module in network.modules():
         if isinstance(module, nn.Dropout):
             module.p = 0.0
         elif isinstance(module, nn.LSTM):
             module.dropout = 0.0
-    rate, decay = recipe.learning_rate, recipe.weight_decay
+    rate, decay = recipe.fine_tuning_rate, recipe.weight_decay
     optimiser = torch.optim.AdamW(network.parameters(), rate, weight_decay=decay, fused=not batch.climate.is_meta)
     before = network(batch)
     getattr(nn.functional, f"{recipe.loss}_loss")(before, torch.full_like(before, 3)).backward()

@@ -23,7 +23,7 @@ def current():
     india = np.flatnonzero(histories.crop == crops.find("rice", "kharif").key)
     rows = np.concatenate([india, np.unique(histories.crop, return_index=True)[1]])
     inputs = Inputs.of(Drivers.of(histories[rows], bundle.manifest.last_record_year + 1, bundle.evidence))
-    models = {name: bundle.model(name, "cpu").correction for name in bundle.manifest.models if MODELS[name].is_neural}
+    models = {name: bundle.model(name, "cpu").student for name in bundle.manifest.models if MODELS[name].is_neural}
     first = next(iter(models.values()))
     batch, folder = first.batch(inputs), bundle.folder.relative_to(ROOT).as_posix()
     tensors = batch._asdict() | {f"output.{name}": model.network(batch) for name, model in models.items()}
@@ -31,7 +31,7 @@ def current():
         "layout": asdict(first.layout),
         "india_rows": len(india),
         "networks": {name: MODELS[name].location for name in models},
-        "weights": {name: f"{folder}/models/{name}/fitted/correction/weights.safetensors" for name in models},
+        "weights": {name: f"{folder}/models/{name}/fitted/weights.safetensors" for name in models},
     }
     return {name: tensor.contiguous() for name, tensor in tensors.items()}, {"about": json.dumps(about)}
 

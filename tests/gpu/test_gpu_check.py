@@ -106,13 +106,6 @@ def test_a_tensor_left_on_the_cpu_is_caught(loaded):
 
 
 @pytest.mark.parametrize("name", ["lstm", "bilstm"])
-def test_an_lstm_takes_gradients_as_cudnn_needs_and_changes_nothing_shared(loaded, name):
-    network, batch, seen = copy.deepcopy(loaded[0][name]), loaded[1], []
-    expected = check.forward(network, batch)["output"]
-
-    def note(running, _):
-        seen.append((running.training, network.lstm.training, network.lstm.dropout, torch.backends.cudnn.enabled))
-
-    network.lstm.register_forward_pre_hook(note)
-    torch.testing.assert_close(network(batch), expected)
-    assert seen == [(True, False, 0.2, True)]
+def test_an_lstm_stays_in_the_mode_in_which_cudnn_gives_gradients(name):
+    lstm = Bundle.open().model(name, "cpu").student.network.lstm
+    assert (lstm.training, lstm.dropout) == (True, 0)

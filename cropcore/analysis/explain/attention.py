@@ -1,12 +1,12 @@
 """Attention weights, read from the forward pass that makes a forecast. For a state or India they are means by area."""
 
+import json
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import batched
 
 import numpy as np
 import pandas as pd
-import torch
 
 from cropcore.analysis.explain import networks
 from cropcore.arrays import Floats
@@ -14,11 +14,10 @@ from cropcore.catalog.dates import MONTH_NAMES
 from cropcore.catalog.window import LENGTH, STAGES
 from cropcore.errors import InputError
 from cropcore.features.inputs import Inputs
+from cropcore.forecast.bundle import Bundle
 from cropcore.forecast.engine import Engine
 from cropcore.forecast.result import Forecast
 from cropcore.models.networks import cat, crossformer
-from cropcore.models.networks.contract import Trace
-from cropcore.models.neural import NeuralModel
 
 MONTH_LABELS = [name[:3] for name in MONTH_NAMES]
 VARIABLE_LABELS = [name.replace("_", " ") for name in crossformer.VARIABLES]
@@ -27,13 +26,10 @@ FUSION_TOKENS = {"to_vegetation": ("NDVI", "EVI", "leaf area"), "to_static": cat
 
 @dataclass(frozen=True, eq=False)
 class Attention:
-    """`maps` is the network's trace without its row axis. It shapes only the correction: the forecast less what the
-    linear base alone would say. `positions` names the window's months."""
+    """`maps` is the network's trace without its row axis, and `positions` names the window's months."""
 
     maps: dict[str, Floats]
     positions: list[str]
-    forecast_t_ha: float
-    correction_t_ha: float
 
     @property
     def gate(self) -> float:
@@ -88,17 +84,29 @@ class Attention:
 
 
 def read(engine: Engine, forecast: Forecast) -> Attention:
-    model, inputs = networks.behind(engine.response(forecast), "attention maps"), Inputs.of(forecast.drivers)
-    maps, base_share = _traced(forecast, model.correction), model.base.predict(inputs) / model.predict(inputs)
+    maps = networks.behind(engine.response(forecast), "attention maps").traced(Inputs.of(forecast.drivers))
     shares, months = forecast.area_shares, forecast.drivers.weather.window.calendar_months
     # Windows end at harvest, which over India falls in different months.
     counted_back = [*(f"harvest − {count}" for count in range(LENGTH - 1, 0, -1)), "harvest"]
     return Attention(
         maps={name: np.tensordot(shares, weights, 1) for name, weights in maps.items()},
         positions=[MONTH_LABELS[month] for month in months[0]] if (months == months[0]).all() else counted_back,
-        forecast_t_ha=forecast.mean(forecast.yield_t_ha),
-        correction_t_ha=forecast.mean(forecast.yield_t_ha * (1 - base_share)),
     )
+
+
+def pooling_against_normal(engine: Engine, forecast: Forecast) -> pd.DataFrame:
+    """CAT's pooling weights by position in the window: a row for this `season`, and one for a `normal` year."""
+    model, drivers = networks.behind(engine.response(forecast), "attention by crop"), forecast.drivers
+    variants = {"season": drivers, "normal": drivers.with_weather(drivers.weather.normal)}
+    return pd.DataFrame(
+        {name: forecast.area_shares @ model.traced(Inputs.of(each))["pooling"] for name, each in variants.items()}
+    ).T
+
+
+def faithfulness(bundle: Bundle) -> dict[str, float]:
+    """Over the backtest, the share of all months' effects in the three that CAT's pooling ranks highest
+    (`attention_pct`), in the calendar's three (`calendar_pct`) and in the best three (`best_pct`)."""
+    return json.loads(bundle.file("models/cat/attention.json").read_bytes())
 
 
 def pooling_by_crop(engine: Engine, forecast: Forecast) -> pd.DataFrame:
@@ -107,7 +115,7 @@ def pooling_by_crop(engine: Engine, forecast: Forecast) -> pd.DataFrame:
     for crop in engine.bundle.crops:
         with suppress(InputError):  # not grown here
             other = forecast if crop == query.crop else engine.run(replace(query, crop=crop))
-            pooling, window = _traced(other, model.correction)["pooling"], other.query.window
+            pooling, window = model.traced(Inputs.of(other.drivers))["pooling"], other.query.window
             weights = other.area_shares @ other.drivers.weather.window.by_calendar_month(pooling)
             stages = np.take(STAGES, window.by_calendar_month(window.stages))
             found.append(pd.DataFrame({"crop": crop.phrase, "month": MONTH_LABELS, "weight": weights, "stage": stages}))
@@ -116,20 +124,10 @@ def pooling_by_crop(engine: Engine, forecast: Forecast) -> pd.DataFrame:
 
 def month_bias(engine: Engine, forecast: Forecast) -> tuple[pd.DataFrame, pd.DataFrame]:
     """CAT's attention bias by crop and calendar month: as learned, and as the crop calendar first set it."""
-    model = networks.behind(engine.response(forecast), "attention by crop").correction
+    model = networks.behind(engine.response(forecast), "attention by crop")
     learned = model.network.get_parameter("month_bias").detach().cpu()
     names = [crop.phrase for crop in engine.bundle.crops]
     return (
         pd.DataFrame(learned.numpy(), names, MONTH_LABELS, copy=True),
         pd.DataFrame(cat.prior_bias(model.layout).numpy(), names, MONTH_LABELS),
     )
-
-
-@torch.inference_mode()
-def _traced(forecast: Forecast, network: NeuralModel) -> dict[str, Floats]:
-    """The trace of the forecast's forward pass, with one row a district."""
-    traces: list[Trace] = []
-    for batch in network.batches(Inputs.of(forecast.drivers)):
-        traces.append({})
-        network.ratio(batch, traces[-1])
-    return {name: torch.cat([trace[name] for trace in traces]).float().cpu().numpy() for name in traces[0]}

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
@@ -11,17 +10,14 @@ from cropcore.analysis.explain.explanation import Explanation
 from cropcore.analysis.explain.players import Players
 from cropcore.arrays import Floats, Ints
 from cropcore.forecast.engine import Engine
-from cropcore.forecast.response import Response
 from cropcore.forecast.result import Forecast
 from cropcore.models.registry import MODELS
-from cropcore.models.residual import Residual
 
 type Sampler = Callable[[shapley.Value, Ints, int, int], Floats]
 
 BY_MONTH = ("temperature", "rain")
 # Pairs of orders for the whole place. Networks are slow but smooth; trees are quick but ragged.
-NEURAL_PAIRS, OTHER_PAIRS = 6, 64
-BASE_PAIRS_PER_PAIR = 12
+NEURAL_PAIRS, OTHER_PAIRS = 16, 64
 
 
 def shap(engine: Engine, forecast: Forecast, pairs: int | None = None, seed: int = 0) -> Explanation:
@@ -36,18 +32,8 @@ def usual_pairs(forecast: Forecast) -> int:
 
 def by_district(players: Players, pairs: int, seed: int = 0, sample: Sampler = shapley.values) -> Floats:
     """[district, player], in t/ha. The districts share the `pairs`, and each gets at least one."""
-    districts, model = len(players.forecast), players.response.model
+    districts = len(players.forecast)
     if MODELS[players.forecast.query.model].is_naive or not len(players):
         return np.zeros((districts, len(players)))
-
-    def estimate(game: Players, pairs_each: int) -> Floats:
-        rows = np.arange(districts).repeat(pairs_each)
-        return sample(game.yields_t_ha, rows, len(game), seed).reshape(districts, pairs_each, -1).mean(axis=1)
-
-    few, many = (math.ceil(count / districts) for count in (pairs, BASE_PAIRS_PER_PAIR * pairs))
-    if not isinstance(model, Residual) or many == few:
-        return estimate(players, few)
-    # A control variate. Most of a residual model's sampling error comes from its linear base, which is cheap enough
-    # to walk in many more orders. The errors add up to zero.
-    base = replace(players, response=Response(players.forecast, model.base))
-    return estimate(players, few) - estimate(base, few) + estimate(base, many)
+    rows = np.arange(districts).repeat(math.ceil(pairs / districts))
+    return sample(players.yields_t_ha, rows, len(players), seed).reshape(districts, -1, len(players)).mean(axis=1)

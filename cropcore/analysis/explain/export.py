@@ -26,7 +26,7 @@ def of_place(engine: Engine, forecast: Forecast) -> shap.Explanation:
 def of_districts(engine: Engine, forecast: Forecast) -> shap.Explanation:
     """One row a district, in the forecast's order, for a beeswarm."""
     players = Players.of(engine.response(forecast), effects.BY_MONTH)
-    # No mean evens out a row's error, so each gets its own orders: a sixth of those for a district alone.
+    # No mean evens out a row's error, so each gets its own orders: fewer than a district alone would get.
     pairs = len(forecast) * (effects.usual_pairs(forecast) // effects.NEURAL_PAIRS)
     values, departures = np.zeros((2, len(forecast), len(NO_DRIVERS)))
     if len(players):

@@ -1,6 +1,6 @@
 """Integrated gradients along the straight path from a normal year to this one, in raw drivers.
 
-Derived inputs and the linear base are numpy, so they join the autograd graph through central differences.
+Derived inputs are numpy, so they join the autograd graph through central differences.
 """
 
 from typing import Any
@@ -18,8 +18,7 @@ from cropcore.features.inputs import Inputs
 from cropcore.forecast.engine import Engine
 from cropcore.forecast.result import Forecast
 from cropcore.models.networks.contract import Batch
-from cropcore.models.neural import INFERENCE_ROWS, NeuralModel
-from cropcore.models.residual import Residual
+from cropcore.models.neural import INFERENCE_ROWS, NeuralModel, changeable
 
 # Points on the path: few for a place of many districts, whose errors average out, and doubled while the sum is off.
 POINTS_FOR_PLACE, FEWEST_POINTS, DOUBLINGS = 32, 3, 3
@@ -49,47 +48,39 @@ def is_complete(found: Explanation) -> bool:
     return abs(found.completeness_error_t_ha) <= TOLERANCE * found.table.effect_t_ha.abs().sum() + rounding_t_ha
 
 
-def _attribute(players: Players, model: Residual[NeuralModel], inputs: Inputs, points: int) -> Floats:
+def _attribute(players: Players, model: NeuralModel, inputs: Inputs, points: int) -> Floats:
     """[row, player], as shares of the baseline."""
 
     def ratio(shares: Tensor, rows: Tensor, history: Tensor, crop: Tensor, months: Tensor, stages: Tensor) -> Tensor:
-        climate, vegetation, static, base = _Derived.apply(shares, players, model, rows.cpu().numpy())
-        return model.combined(
-            base, model.correction.ratio(Batch(climate, vegetation, static, history, crop, months, stages))
-        )
+        climate, vegetation, static = _Derived.apply(shares, players, rows.cpu().numpy())
+        return model.ratio(Batch(climate, vegetation, static, history, crop, months, stages))
 
-    batch, actual = (
-        model.correction.batch(inputs),
-        torch.ones(len(inputs), len(players), device=model.correction.device),
-    )
+    batch, actual = model.batch(inputs), torch.ones(len(inputs), len(players), device=model.device)
     attributions = IntegratedGradients(ratio).attribute(
         actual,
         baselines=torch.zeros_like(actual),
         additional_forward_args=(torch.arange(len(inputs)), batch.history, batch.crop, batch.months, batch.stages),
         n_steps=points,
-        internal_batch_size=max(INFERENCE_ROWS[model.correction.device], len(inputs)),
+        internal_batch_size=max(INFERENCE_ROWS[model.device], len(inputs)),
     )
     return attributions.detach().cpu().numpy()
 
 
-def _derive(players: Players, model: Residual[NeuralModel], rows: Ints, shares: Floats) -> tuple[Floats, ...]:
-    inputs = Inputs.of(players.drivers(rows, shares))
-    return inputs.climate, inputs.vegetation, inputs.static, model.base.predict(inputs)
+def _derive(players: Players, rows: Ints, shares: Floats) -> tuple[Floats, ...]:
+    return changeable(Inputs.of(players.drivers(rows, shares)))
 
 
 class _Derived(torch.autograd.Function):
-    """From the players' shares [row, player] to the network's inputs that they move, and the base's ratio."""
+    """From the players' shares [row, player] to the network's inputs that they move."""
 
     @staticmethod
-    def forward(
-        context: Any, shares: Tensor, players: Players, model: Residual[NeuralModel], rows: Ints
-    ) -> tuple[Tensor, ...]:
-        context.point = players, model, rows, shares.detach().cpu().numpy()
+    def forward(context: Any, shares: Tensor, players: Players, rows: Ints) -> tuple[Tensor, ...]:
+        context.point = players, rows, shares.detach().cpu().numpy()
         return tuple(torch.tensor(part).to(shares) for part in _derive(*context.point))
 
     @staticmethod
-    def backward(context: Any, *incoming: Tensor) -> tuple[Tensor, None, None, None]:
-        players, model, rows, shares = context.point
+    def backward(context: Any, *incoming: Tensor) -> tuple[Tensor, None, None]:
+        players, rows, shares = context.point
         gradients = [part.cpu().numpy().reshape(len(rows), -1) for part in incoming]
         slopes, rows_at_once = np.empty_like(shares), max(shapley.BATCH_ROWS // (2 * len(players)), 1)
         nudges = NUDGE * np.stack([np.eye(len(players)), -np.eye(len(players))])
@@ -97,10 +88,10 @@ class _Derived(torch.autograd.Function):
             some = slice(start, start + rows_at_once)
             # [row, (up, down), nudged player, player]. Past the path's end, rain could fall below zero.
             nudged = (shares[some, None, None] + nudges).clip(0, 1)
-            derived = _derive(players, model, rows[some].repeat(2 * len(players)), nudged.reshape(-1, len(players)))
+            derived = _derive(players, rows[some].repeat(2 * len(players)), nudged.reshape(-1, len(players)))
             rise = np.zeros_like(slopes[some])
             for part, gradient in zip(derived, gradients, strict=True):
                 up, down = part.reshape(*nudged.shape[:3], -1).swapaxes(0, 1)
                 rise += ((up - down) @ gradient[some, :, None])[..., 0]
             slopes[some] = rise / np.einsum("rpp->rp", nudged[:, 0] - nudged[:, 1])
-        return torch.from_numpy(slopes).to(incoming[0]), None, None, None
+        return torch.from_numpy(slopes).to(incoming[0]), None, None

@@ -44,6 +44,6 @@ def _effects(engine: Engine, forecast: Forecast, method: str) -> Answer:
 
 
 def _attention(engine: Engine, forecast: Forecast) -> Answer:
-    read = attention.read(engine, forecast)
-    note = Message("explanation.correction", correction_t_ha=read.correction_t_ha, forecast_t_ha=read.forecast_t_ha)
-    return Answer(read.table, [note])
+    is_checked = forecast.query.model == "cat"
+    notes = [Message("explanation.faithfulness", **attention.faithfulness(engine.bundle))] if is_checked else []
+    return Answer(attention.read(engine, forecast).table, notes)

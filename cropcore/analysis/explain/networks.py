@@ -5,8 +5,8 @@ from typing import cast
 from cropcore.errors import InputError
 from cropcore.forecast.response import Response
 from cropcore.models.registry import MODELS
+lazy from cropcore.models.distilled import Distilled
 lazy from cropcore.models.neural import NeuralModel
-lazy from cropcore.models.residual import Residual
 
 NEURAL = tuple(name for name, entry in MODELS.items() if entry.is_neural)
 # What can be shown, and of which models.
@@ -23,6 +23,6 @@ def check(model: str, shown: str) -> None:
         raise InputError(key, model=model, field="model", choices=SUITABLE[shown])
 
 
-def behind(response: Response, shown: str) -> Residual[NeuralModel]:
+def behind(response: Response, shown: str) -> NeuralModel:
     check(response.forecast.query.model, shown)
-    return cast("Residual[NeuralModel]", response.model)
+    return cast("Distilled", response.model).student

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from .contract import MONTHS, STAGES, Batch, Layout, Network, Recipe, Trace
 from .layers import Attention, EncoderLayer, perceptron, sinusoids
 
-WIDTH, HEADS, LAYERS, DROPOUT = 128, 8, 4, 0.15
+WIDTH, HEADS, LAYERS = 128, 8, 4
 # The attention bias starts from these, one for each of the crop's stages.
 STAGE_PRIOR = (0.0, 0.75, 1.5, 0.75)
 STREAMS = ("climate", "vegetation", "static")
@@ -60,8 +60,7 @@ class StaticEncoder(nn.Module):
     def __init__(self, layout: Layout) -> None:
         super().__init__()
         self.encoders = nn.ModuleList(
-            perceptron(features, 64, WIDTH, dropout=DROPOUT)
-            for features in (layout.crops, len(layout.static), len(layout.history))
+            perceptron(features, 64, WIDTH) for features in (layout.crops, len(layout.static), len(layout.history))
         )
 
     def forward(self, batch: Batch) -> Tensor:
@@ -97,21 +96,31 @@ class Concatenation(nn.Module):
 
 
 class ClimateAdaptiveTransformer(Network):
-    recipe = Recipe(learning_rate=3e-4, gains_from_bf16=True)
+    recipe = Recipe(
+        drawn_rows=640_000,
+        drawn_update_rows=32_000,
+        pretraining_rate=2e-3,
+        attention_weight=0.03,
+        update_rows=8_000,
+        fine_tuning_rate=5e-5,
+        batch_rows=128,
+        gains_from_bf16=True,
+    )
 
     def __init__(self, layout: Layout, parts: Parts = PAPER) -> None:
         super().__init__()
         self.embedding = nn.Linear(len(layout.climate) + STAGES, WIDTH)
+        self.context = nn.Linear(layout.context, WIDTH, bias=False)
         self.encoding = PhenologyEncoding(parts.phenology_encoding)
         self.month_bias = nn.Parameter(prior_bias(layout) * parts.attention_bias, requires_grad=parts.attention_bias)
-        self.layers = nn.ModuleList(EncoderLayer(WIDTH, HEADS, DROPOUT) for _ in range(LAYERS))
+        self.layers = nn.ModuleList(EncoderLayer(WIDTH, HEADS) for _ in range(LAYERS))
         self.norm = nn.LayerNorm(WIDTH)
         self.pooling = nn.Linear(WIDTH, 1)
         self.vegetation = nn.Linear(2, WIDTH)
         self.vegetation_kind = nn.Parameter(0.1 * torch.randn(len(layout.vegetation), WIDTH))
         self.static = StaticEncoder(layout)
         self.fusion = CrossModalFusion() if parts.cross_fusion else Concatenation()
-        self.head = perceptron(WIDTH, 64, 32, 1, dropout=DROPOUT / 2)
+        self.head = perceptron(WIDTH, 64, 32, 1)
 
     def forward(self, batch: Batch, trace: Trace | None = None) -> Tensor:
         """[row]. The trace gets `layer_N` [row, head, month, month], `pooling` [row, month], `gate` [row, WIDTH],
@@ -119,6 +128,8 @@ class ClimateAdaptiveTransformer(Network):
         trace = {} if trace is None else trace
         bias = self.month_bias[batch.crop.argmax(dim=-1, keepdim=True), batch.months]
         tokens = self.embedding(torch.cat([batch.climate, batch.stage_flags()], dim=-1)) + self.encoding(batch.months)
+        # What a month's weather does depends on the crop and on how it is grown.
+        tokens = tokens + self.context(batch.context())[:, None]
         for number, layer in enumerate(self.layers, 1):
             tokens, trace[f"layer_{number}"] = layer(tokens, bias[:, None, None])
         tokens = self.norm(tokens)

@@ -59,19 +59,26 @@ class Batch(NamedTuple):
 
 @dataclass(frozen=True)
 class Recipe:
-    learning_rate: float = 1e-3
-    weight_decay: float = 1e-4
-    loss: str = "huber"
-    batch_rows: int = 256
+    """Pretraining is on drawn seasons, first at length and then once a year. Fine-tuning is on the records."""
+
+    drawn_rows: int = 1_000_000
+    drawn_update_rows: int = 60_000
+    draws_per_record: int = 20
+    pretraining_rate: float = 4e-3
+    attention_weight: float = 0
+    update_rows: int = 24_000
+    fine_tuning_rate: float = 1e-4
     max_epochs: int = 3
-    patience: int = 2
-    update_rows: int = 16_000
-    update_rate_share: float = 0.5
-    weather_noise: float = 0.5
+    loss: str = "huber"
+    weight_decay: float = 1e-4
+    batch_rows: int = 256
     gains_from_bf16: bool = False
 
 
 class Network(nn.Module):
-    """A subclass is made from a `Layout`, and its `forward(batch, trace=None)` returns [row]."""
+    """A subclass is made from a `Layout`, and its `forward(batch, trace=None)` returns [row].
+
+    None has dropout, so all stay in training mode, the only one in which cuDNN gives an LSTM's gradients.
+    """
 
     recipe = Recipe()

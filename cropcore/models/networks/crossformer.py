@@ -4,9 +4,9 @@ import torch
 from torch import Tensor, nn
 
 from .contract import MONTHS, STAGES, Batch, Layout, Network, Recipe, Trace
-from .layers import Attention, EncoderLayer
+from .layers import Attention, EncoderLayer, perceptron
 
-WIDTH, HEADS, DROPOUT = 32, 2, 0.1
+WIDTH, HEADS = 32, 2
 WINDOW_SIZES = (2, 3, 4)
 VARIABLES = ("min_temperature", "temperature", "max_temperature", "humidity", "rain", "radiation", "normal_wind")
 # One token each, after the variable × window tokens.
@@ -20,7 +20,7 @@ class Branch(nn.Module):
         super().__init__()
         self.window_size = window_size
         self.local = Attention(WIDTH, HEADS)
-        self.across = EncoderLayer(WIDTH, HEADS, DROPOUT)
+        self.across = EncoderLayer(WIDTH, HEADS)
 
     def forward(self, months: Tensor, yearly: Tensor) -> tuple[Tensor, Tensor]:
         """`months` is [row, variable, position, WIDTH]. Returns [row, WIDTH] and the cross-window weights."""
@@ -34,7 +34,9 @@ class Branch(nn.Module):
 
 class Crossformer(Network):
     # AdamW without weight decay is the paper's Adam.
-    recipe = Recipe(loss="l1", weight_decay=0, learning_rate=2e-3, gains_from_bf16=True)
+    recipe = Recipe(
+        drawn_rows=560_000, drawn_update_rows=32_000, update_rows=8_000, loss="l1", weight_decay=0, batch_rows=128
+    )
 
     def __init__(self, layout: Layout) -> None:
         super().__init__()
@@ -45,7 +47,7 @@ class Crossformer(Network):
         self.setting = nn.Linear(STAGES + len(NORMALS), WIDTH)
         self.yearly_value = nn.Parameter(0.3 * torch.randn(len(YEARLY) - 1, WIDTH))
         self.yearly_kind = nn.Parameter(0.3 * torch.randn(len(YEARLY) - 1, WIDTH))
-        self.context = nn.Linear(layout.context, WIDTH)
+        self.context = perceptron(layout.context, 128, WIDTH)
         self.branches = nn.ModuleList(Branch(size) for size in WINDOW_SIZES)
         self.decoder = nn.Linear(len(WINDOW_SIZES) * WIDTH, 1)
 

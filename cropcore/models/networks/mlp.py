@@ -10,7 +10,7 @@ from .layers import perceptron
 class Mlp(Network):
     def __init__(self, layout: Layout) -> None:
         super().__init__()
-        self.layers = perceptron(STAGES * len(layout.climate) + layout.context, 128, 64, 1, dropout=0.3)
+        self.layers = perceptron(STAGES * len(layout.climate) + layout.context, 256, 128, 64, 1)
 
     def forward(self, batch: Batch, trace: Trace | None = None) -> Tensor:
         during = batch.stage_flags().transpose(1, 2)

@@ -15,7 +15,7 @@ class Transformer(Network):
         super().__init__()
         self.embedding = MonthEmbedding(layout, WIDTH)
         self.register_buffer("positions", sinusoids(MONTHS, WIDTH), persistent=False)
-        self.layers = nn.ModuleList(EncoderLayer(WIDTH, HEADS, dropout=0.1) for _ in range(LAYERS))
+        self.layers = nn.ModuleList(EncoderLayer(WIDTH, HEADS) for _ in range(LAYERS))
         self.readout = Readout(layout, WIDTH)
 
     def forward(self, batch: Batch, trace: Trace | None = None) -> Tensor:

@@ -139,8 +139,11 @@ def _district(text: str, current: Selection, params: Mapping[str, str], _: Choic
     return {"state": district.state, "district": district}
 
 
-def _crop(text: str, *_: object) -> Changes:
-    return {"crop": crops.find(text)}
+def _crop(text: str, current: Selection, _: object, choices: Choices) -> Changes:
+    """In the season that has most area in the state or district."""
+    named = crops.find(text)
+    grown = choices.crops(current.state, current.district) if current.state else []
+    return {"crop": next((crop for crop in grown if crop.name == named.name), named)}
 
 
 def _season(text: str, current: Selection, *_: object) -> Changes:

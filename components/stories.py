@@ -16,6 +16,13 @@ class Story:
 
 STORIES = (
     Story(
+        Message("tour_page.this_drought_question"),
+        Message("tour_page.this_drought_guide"),
+        Message("tour_page.this_drought_action"),
+        "forecast",
+        {"state": "Karnataka", "crop": "finger_millet", "year": "2026-27"},
+    ),
+    Story(
         Message("tour_page.drought_question"),
         Message("tour_page.drought_guide"),
         Message("tour_page.drought_action"),

@@ -12,7 +12,7 @@ notices.scenario_line()
 chosen, forecast = visitor.selection(), visitor.predict()
 summary = visitor.forecaster().summary(forecast)
 
-widgets.heading(chosen.topic, answer.sentence(chosen, summary))
+widgets.heading(chosen.topic, answer.sentence(chosen, summary), str(forecast.cause or ""))
 widgets.tiles(*answer.tiles(chosen, summary))
 notices.basis(forecast)
 notices.cautions(forecast)

@@ -30,7 +30,7 @@ widgets.heading(
     ),
     say("uncertainty_page.worst_season_detail", year=by_year_pct.idxmin(), held=by_year_pct.min()) + widened,
 )
-bands.tiles(held_pct, forecaster.accuracy(**scored.options), chosen.model)
+bands.tiles(held_pct, forecaster.accuracy(gap=1, **scored.options), chosen.model)
 
 view = widgets.linked_choice(say("shell.show"), "view", VIEWS)
 with st.container():

@@ -6,25 +6,22 @@ import streamlit as st
 from components import charts, downloads, theme, visitor, widgets
 from components.widgets import Bar, Tile
 from cropcore.catalog import crops, districts
-from cropcore.catalog.dates import parse_month, year_label
+from cropcore.catalog.dates import year_label
 from cropcore.catalog.units import grouped
-from cropcore.text import wording
 from cropcore.text.catalogue import say
 
 
 def opening() -> None:
     forecaster = visitor.forecaster()
     manifest, added = forecaster.manifest, forecaster.additions
-    last_year, last_month = (
-        year_label(manifest.last_record_year),
-        wording.month(parse_month(manifest.last_weather_month)),
-    )
     own = [say("data_page.added_yields", count=len(added.yields))] * bool(len(added.yields))
     own += [say("data_page.added_weather", count=len(added.weather))] * bool(len(added.weather))
+    reach = forecaster.data.reach()._asdict()
+    used = say("data_page.also_used", additions=own) if own else say("data_page.nothing_added")
     widgets.heading(
         say("shell.data"),
-        say("data_page.answer", record_count=manifest.record_count, last_year=last_year, last_month=last_month),
-        say("data_page.also_used", additions=own) if own else say("data_page.nothing_added"),
+        say("data_page.answer", record_count=manifest.record_count, **reach),
+        f"{say('data_page.weather_reach', **reach)} {used}",
     )
 
 

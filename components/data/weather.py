@@ -1,4 +1,4 @@
-"""The weather known so far, and the button that gets the latest months from NASA POWER."""
+"""The weather known so far, and the ways to get the latest."""
 
 from datetime import date
 
@@ -6,7 +6,7 @@ import numpy as np
 import streamlit as st
 
 from components import charts, theme, visitor, widgets
-from components.data import own
+from components.data import own, update
 from cropcore import Additions, FetchError, Message
 from cropcore.catalog.dates import month_iso, month_number
 from cropcore.text.catalogue import say
@@ -19,6 +19,7 @@ CHARTS = {
 
 
 def draw() -> None:
+    update.draw()
     chosen, data = visitor.selection(), visitor.forecaster().data
     widgets.section(
         say("data_page.get_season_so_far"),

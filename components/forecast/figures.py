@@ -7,7 +7,7 @@ import streamlit as st
 from components import charts, theme, widgets
 from components.selection import Selection
 from components.widgets import Bar
-from cropcore import MODELS, Score, Summary, TrackRecord
+from cropcore import MODELS, Score, Summary, TrackRecord, constants
 from cropcore.catalog.dates import year_label
 from cropcore.catalog.units import YieldUnit
 from cropcore.text.catalogue import say
@@ -27,6 +27,10 @@ def history(chosen: Selection, summary: Summary, past: TrackRecord) -> None:
         recorded = past.recorded_t_ha.reindex(range(past.recorded_t_ha.index.min(), past.recorded_t_ha.index.max() + 1))
         style: charts.Spec = {"mode": "lines+markers", "hovertemplate": number, "marker": {"size": 7}}
         traces.append(charts.line(recorded.index, scale * recorded, say("shell.recorded"), theme.OBSERVED, **style))
+    if len(past.official_t_ha):
+        style = {"mode": "lines+markers", "hovertemplate": number, "marker": {"size": 7, "symbol": "square"}}
+        official, name = past.official_t_ha, say("forecast_page.official")
+        traces.append(charts.line(official.index, scale * official, name, theme.AMBER, line={"width": 1.5}, **style))
     if summary.has_normal:
         span = [summary.last_record_year - 4, chosen.year + 0.7]
         level = [scale * summary.mean5_t_ha] * 2
@@ -54,7 +58,24 @@ def history(chosen: Selection, summary: Summary, past: TrackRecord) -> None:
         xaxis={**ticks, "range": [first - 0.7, last + 1], "hoverformat": "d"},
         yaxis={"tickformat": ",~f"},
         hovermode="x unified",
+        shapes=[_level_break()] * (first < constants.OFFICIAL_LEVEL_YEAR <= last),
     )
+    if first < constants.OFFICIAL_LEVEL_YEAR <= last:
+        st.caption(say("forecast_page.about_level_break", year=constants.OFFICIAL_LEVEL_YEAR))
+
+
+def _level_break() -> charts.Spec:
+    line = {"color": theme.REFERENCE, "dash": "dot", "width": 1}
+    label = {
+        "text": say("forecast_page.level_break"),
+        "textangle": 0,
+        "textposition": "start",
+        "xanchor": "right",
+        "yanchor": "bottom",
+        "font": {"size": 12},
+    }
+    across = dict.fromkeys(("x0", "x1"), constants.OFFICIAL_LEVEL_YEAR - 0.5)
+    return {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "line": line, "label": label, **across}
 
 
 def _past_forecasts(rows: pd.DataFrame, unit: YieldUnit, number: str) -> list[charts.Spec]:

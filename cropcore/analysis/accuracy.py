@@ -10,6 +10,7 @@ from cropcore.features.scenario import UNCHANGED
 from cropcore.forecast.bundle import Bundle
 from cropcore.forecast.engine import Engine
 from cropcore.forecast.query import Query
+from cropcore.uncertainty.horizons import USUAL_GAP
 
 # The keys that each breakdown lets vary.
 BREAKDOWNS = {"year": ["year"], "state": ["state"], "crop": ["crop"], "lead": ["lead", "gap"]}
@@ -18,11 +19,12 @@ BREAKDOWNS = {"year": ["year"], "state": ["state"], "crop": ["crop"], "lead": ["
 @dataclass(frozen=True, eq=False)
 class Accuracy:
     """Scores for a crop in a state, or in India if `state` is None. Without a crop they cover each in its main season.
-    They need no records, and are of forecasts made at harvest with last year's records unless a lead is given."""
+    They need no records, and are of forecasts made at harvest from records `gap` years old, unless a lead is given."""
 
     bundle: Bundle
     crop: Crop | None
     state: str | None
+    gap: int = USUAL_GAP
 
     @cached_property
     def leaderboard(self) -> pd.DataFrame:
@@ -43,7 +45,7 @@ class Accuracy:
 
     def _rows(self, varying: list[str]) -> pd.DataFrame:
         rows, wanted = _scores(self.bundle), True
-        held = {"lead": 0, "gap": 1, "crop": self.crop and self.crop.key, "state": self.state, "year": None}
+        held = {"lead": 0, "gap": self.gap, "crop": self.crop and self.crop.key, "state": self.state, "year": None}
         for key, value in held.items():
             if key in varying:
                 wanted &= rows[key].notna()

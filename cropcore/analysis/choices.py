@@ -46,7 +46,7 @@ class Choices:
         return [
             year
             for year in offered_years()
-            if not engine.bundle.is_past(year) or len(engine.histories(Query(crop, state, district, year, "")))
+            if not engine.bundle.is_past(crop, year) or len(engine.histories(Query(crop, state, district, year, "")))
         ]
 
     def _rows(self, state: str | None, district: District | None, crop: Crop | None = None) -> pd.DataFrame:

@@ -1,13 +1,44 @@
 """What data a forecaster holds for a place: its records, its recent weather, and what it borrows from elsewhere."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 
 from cropcore.catalog import districts
 from cropcore.catalog.dates import calendar_month
-from cropcore.evidence import climate, records
+from cropcore.evidence import cleaning, climate, records
 from cropcore.forecast.bundle import Bundle
 from cropcore.forecast.engine import Engine
+
+
+class Reach(NamedTuple):
+    """The last crop year of the records and of the states' estimates, and the last month of each kind of weather."""
+
+    records: int
+    estimates: int
+    rain: int
+    temperature: int
+
+
+def reach(engine: Engine) -> Reach:
+    """With what has been added for the whole country, as an update is."""
+    evidence, manifest = engine.series.offline, engine.bundle.manifest
+    months, added = evidence.climate.last_months, engine.additions.yields.groupby("year").district_code.nunique()
+    record_year = max([manifest.last_record_year, *added.index[added > len(districts.table()) / 2]])
+    return Reach(record_year, int(evidence.estimates.year.max()), months["rain_pct"], months["temperature_c"])
+
+
+def cleaning_changes(engine: Engine, state: str | None) -> pd.DataFrame | None:
+    """`cleaning.CHANGE_COLUMNS` with the places' names, and each `reason` as the key of its words. None until the
+    records are downloaded."""
+    if engine.evidence.cleaning is None:
+        return None
+    rows = districts.with_names(engine.evidence.cleaning.changes)
+    rows = rows[rows.state == state] if state else rows
+    return rows.assign(reason=rows.reason.map(dict(cleaning.REASONS))).sort_values(
+        ["state", "district", "crop", "year"]
+    )
 
 
 def coverage(engine: Engine, state: str | None) -> pd.DataFrame:

@@ -19,7 +19,7 @@ def scores(bundle: Bundle, forecast: Forecast) -> pd.DataFrame:
         _of_place(rows[(rows.lead == lead) & (rows.gap == gap) & rows.year.isna()], place)
         for place, lead, gap in dict.fromkeys([(state, 0, 1), (None, 0, 1), (None, *_horizon(forecast))])
     ]
-    yearly = _of_place(rows.dropna(subset="year"), state).sort_values("year")
+    yearly = _of_place(rows[rows.year.notna() & (rows.gap == 1)], state).sort_values("year")
     return pd.concat([*overall, yearly], ignore_index=True)[[*KEYS, *SCORES]]
 
 

@@ -78,7 +78,9 @@ def _cases(engine: Engine, model: str, crop: Crop, indemnity_pct: float, state: 
     yields = own.groupby("district_code").yield_t_ha
     earlier = {f"before_{lag}": yields.shift(lag) for lag in range(1, insurance.YEARS + 1)}
     for year, recorded in own.assign(**earlier).dropna().groupby("year"):
-        if not len(engine.histories(query := Query(crop, state, None, year, model))) or not engine.bundle.is_past(year):
+        if not len(engine.histories(query := Query(crop, state, None, year, model))) or not engine.bundle.is_past(
+            crop, year
+        ):
             continue
         forecast = engine.run(query)
         rows = forecast.places.merge(recorded, how="left")

@@ -35,6 +35,7 @@ class TrackRecord:
     recorded_t_ha: pd.Series | None
     forecasts: pd.DataFrame
     score: Score | None
+    official_t_ha: pd.Series  # a state's or India's estimates by year, for all seasons together
 
 
 def of(engine: Engine, query: Query) -> TrackRecord:
@@ -45,7 +46,7 @@ def of(engine: Engine, query: Query) -> TrackRecord:
 @lru_cache(32)
 def _of(engine: Engine, query: Query, has_records: bool) -> TrackRecord:
     observed_t_ha = recorded_t_ha(engine, query) if has_records else None
-    return TrackRecord(observed_t_ha, past_forecasts(engine, query), score(engine, query))
+    return TrackRecord(observed_t_ha, past_forecasts(engine, query), score(engine, query), official_t_ha(engine, query))
 
 
 def recorded(engine: Engine, query: Query) -> pd.DataFrame | None:
@@ -61,6 +62,14 @@ def recorded_t_ha(engine: Engine, query: Query) -> pd.Series:
     return pd.Series(dtype=float) if (rows := recorded(engine, query)) is None else yearly_means(rows)
 
 
+def official_t_ha(engine: Engine, query: Query) -> pd.Series:
+    """Empty for a district."""
+    rows = engine.series.offline.estimates.dropna(subset=["area_ha", "yield_t_ha"])
+    is_here = (rows.state == query.state) | (query.state is None)
+    rows = rows[(rows.crop == query.crop.name) & is_here & (query.district is None)]
+    return yearly_means(rows) if len(rows) else pd.Series(dtype=float)
+
+
 def yearly_means(rows: pd.DataFrame) -> pd.Series:
     """Records' yield in t/ha by year, weighted by area. A year in which few districts reported is left out."""
     weight, reporting = rows.area_ha.clip(lower=1), rows.groupby("year").size()
@@ -72,7 +81,10 @@ def past_forecasts(engine: Engine, query: Query) -> pd.DataFrame:
     """`PAST_COLUMNS` for the years that were backtested. The naive methods' need the records."""
     if query.model in NAIVE and engine.evidence.records is None:
         return pd.DataFrame(columns=PAST_COLUMNS, dtype=float)
-    years, observed_t_ha = filter(engine.bundle.is_past, offered_years()), recorded_t_ha(engine, query)
+    years, observed_t_ha = (
+        [year for year in offered_years() if engine.bundle.is_past(query.crop, year)],
+        recorded_t_ha(engine, query),
+    )
     asked = (replace(query, year=year, scenario=UNCHANGED, as_of=None) for year in years)
     rows = [
         (each.year, *engine.run(each).mean_with_band, observed_t_ha.get(each.year, np.nan))

@@ -122,7 +122,7 @@ def _case(given: Any) -> dict[str, Any]:
 
 def _forecast(forecaster: Forecaster, question: schemas.Question) -> Response:
     result = forecaster.predict(**question.arguments())
-    basis, cautions = " ".join(map(str, result.basis)), list(map(str, result.cautions))
+    basis, cautions = " ".join(map(str, filter(None, (result.cause, *result.basis)))), list(map(str, result.cautions))
     beside = {"basis": basis, "cautions": cautions, "total": asdict(result.total())}
     return _reply(forecaster, result.table_with_change, **beside)
 

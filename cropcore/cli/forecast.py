@@ -30,6 +30,8 @@ def forecast(
         _batch(asked, scenarios, format)
         return
     result = asked.predict()
+    if result.cause:
+        note(result.cause)
     if format == Format.table:
         note(_summary(result))
     _print(result.table_with_change if result.query.scenario else result.table, format)

@@ -40,6 +40,7 @@ class Backtests:
         return Predictions(
             history=history,
             lead=np.zeros(len(keys)),
+            weather_factor=np.ones(len(keys)),
             gap_years=np.ones(len(keys), int),
             area_ha=keys.area_ha.to_numpy(float),
             yield_t_ha=self._yields_t_ha(model, crop, keys),

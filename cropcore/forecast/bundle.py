@@ -5,9 +5,10 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Self
 
+import numpy as np
 import pandas as pd
 
-from cropcore.arrays import Floats
+from cropcore.arrays import Floats, Ints
 from cropcore.catalog import crops
 from cropcore.catalog.crops import Crop
 from cropcore.errors import InputError
@@ -83,8 +84,22 @@ class Bundle:
         rows = self.table(f"models/{model}/metrics")
         return rows[rows.crop == crop.key]
 
-    def is_past(self, year: int) -> bool:
-        return year <= self.manifest.last_record_year
+    def is_past(self, crop: Crop, year: int) -> bool:
+        """Whether the districts' records of the crop reach that year."""
+        return year <= self._last_record_years.get(crop.name, self.manifest.last_record_year)
+
+    def main_season(self, crop: Crop, district: Ints) -> Crop:
+        """The crop in the season that has most area in these districts, by position; else as it is."""
+        history = self.histories
+        is_here, seasons = history.is_current & np.isin(history.district, district), crops.seasons(crop.name)
+        # A new district has no area yet, but may have the crop in only one season.
+        area_ha = [(history.recent.last_area_ha[is_here & (history.crop == each.key)] + 1).sum() for each in seasons]
+        return max(zip(area_ha, seasons, strict=True), key=lambda pair: (pair[0], pair[1] == crop))[1]
+
+    @cached_property
+    def _last_record_years(self) -> dict[str, int]:
+        by_season = pd.Series(self.histories.known_through).groupby(self.histories.crop).median()
+        return by_season.groupby(lambda key: crops.by_key(key).name).max().astype(int).to_dict()
 
     def model(self, name: str, device: str) -> Model:
         with self._loading:

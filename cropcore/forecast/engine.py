@@ -15,10 +15,11 @@ from cropcore.features.drivers import Drivers
 from cropcore.features.history import Histories
 from cropcore.features.inputs import Inputs
 from cropcore.features.scenario import UNCHANGED
-from cropcore.forecast import notes, pipeline
+from cropcore.forecast import own_harvests, pipeline
 from cropcore.forecast.backtests import Backtests
 from cropcore.forecast.bundle import Bundle
 from cropcore.forecast.live import Live
+from cropcore.forecast.notes import Notes
 from cropcore.forecast.pipeline import Predictions
 from cropcore.forecast.query import Query
 from cropcore.forecast.response import Response
@@ -53,14 +54,14 @@ class Engine:
         return Response(forecast, self.model(forecast.query.model))
 
     def run(self, query: Query) -> Forecast:
-        has_records = self.bundle.is_past(query.year) and self.evidence.records is not None
+        has_records = self.bundle.is_past(query.crop, query.year) and self.evidence.records is not None
         unchanged = self._unchanged(replace(query, scenario=UNCHANGED), has_records)
         return self._forecast(query, unchanged) if query.scenario else unchanged
 
     def histories(self, query: Query) -> Histories:
         """Of the series that the query covers, by state and district."""
         every = self.series.histories(query.crop, query.year)
-        is_past = self.bundle.is_past(query.year)
+        is_past = self.bundle.is_past(query.crop, query.year)
         has_forecast = self.backtests.has(every, query.year) if is_past else every.is_current
         found = every[has_forecast & query.covers(every.district)]
         return found[np.argsort(_alphabetical_places()[found.district])]
@@ -69,7 +70,7 @@ class Engine:
         """The crop's whole year in the query's state, or in each, before any scenario: `StateForecasts.table`."""
         if MODELS[query.model].is_naive:
             raise InputError("errors.no_state_forecast", field="model", name=query.model)
-        if self.bundle.is_past(query.year):
+        if self.bundle.is_past(query.crop, query.year):
             return self.backtests.states(query).query("year == @query.year")
         states = self.live.forecast(query, self.model(query.model))[1]
         assert states is not None
@@ -82,15 +83,21 @@ class Engine:
             raise self._why_none(query)
         known, model = Drivers.of(history, query.year, self.series.offline), query.model
         drivers = known.with_weather(known.weather.as_of(query.as_of))
-        if not self.bundle.is_past(query.year):
-            made, _ = self.live.forecast(query, self.model(model))
-            own = made[made.history.crop == query.crop.key]
+        if not self.bundle.is_past(query.crop, query.year):
+            harvests = self.series.added_yields(query.crop).query("year == @query.year")
+            is_in = query.as_of is None or query.as_of >= query.window.harvest
+            own = own_harvests.applied(self._live(query), harvests if is_in else harvests[:0])
             return drivers, own[positions(own.history.district, history.district)]
         tested = self.backtests.predictions(model, history, query.year)
         if not drivers.weather.observed.all() and not MODELS[model].is_naive:
             as_of, at_harvest = (self.model(model).response(Inputs.of(each)) for each in (drivers, known))
             tested = tested.times(as_of.astype(float) / at_harvest)
         return drivers, tested
+
+    def _live(self, query: Query) -> Predictions:
+        """Of at least the query's state, without the year's own harvests."""
+        made, _ = self.live.forecast(query, self.model(query.model))
+        return made[made.history.crop == query.crop.key]
 
     def _forecast(self, query: Query, unchanged: Forecast | None = None) -> Forecast:
         plain = replace(query, scenario=UNCHANGED, level=0, band="")
@@ -100,7 +107,11 @@ class Engine:
             if query.scenario.touches & MODELS[query.model].responds_to:
                 predictions = predictions.times(self._response(query, drivers) / self._start_response(plain))
 
-        history, is_past, beyond = drivers.history, self.bundle.is_past(query.year), self._is_beyond(query, drivers)
+        history, is_past, beyond = (
+            drivers.history,
+            self.bundle.is_past(query.crop, query.year),
+            self._is_beyond(query, drivers),
+        )
         lead = horizons.lead(drivers.weather)
         calibration = self.bundle.calibration(query.model, query.year if is_past and not lead.any() else None)
         predictions = predictions.at_lead(lead, calibration)
@@ -108,6 +119,7 @@ class Engine:
             recent, is_naive = history.recent, MODELS[query.model].is_naive
             if is_past:
                 recent = self.series.recent(query.crop, query.year, history.district, as_published=is_naive)
+        notes = Notes(query, self.series.offline, drivers, predictions, is_past)
         return Forecast(
             query=query,
             drivers=drivers,
@@ -118,8 +130,9 @@ class Engine:
             recent=recent if unchanged is None else unchanged.recent,
             beyond_experience=beyond,
             is_backtest=is_past,
-            basis=notes.basis(query, drivers, is_past),
-            cautions=notes.cautions(query, drivers, beyond, is_past),
+            basis=notes.basis(),
+            cause=notes.cause(),
+            cautions=notes.cautions(beyond),
             without_scenario=unchanged,
         )
 
@@ -137,11 +150,12 @@ class Engine:
             return query.level
         alpha = self.backtests.aci_alpha(query.model, query.crop, query.year, query.level)
         for year, added in self.series.added_yields(query.crop).groupby("year"):
-            if year < query.year and not self.bundle.is_past(year):
-                earlier = self.run(Query(query.crop, None, None, year, query.model))
-                rows = replace(earlier, drawn_level=100 * (1 - alpha)).table.merge(added, on="district_code")
-                if len(rows):
-                    misses = ~rows.yield_t_ha_y.between(rows.lower_t_ha, rows.upper_t_ha)
+            if year < query.year and not self.bundle.is_past(query.crop, year):
+                earlier = self._live(Query(query.crop, None, None, year, query.model))
+                band = pipeline.distribution(earlier, self.bundle.calibration(query.model)).band_t_ha(100 * (1 - alpha))
+                row = positions(earlier.history.district, districts.positions(added.district_code))
+                if (row >= 0).any():
+                    misses = ~added.yield_t_ha[row >= 0].between(*(bound[row[row >= 0]] for bound in band))
                     alpha = aci.step(alpha, 1 - query.level / 100, float(alpha >= 1 or (alpha > 0 and misses.mean())))
         return 100 * (1 - alpha)
 

@@ -31,6 +31,7 @@ class Predictions(Rows):
     area_ha: Floats
     yield_t_ha: Floats
     spread_t_ha: Floats  # [row, (down, up)]
+    weather_factor: Floats  # by which the weather known so far has multiplied the yield; 1 in a stored backtest
     basis: Names  # whether the state's figure is a forecast, or rests on an advance or a final estimate
 
     @classmethod
@@ -45,6 +46,7 @@ class Predictions(Rows):
             area_ha=area_ha,
             yield_t_ha=history.baseline_t_ha,
             spread_t_ha=history.baseline_t_ha[:, None] * spread,
+            weather_factor=np.ones(len(history)),
             basis=np.full(len(history), FORECAST),
         )
 
@@ -76,7 +78,10 @@ def anchored(
     normal_t_ha = raw.with_ratio(normal_ratio).yield_t_ha * raw.bias(calibration, np.zeros(len(raw)))
     yield_t_ha, states = anchor.yields(unbiased.yield_t_ha, normal_t_ha, raw.lead, areas)
     moved = unbiased.times(anchor.mean_in_state(yield_t_ha / unbiased.yield_t_ha))
-    return replace(moved, yield_t_ha=yield_t_ha, basis=anchor.basis[anchor.group]), states
+    weather_factor = raw.yield_t_ha / raw.with_ratio(normal_ratio).yield_t_ha
+    return replace(
+        moved, yield_t_ha=yield_t_ha, weather_factor=weather_factor, basis=anchor.basis[anchor.group]
+    ), states
 
 
 def distribution(predictions: Predictions, calibration: Calibration) -> Distribution:

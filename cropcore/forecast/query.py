@@ -101,6 +101,9 @@ def resolve(bundle: Bundle, crop_name: str, options: Options) -> Query:
     state = districts.find_state(name) if (name := text.get("state")) else None
     district = districts.find(name, state) if (name := text.get("district")) else None
     state = district.state if district else state
+    if state and not text.get("season") and len(crops.seasons(crop.name)) > 1:
+        is_here = Query(crop, state, district, 0, "").covers(np.arange(len(districts.table())))
+        crop = bundle.main_season(crop, np.flatnonzero(is_here))
 
     year = checked_year(given["year"]) if "year" in given else latest_sown_year(crop, state)
     if (band := text.get("band", BANDS[0]).lower()) not in BANDS:

@@ -24,13 +24,14 @@ class Forecast:
     query: Query
     drivers: Drivers  # with the as-of month and the scenario applied
     area_ha: Floats  # as expected when it was made; every total and mean is on these
-    rests_on: Names  # 'forecast', or the state's 'advance' or 'final' estimate for the year
+    rests_on: Names  # 'forecast', or the state's 'advance' or 'final' estimate, or a 'reported' harvest
     distribution: Distribution
     drawn_level: float  # the query's level, unless ACI has moved it
     recent: Recent  # as it stood before the season; unknown for a past one until the records are downloaded
     beyond_experience: Bools
     is_backtest: bool  # a past season, forecast out of time: a scenario or explanation of it is hindsight
     basis: tuple[Message, ...]
+    cause: Message | None  # what the weather so far has done to it
     cautions: tuple[Message, ...]
     without_scenario: Forecast | None = None
 

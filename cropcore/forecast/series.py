@@ -60,7 +60,7 @@ class Series:
         """Of the crop's series, whether or not they are current. A past year has today's."""
         shipped = self.bundle.histories
         own = shipped[shipped.crop == crop.key]
-        if self.bundle.is_past(year) or not len(own) or not (self.added_yields(crop).year < year).any():
+        if self.bundle.is_past(crop, year) or not len(own) or not (self.added_yields(crop).year < year).any():
             return own
         self.evidence.require_records("errors.for_added_yields")
         recorded = np.unique(shipped.district[~shipped.borrowed]).tolist()

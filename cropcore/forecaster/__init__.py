@@ -36,6 +36,7 @@ from cropcore.intake import additions as stored_additions
 from cropcore.intake.additions import Additions
 from cropcore.models import device as devices
 from cropcore.models.registry import MODELS
+from cropcore.uncertainty.horizons import USUAL_GAP
 lazy from cropcore.workspaces import Workspaces
 
 # A crop's name, which `Options` may follow, or a forecast that has been made already.
@@ -184,7 +185,7 @@ class Forecaster:
 
     def metrics(self, model: str) -> pd.DataFrame:
         """The backtest's scores, one row a group. A missing `crop`, `state`, `district_code` or `year` means all.
-        `lead` indexes `horizons.LEADS`; only lead 0 and gap 1 are broken down by place and year."""
+        `lead` indexes `horizons.LEADS`; only lead 0, at gaps of 1 and 3, is broken down by place and year."""
         rows = self.bundle.table(f"models/{self.model_name(model)}/metrics")
         return rows.assign(**rows.crop.str.extract(r"(?P<crop>\w+) (?P<season>\w+)"))
 
@@ -208,10 +209,10 @@ class Forecaster:
         """The past years whose weather was most like this season's."""
         return season.similar_years(self.engine, self.predict(crop, **options))
 
-    def accuracy(self, crop: str, **options: Unpack[Options]) -> Accuracy:
-        """Every model's backtest scores for the crop, in the state or India."""
+    def accuracy(self, crop: str, gap: int = USUAL_GAP, **options: Unpack[Options]) -> Accuracy:
+        """Every model's backtest scores for the crop, in the state or India, from records 1 or 3 years old."""
         asked = self.query(crop, **options)
-        return Accuracy(self.bundle, asked.crop, asked.state)
+        return Accuracy(self.bundle, asked.crop, asked.state, gap)
 
     def coverage(self, crop: str, shifted: bool = False, **options: Unpack[Options]) -> Coverage:
         """How the model's bands held for the crop, in the state or India. `shifted` adds a made-up shift."""

@@ -2,6 +2,7 @@
 
 from cropcore.analysis import coverage, curves, insurance, outlook, presets, summary
 from cropcore.catalog import prices
+from cropcore.evidence import estimates
 from cropcore.features import scenario
 from cropcore.forecast import batch, query
 from cropcore.models import registry
@@ -11,7 +12,7 @@ from cropcore.uncertainty import aci, calibration, conformal, horizons
 # Questions
 LEVELS, DEFAULT_LEVEL, BANDS = conformal.LEVELS, query.DEFAULT_LEVEL, calibration.BANDS
 NAIVE_MODELS, LEADS, MAIN_AREA_PCT = registry.NAIVE, horizons.LEADS, summary.MAIN_AREA_PCT
-MAX_CASES = batch.MAX_CASES
+MAX_CASES, OFFICIAL_LEVEL_YEAR = batch.MAX_CASES, estimates.OFFICIAL_LEVEL_YEAR
 
 # What-ifs
 SCENARIO_FIELDS, CHANGES, REMAINING_RAIN_PCT = scenario.PARAMS, scenario.CHANGES, scenario.REMAINING_RAIN_PCT

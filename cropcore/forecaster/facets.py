@@ -39,16 +39,17 @@ lazy from cropcore.intake import readers, whole_months
 lazy from cropcore.models.fuzzy import editing, graph, relative, words
 lazy from cropcore.models.fuzzy.rules import RuleBase
 lazy from cropcore.models.fuzzy.sets import Term
-lazy from cropcore.sources import power, web
+lazy from cropcore.sources import power, update, web
 
 type Answers = Mapping[str, str] | None
 
 
 class Data:
-    """What the forecasts rest on, and newer data from publishers and users. Nothing here stores an addition."""
+    """What the forecasts rest on, and newer data from publishers and users."""
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
+        self.reach, self.cleaning_changes = partial(holdings.reach, engine), partial(holdings.cleaning_changes, engine)
         self.coverage = partial(holdings.coverage, engine)
         self.borrowed = partial(holdings.borrowed, engine.bundle)
         self.recent_weather = partial(holdings.recent_weather, engine)
@@ -74,6 +75,10 @@ class Data:
     def replaced_by(self, rows: pd.DataFrame) -> pd.DataFrame:
         """The values, the ministry's or the user's, that adding these rows would replace."""
         return self._engine.additions.replaced_by(rows, stored_records.load())
+
+    def update(self, progress: web.Progress | None = None) -> update.Outcome:
+        """Gets the publishers' newest weather and yields, and stores them for all later forecasts."""
+        return update.run(self._engine.bundle.climate, progress)
 
     def fetch_weather(self, district_codes: Sequence[int], progress: web.Progress | None = None) -> pd.DataFrame:
         return power.observations(district_codes, self._engine.bundle.climate, progress)

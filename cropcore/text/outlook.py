@@ -46,6 +46,8 @@ def detail(outlook: Outlook) -> str:
         last = say("outlook.the_last_record", production_t=total.last_production_t, year=last_record(outlook))
         compared = wording.compared(total.production_t, total.last_production_t, last)
         sentences.append(say("outlook.production_compared", compared=compared))
+    if outlook.forecast.cause:
+        sentences.append(str(outlook.forecast.cause))
     if outlook.forecast.query.scenario:
         change_t = outlook.scenario_change_t
         key = "outlook.change" if outlook.price.inr_per_quintal else "outlook.change_unpriced"

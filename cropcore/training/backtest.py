@@ -7,10 +7,11 @@ from cropcore.arrays import Floats
 from cropcore.forecast import pipeline
 from cropcore.training import calibrating
 from cropcore.training.results import Result
-from cropcore.training.seasons import FIRST_FOLD, USUAL_GAP
+from cropcore.training.seasons import FIRST_FOLD
 from cropcore.training.states import StateBacktest
 from cropcore.training.trials import Trials
 from cropcore.uncertainty.calibration import Calibration
+from cropcore.uncertainty.horizons import USUAL_GAP
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,7 @@ from cropcore.training.backtest import Backtest
 from cropcore.training.results import Result
 from cropcore.uncertainty import conformal
 from cropcore.uncertainty.calibration import FIRST_TEST_YEAR
+from cropcore.uncertainty.horizons import USUAL_GAP
 
 KEYS = ["lead", "gap", "crop", "state", "district_code", "year"]
 BREAKDOWNS = (["state"], ["year"], ["state", "year"])
@@ -20,13 +21,15 @@ MIN_CASES = 3
 
 def table(backtest: Backtest, mean5: Backtest, trend: Backtest) -> pd.DataFrame:
     """One row a group of `KEYS`, where a missing key means all. Without a crop, a row covers each crop in its main
-    season, each score the mean of theirs. Only `lead` 0 and `gap` 1 are broken down by place and year."""
+    season, each score the mean of theirs. Only `lead` 0 is broken down: by state and year at gaps of 1 and 3, and
+    by district at 1."""
     results = zip(backtest.results, mean5.results, trend.results, strict=True)
     terms = [_terms(own, *naive, mean5) for own, *naive in results if own.trial.year >= FIRST_TEST_YEAR]
     tested = pd.concat(terms, ignore_index=True)
     scored, at_harvest = tested[tested.is_scored], tested[(tested.lead == 0) & (tested.gap == 1)]
     parts = [_by_crop_and_overall(scored, ["lead", "gap"]), _scores(at_harvest, ["lead", "gap", "district_code"])]
-    parts += [_by_crop_and_overall(at_harvest[at_harvest.is_scored], ["lead", "gap", *by]) for by in BREAKDOWNS]
+    broken_down = scored[(scored.lead == 0) & scored.gap.isin([1, USUAL_GAP])]
+    parts += [_by_crop_and_overall(broken_down, ["lead", "gap", *by]) for by in BREAKDOWNS]
     rows = pd.concat(parts, ignore_index=True).query("cases >= @MIN_CASES")
     scores = [name for name in rows if name not in (*KEYS, "cases")]
     rows[scores] = rows[scores].clip(*np.finfo(np.float16).max * np.array([-1, 1])).astype("float16")

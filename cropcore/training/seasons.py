@@ -25,8 +25,6 @@ from cropcore.uncertainty import horizons
 
 FIRST_TRAINING_YEAR = FIRST_YEAR + 3
 FIRST_FOLD = NORMAL_YEARS[-1] + 1
-# How old the districts' records are when users meet them, and in the states' backtest.
-USUAL_GAP = 3
 LONG_GAP_SHARE = 1 / 6
 LONG_GAP_WEIGHT = 0.3
 MAX_RATIO = 2.5
@@ -105,7 +103,7 @@ class Seasons:
         published, estimates, found = self._summaries(fold)[1], self.evidence.estimates, []
         for gap in horizons.GAPS:
             year, history = fold - 1 + gap, published
-            has_final = gap == USUAL_GAP and (estimates.status[estimates.year == year] == FINAL).any()
+            has_final = gap == horizons.USUAL_GAP and (estimates.status[estimates.year == year] == FINAL).any()
             if is_tested := year <= self.last_year or has_final:
                 history = self.histories(fold, year)
             # The naive methods, which skill is measured against, take the yields as they were published.

@@ -27,7 +27,7 @@ class Distribution:
     def band_t_ha(self, level: float, constant: bool = False) -> tuple[Floats, Floats]:
         """At `level` percent: scaled to each district or, as in the paper, of one width for the crop."""
         margin = conformal.margin_at(self.quantiles.constant_t_ha if constant else self.quantiles.scaled, level)
-        spread = np.ones_like(self.spread_t_ha) if constant else self.spread_t_ha
+        spread = np.sign(self.spread_t_ha) if constant else self.spread_t_ha
         return conformal.band(self.centre_t_ha, spread, margin[self.group], self.ceiling_t_ha)
 
     @cached_property

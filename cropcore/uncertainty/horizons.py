@@ -8,6 +8,8 @@ from cropcore.features.weather import Weather
 
 LEADS = ("at harvest", "mid-season", "before sowing", "a year ahead")
 GAPS = tuple(range(1, MAX_GAP_YEARS + 1))
+# How old the districts' records are when users meet them, and in the states' backtest.
+USUAL_GAP = 3
 # Beyond the longest backtested gap, each year widens the band by this share. It is assumed, not measured.
 WIDENING_PER_YEAR = 0.06
 

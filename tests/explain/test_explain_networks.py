@@ -103,7 +103,9 @@ def test_cats_attention_points_to_the_months_that_count(shipped):
         sizes.append(np.abs(response.yields_t_ha(without, np.arange(len(drivers))) - forecast.yield_t_ha).mean())
     weights = attention.pooling_against_normal(shipped.engine, forecast)
     assert np.corrcoef(weights.loc["season"], sizes)[0, 1] > 0.85
-    assert (weights.loc["season"] - weights.loc["normal"]).abs().sum() > 0.2, "a drought does not look like a normal year"
+    assert (weights.loc["season"] - weights.loc["normal"]).abs().sum() > 0.2, (
+        "a drought does not look like a normal year"
+    )
 
 
 @pytest.mark.parametrize(

@@ -99,9 +99,17 @@ class Inputs(Rows):
         return during / np.maximum(during.sum(axis=-1, keepdims=True), 1) @ self.climate
 
     def flat(self) -> Floats:
-        """One vector a row, for models without a time axis. The crop is not in it."""
-        parts = [self.by_stage(), 5 * self.stress, self.vegetation, self.static, 3 * self.history]
+        """One vector a row, for models without a time axis. The crop is not in it. Weather enters only as stresses
+        and greenness, whose effects have a known sign."""
+        climate = self.in_normal_weather().by_stage()
+        parts = [climate, 5 * self.stress, self.vegetation, self.static, 3 * self.history]
         return np.hstack([part.reshape(len(self), -1) for part in parts])
+
+    def signs(self) -> Ints:
+        """For each column of `flat`: -1 where yield can only fall with it, 1 where it can only rise, or else 0."""
+        greener = np.tile([0, 1], len(VEGETATION))
+        free = [np.zeros(count, int) for count in (len(STAGES) * len(CLIMATE), len(STATIC) + len(HISTORY))]
+        return np.concatenate([free[0], np.full(self.stress.shape[1], -1), greener, free[1]])
 
 
 def _monthly(weather: Weather) -> dict[str, Floats]:

@@ -25,7 +25,9 @@ class _Trees(Model):
         table = xgboost.QuantileDMatrix(
             self._columns(examples.inputs), examples.ratio, weight=examples.weight, max_bin=BINS
         )
-        self.booster = xgboost.train(self.settings | {"seed": self.seed, "max_bin": BINS}, table, self.rounds)
+        signs = (*examples.inputs.signs().tolist(), 0)
+        settings = self.settings | {"seed": self.seed, "max_bin": BINS, "monotone_constraints": signs}
+        self.booster = xgboost.train(settings, table, self.rounds)
 
     def predict(self, inputs: Inputs) -> Floats:
         return np.clip(self.booster.inplace_predict(self._columns(inputs)), *RATIO_LIMITS)

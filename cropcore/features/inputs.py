@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cropcore.arrays import Floats, Ints, Names, Rows
+from cropcore.arrays import Bools, Floats, Ints, Names, Rows
 from cropcore.catalog import districts
 from cropcore.catalog.window import STAGES
 from cropcore.evidence import climate
@@ -39,6 +39,7 @@ class Inputs(Rows):
     months: Ints  # [row, position]: the calendar month, 0 for January
     stages: Ints  # [row, position]: index into window.STAGES
     climate: Floats  # [row, position, CLIMATE]
+    given: Bools  # [row, position, climate.DEPARTURES]: observed or set by a scenario, and not merely assumed
     vegetation: Floats  # [row, VEGETATION, (normal peak, departure of the peak)]
     static: Floats  # [row, STATIC]
     history: Floats  # [row, HISTORY]
@@ -68,6 +69,7 @@ class Inputs(Rows):
             months=weather.window.calendar_months.astype(np.int8),
             stages=weather.window.stages,
             climate=_climate(weather),
+            given=weather.known | (weather.departures != 0),
             vegetation=_vegetation(weather, history.irrigated_share),
             static=np.column_stack(static).astype(np.float32),
             history=history.features,

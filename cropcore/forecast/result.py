@@ -13,8 +13,9 @@ from cropcore.features.drivers import Drivers
 from cropcore.features.recent import Recent
 from cropcore.forecast.query import Query
 from cropcore.messages import Message
+from cropcore.uncertainty import luck
 from cropcore.uncertainty.distribution import Distribution
-from cropcore.uncertainty.totals import Total
+from cropcore.uncertainty.totals import Draws, Total
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,9 +103,20 @@ class Forecast:
         ratio = self.yield_t_ha / np.where(before > 0, before, np.nan)
         return self.table.assign(unchanged_t_ha=before, change_pct=100 * (ratio - 1))
 
+    def draws(self, count: int = luck.DRAWS, seed: int = 0, area_ha: ArrayLike | None = None) -> Draws:
+        """Whole seasons. With one `count` and `seed`, any forecasts' draws can be added, column by column. The areas
+        in `area_ha` are certain; where one is NaN, the forecast's own stands, with its error."""
+        given_ha = np.full(len(self), np.nan) if area_ha is None else np.asarray(area_ha, float)
+        asked = (self.drivers.history.district, count, seed)
+        yield_t_ha = self.distribution.draws_t_ha(luck.of_districts(self.query.crop.key, "yield", luck.YIELD, *asked))
+        error = 0.15 * np.isnan(given_ha) * np.isin(self.rests_on, ["forecast", "advance"])
+        factor = np.exp(error[:, None] * luck.of_districts(self.query.crop.key, "area", luck.AREA, *asked))
+        return Draws(yield_t_ha, np.where(np.isnan(given_ha), self.area_ha, given_ha)[:, None] * factor)
+
     def total(self, area_ha: ArrayLike | None = None) -> Total:
         """On the forecast's own areas, or on those given. One district's band is that of its row."""
         area = np.asarray(self.area_ha if area_ha is None else area_ha, dtype=float)
+        area = np.where(np.isnan(area), self.area_ha, area)
         if np.count_nonzero(area) > 1:
             return self.distribution.total(area, self.query.level)
         return Total(float(area.sum()), *(float(area @ t_ha) for t_ha in (self.yield_t_ha, *self.band_t_ha)))

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+lazy from scipy.special import ndtri
 
-from cropcore.arrays import Floats, Ints, Names, Rows
-from cropcore.catalog import districts
-from cropcore.uncertainty import conformal, horizons
+from cropcore.arrays import Floats, Ints, Names, Rows, positions
+from cropcore.catalog import crops, districts
+from cropcore.uncertainty import conformal, horizons, luck
 
 # Smaller crops are estimated more roughly, so they are calibrated apart.
 LARGE_HA = 100_000
@@ -54,3 +55,14 @@ class StateForecasts(Rows):
                 "basis": self.basis,
             }
         )
+
+
+def draws_t(table: pd.DataFrame, level: float, count: int = luck.DRAWS, seed: int = 0) -> Floats:
+    """[row, count]: productions that keep the band of each row of `StateForecasts.table`, made at `level` percent.
+    They share their luck with one another, and with the `Forecast.draws` of the same `count` and `seed`."""
+    state, shocks = positions(districts.states(), table.state.to_numpy(str)), np.empty((len(table), count))
+    for crop, rows in table.groupby("crop", observed=True).indices.items():
+        shocks[rows] = luck.of_states(crops.find(str(crop)).key, "yield", luck.YIELD, count, seed)[state[rows]]
+    lower_t, production_t, upper_t = table[["lower_t", "production_t", "upper_t"]].to_numpy(float).T[..., None]
+    end = np.where(shocks < 0, lower_t, upper_t) / production_t
+    return production_t * end ** (np.abs(shocks) / ndtri(0.5 + level / 200))

@@ -41,11 +41,9 @@ class Distribution:
         limit = np.reshape(threshold_t_ha, (-1, 1))
         return np.where(np.isnan(limit[:, 0]), np.nan, ((self.yields_t_ha < limit).sum(axis=1) + 0.5) / STEPS)
 
-    def draws_t_ha(self, count: int, seed: int = 0) -> Floats:
-        """[row, count]: whole seasons, in which each district keeps its own distribution and shares its luck with
-        the others (a Gaussian copula). Any sum of a column is a possible total."""
-        share_below = ndtr(totals.shocks(self.state, count, np.random.default_rng(seed)))
-        return np.take_along_axis(self.yields_t_ha, (share_below * (STEPS - 1)).astype(int).clip(0, STEPS - 2), axis=1)
+    def draws_t_ha(self, luck: Floats) -> Floats:
+        """The yields that standard normal `luck` [row, count] stands for."""
+        return np.take_along_axis(self.yields_t_ha, (ndtr(luck) * (STEPS - 1)).astype(int).clip(0, STEPS - 2), axis=1)
 
     def total(self, area_ha: Floats, level: float) -> Total:
         """Its band is calibrated on past totals, at the horizon of most of the rows."""

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from cropcore.arrays import Floats, Ints
-from cropcore.catalog import districts
 
 # Assumed correlations between the errors of a state's districts, and between those of states. They only shape the
 # scale of a total's band, which is then calibrated on backtested totals.
@@ -28,6 +27,18 @@ class Total:
         return self.production_t / area_ha, self.lower_t / area_ha, self.upper_t / area_ha
 
 
+@dataclass(frozen=True, eq=False)
+class Draws:
+    """[row, count]: each column is one whole season that may come about."""
+
+    yield_t_ha: Floats
+    area_ha: Floats
+
+    @property
+    def production_t(self) -> Floats:
+        return self.yield_t_ha * self.area_ha
+
+
 def combined(spread_t: Floats, group: Ints, correlation: float) -> Floats:
     """[group, (down, up)]: the size of error to expect in each group's sum, from its rows' [row, (down, up)]."""
     total, squares = (
@@ -40,11 +51,3 @@ def spread(district_spread_t: Floats, state: Ints) -> Floats:
     """[1, (down, up)], for the sum of them all."""
     states = combined(district_spread_t, state, WITHIN_STATE)
     return combined(states, np.zeros(len(states), int), BETWEEN_STATES)
-
-
-def shocks(state: Ints, count: int, random: np.random.Generator) -> Floats:
-    """[row, count] standard normal draws with the assumed correlations. All India's and each state's part come first
-    from the generator, so that draws of several crops with one seed share them."""
-    shared = random.standard_normal((1 + len(districts.states()), count))
-    of_state = np.sqrt(BETWEEN_STATES) * shared[0] + np.sqrt(1 - BETWEEN_STATES) * shared[1 + state]
-    return np.sqrt(WITHIN_STATE) * of_state + np.sqrt(1 - WITHIN_STATE) * random.standard_normal(of_state.shape)

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cropcore.uncertainty import aci, calibration, conformal, horizons, totals
+from cropcore.catalog import districts
+from cropcore.uncertainty import aci, calibration, conformal, horizons, luck, totals
 from cropcore.uncertainty.conformal import Quantiles
 from cropcore.uncertainty.distribution import Distribution
 
@@ -90,7 +91,9 @@ def test_a_states_spread_is_that_of_its_covariance_matrix():
 
 def test_joint_draws_keep_each_districts_distribution_and_share_a_states_luck():
     found = distribution(np.random.default_rng(0).normal(size=50_000), states=[0] * 12 + [1])
-    draws = found.draws_t_ha(20_000)
+    state = districts.state_numbers()
+    district = np.r_[np.flatnonzero(state == np.bincount(state).argmax())[:12], np.argmin(state)]
+    draws = found.draws_t_ha(luck.of_districts("rice kharif", "yield", luck.YIELD, district, 20_000, 0))
     assert (draws < 49).mean(axis=1) == pytest.approx(found.chance_below(49), abs=0.015)
     assert np.corrcoef(draws)[0, [1, 12]] == pytest.approx([0.35, 0.35 * 0.15], abs=0.025)
     total = found.total(np.array([1.0] * 12 + [0]), 90)

@@ -48,11 +48,12 @@ def bare_encoder(rows: int) -> Callable[[], object]:
 
 
 def gpu_work(forecaster: Forecaster) -> dict[str, Callable[[], object]]:
-    inputs = Inputs.of(forecaster.predict("rice", year=2021, model="cat").drivers)
+    drivers = forecaster.predict("rice", year=2021, model="cat").drivers
+    inputs = Inputs.of(drivers)
     rows = np.arange(PAPER_ROWS) % len(inputs)
     # Only the time matters here, so the outcomes are the five-year means.
     ones = np.ones(PAPER_ROWS, np.float32)
-    examples = Examples(inputs[rows], inputs.naive_ratios[rows, 0], ones, np.full(PAPER_ROWS, 2021))
+    examples = Examples(drivers[rows], inputs[rows], inputs.naive_ratios[rows, 0], ones, np.full(PAPER_ROWS, 2021))
 
     def train() -> None:
         model = NeuralModel(cat.ClimateAdaptiveTransformer, forecaster.bundle.manifest.crops, forecaster.engine.device)

@@ -15,6 +15,7 @@ from cropcore.forecast.own_harvests import REPORTED
 from cropcore.forecast.pipeline import Predictions
 from cropcore.forecast.query import Query
 from cropcore.messages import Message
+from cropcore.models import device
 from cropcore.models.registry import MODELS, WEATHER
 from cropcore.uncertainty.horizons import GAPS
 
@@ -83,6 +84,8 @@ class Notes:
             found.append(Message("notes.irrigation_assumed", crop=query.crop))
         if self.is_backtest and (query.scenario or not drivers.weather.observed.all()):
             found.append(Message("notes.hindsight"))
+        if entry.is_neural and device.gpu_failed.is_set():
+            found.append(Message("notes.gpu_failed"))
         return tuple(found)
 
     def _records(self) -> Message:

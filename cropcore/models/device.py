@@ -1,5 +1,6 @@
 """Choosing where torch code runs."""
 
+import threading
 from functools import cache
 from importlib.metadata import version
 
@@ -8,6 +9,8 @@ lazy import torch
 from cropcore.errors import InputError
 
 DEVICES = ("auto", "cpu", "cuda")
+# Once it has, `auto` means the CPU.
+gpu_failed = threading.Event()
 
 
 def check(device: str) -> str:
@@ -21,7 +24,8 @@ def check(device: str) -> str:
 
 def resolve(device: str) -> str:
     """'cpu' or 'cuda'."""
-    return "cuda" if device != "cpu" and _has_cuda() else "cpu"
+    is_wanted = device == "cuda" or (device == "auto" and not gpu_failed.is_set())
+    return "cuda" if is_wanted and _has_cuda() else "cpu"
 
 
 def describe(device: str) -> str:

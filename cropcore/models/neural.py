@@ -16,6 +16,7 @@ from cropcore.arrays import Floats
 from cropcore.catalog import calendars
 from cropcore.catalog.crops import by_key
 from cropcore.catalog.dates import FIRST_YEAR
+from cropcore.errors import CropcoreError
 from cropcore.features.history import HISTORY
 from cropcore.features.inputs import CLIMATE, STATIC, VEGETATION, Inputs
 from cropcore.models import device as devices
@@ -51,7 +52,23 @@ class NeuralModel(Model):
         self.layout, self.last_year = Layout(CLIMATE, VEGETATION, (*STATIC, *PLANNED), HISTORY, stages), 0
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(seed)
-            self.network = build(self.layout).to(self.device)
+            self.network = self._on_cpu = build(self.layout)
+        self._may_fall_back = device == "auto"
+        self.guarded(self._place)
+
+    def guarded[T](self, work: Callable[[], T]) -> T:
+        """Where the user left the device to us, a GPU that fails or runs out of memory gives way to the CPU."""
+        is_on_gpu = self.device != "cpu"
+        try:
+            return work()
+        except (RuntimeError, AssertionError) as error:
+            if not is_on_gpu:
+                raise
+            if not self._may_fall_back:
+                raise CropcoreError("errors.gpu_failed", reason=str(error).partition("\n")[0][:120]) from error
+        devices.gpu_failed.set()
+        self.network, self.device = self._on_cpu, "cpu"
+        return work()
 
     def fit(self, examples: Examples) -> None:
         """Fine-tunes on the newest years, and on a random replay of earlier ones so that they are not forgotten."""
@@ -66,7 +83,8 @@ class NeuralModel(Model):
 
     def train(self, lessons: Iterable[Lesson], rows: int, peak_rate: float, loss_name: str) -> Floats:
         """One cycle of the learning rate over lessons of `rows` in all. Returns each step's loss."""
-        recipe, losses = self.network.recipe, []
+        # The CPU's copy of the weights is about to fall behind.
+        recipe, losses, self._may_fall_back = self.network.recipe, [], False
         optimiser = torch.optim.AdamW(self.network.parameters(), weight_decay=recipe.weight_decay, fused=True)
         steps = max(math.ceil(rows / recipe.batch_rows), 20)
         schedule = torch.optim.lr_scheduler.OneCycleLR(
@@ -95,7 +113,7 @@ class NeuralModel(Model):
 
     @torch.inference_mode()
     def predict(self, inputs: Inputs) -> Floats:
-        return torch.cat([self.ratio(batch) for batch in self.batches(inputs)]).cpu().numpy()
+        return self.guarded(lambda: torch.cat(list(map(self.ratio, self.batches(inputs)))).cpu().numpy())
 
     def quick_response(self, inputs: Inputs) -> Floats:
         with self._bf16(len(inputs) >= BF16_ROWS):
@@ -108,6 +126,9 @@ class NeuralModel(Model):
     @torch.inference_mode()
     def traced(self, inputs: Inputs) -> dict[str, Floats]:
         """The attention weights of the forward pass that `predict` makes, with one row a row of `inputs`."""
+        return self.guarded(lambda: self._traces(inputs))
+
+    def _traces(self, inputs: Inputs) -> dict[str, Floats]:
         traces: list[Trace] = []
         for batch in self.batches(inputs):
             traces.append({})
@@ -128,8 +149,12 @@ class NeuralModel(Model):
 
     def load(self, folder: Path) -> None:
         with safe_open(folder / "weights.safetensors", "pt") as saved:
-            self.network.load_state_dict({name: saved.get_tensor(name) for name in saved.keys()})  # noqa: SIM118
+            self._on_cpu.load_state_dict({name: saved.get_tensor(name) for name in saved.keys()})  # noqa: SIM118
             self.last_year = int(saved.metadata()["last_year"])
+        self.guarded(self._place)
+
+    def _place(self) -> None:
+        self.network = self._on_cpu if self.device == "cpu" else copy.deepcopy(self._on_cpu).to(self.device)
 
     def _bf16(self, wanted: bool) -> torch.autocast:
         gains = wanted and self.network.recipe.gains_from_bf16 and devices.has_native_bf16()

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import threading
 from dataclasses import replace
 from functools import partial
 
@@ -7,7 +8,7 @@ import numpy as np
 import pytest
 import torch
 
-from cropcore import Forecaster, Scenario
+from cropcore import CropcoreError, Forecaster, Scenario
 from cropcore.features.inputs import Inputs
 from cropcore.models import device
 from cropcore.models.linear import Linear
@@ -89,6 +90,20 @@ def test_a_what_if_in_bf16_stays_close_to_fp32_and_smooth(bundle, monkeypatch):
     assert 0 < np.abs(quick[2].yield_t_ha / exact[2].yield_t_ha - 1).max() < 0.005
     steps, exact_steps = (np.diff([each.yield_t_ha for each in run], axis=0) for run in (quick, exact))
     np.testing.assert_allclose(steps, exact_steps, atol=0.001, err_msg="no step is off by a kilogram a hectare")
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="needs a GPU that is missing")
+def test_a_gpu_that_fails_gives_the_cpus_answer_and_says_so(forecaster, monkeypatch):
+    asked = {"crop": "wheat", "district": "Ludhiana", "year": 2026, "model": "lstm"}
+    expected = forecaster.forecast(**asked)
+    monkeypatch.setattr(device, "_has_cuda", lambda: True)
+    monkeypatch.setattr(device, "gpu_failed", threading.Event())
+    with pytest.raises(CropcoreError, match=r"The GPU failed .*choose the device cpu"):
+        Forecaster.load(device="cuda").forecast(**asked)
+    found = (left_to_us := Forecaster.load(device="auto")).predict(**asked)
+    assert found.table.equals(expected)
+    assert "made on the CPU" in str(found.cautions[-1])
+    assert left_to_us.device_for("lstm") == "CPU"
 
 
 def test_networks_run_with_only_five_libraries():

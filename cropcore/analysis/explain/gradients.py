@@ -3,6 +3,7 @@
 Derived inputs are numpy, so they join the autograd graph through central differences.
 """
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -37,7 +38,9 @@ def integrate(engine: Engine, forecast: Forecast) -> Explanation:
     weights_t_ha = forecast.area_shares * forecast.yield_t_ha / model.predict(inputs)
     points = max(POINTS_FOR_PLACE // len(inputs), FEWEST_POINTS)
     for doubling in range(DOUBLINGS + 1):
-        found = Explanation.of(players, weights_t_ha @ _attribute(players, model, inputs, points * 2**doubling))
+        found = Explanation.of(
+            players, weights_t_ha @ model.guarded(partial(_attribute, players, model, inputs, points * 2**doubling))
+        )
         if is_complete(found):
             break
     return found

@@ -6,23 +6,28 @@ import streamlit as st
 
 from components import ROOT
 from cropcore import Message
-from cropcore.text.catalogue import say
 
-# Each page's file, title and icon, by section. The officials' pages stand in the bar itself.
-MAIN = {
-    "forecast": (Message("shell.forecast"), "agriculture"),
-    "map": (Message("shell.map"), "map"),
-    "what_if": (Message("shell.what_if"), "tune"),
-    "outlook": (Message("shell.outlook"), "summarize"),
-    "insurance": (Message("shell.insurance"), "shield"),
-    "data": (Message("shell.data"), "database"),
-    "tour": (Message("shell.tour"), "tour"),
-}
-FOR_ANALYSTS = {
-    "explain": (Message("shell.explain"), "waterfall_chart"),
-    "fuzzy": (Message("shell.fuzzy"), "hub"),
-    "models": (Message("shell.models"), "leaderboard"),
-    "uncertainty": (Message("shell.uncertainty"), "target"),
+# Each page's file and title, by job. Reading one forecast is the commonest, so its pages stand in the bar itself.
+JOBS: dict[Message | str, dict[str, Message]] = {
+    "": {
+        "forecast": Message("menu.forecast"),
+        "map": Message("menu.map"),
+        "explain": Message("menu.explain"),
+        "fuzzy": Message("menu.fuzzy"),
+        "uncertainty": Message("menu.uncertainty"),
+    },
+    Message("menu.reports"): {
+        "outlook": Message("menu.outlook"),
+        "estimate": Message("menu.estimate"),
+        "watch": Message("menu.watch"),
+        "insurance": Message("menu.insurance"),
+    },
+    Message("menu.planning"): {"what_if": Message("menu.what_if"), "plan": Message("menu.plan")},
+    Message("menu.more"): {
+        "data": Message("menu.data"),
+        "models": Message("menu.models"),
+        "tour": Message("menu.tour"),
+    },
 }
 
 
@@ -34,10 +39,11 @@ def path(page: str) -> Path:
 def menu() -> st.Page:
     """Draws the menu and returns the page to run. The first page is also served at the root."""
     pages = {
-        section: [
-            st.Page(path(page), title=str(title), icon=f":material/{icon}:", url_path=page)
-            for page, (title, icon) in entries.items()
+        str(job): [
+            st.Page(path(page), title=str(title), url_path=page)
+            for page, title in titles.items()
+            if path(page).exists()
         ]
-        for section, entries in (("", MAIN), (say("shell.for_analysts"), FOR_ANALYSTS))
+        for job, titles in JOBS.items()
     }
     return st.navigation(pages, position="top")

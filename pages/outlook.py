@@ -2,23 +2,19 @@
 
 import streamlit as st
 
-from components import downloads, notices, visitor, widgets
+from components import documents, downloads, notices, visitor, widgets
 from components.outlook import edits, views
-from components.widgets import Tile
 from cropcore import constants
-from cropcore.text import outlook as outlook_text
-from cropcore.text import outlook_tables
+from cropcore.text import outlook_document
 from cropcore.text.catalogue import say
 
 notices.scenario_line()
 chosen = visitor.selection().whole_state
 areas, unit = edits.Edits.of(chosen), chosen.unit
 outlook = areas.applied(visitor.predict(chosen))
+document = outlook_document.of(outlook, unit)
 
-widgets.heading(chosen.topic, outlook_text.headline(outlook), outlook_text.detail(outlook))
-main, *others = outlook_text.figures(outlook, unit)
-widgets.tiles(Tile(*main, tone="main"), *(Tile(*figure) for figure in others))
-views.file_buttons(outlook, unit)
+documents.opening(document, chosen.topic)
 notices.basis(outlook.forecast)
 notices.cautions(outlook.forecast)
 
@@ -46,5 +42,5 @@ edits.controls(areas, outlook)
 
 with (method := st.expander(say("outlook_page.method"), on_change="rerun")):
     if method.open:
-        views.plain_table(outlook_tables.track_record(outlook, unit))
-        st.markdown("\n".join(f"- {widgets.escape(line)}" for line in outlook_text.method(outlook)))
+        documents.table(document.tables[-1])
+        documents.notes(document)

@@ -1,20 +1,16 @@
-"""What a visitor types on the Outlook page: a price, and the areas, title and note that the workspace keeps."""
+"""What a visitor types on the Outlook page: a price, and the areas that the workspace keeps."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 import streamlit as st
 
 from components import typed, visitor, widgets, workspace
 from components.selection import Selection
-from cropcore import Forecast, InputError, Letterhead, Outlook, constants
+from cropcore import Forecast, InputError, Outlook
 from cropcore.catalog import prices
-from cropcore.catalog.units import YieldUnit
-from cropcore.text import outlook as outlook_text
 from cropcore.text.catalogue import say
 
-SECTIONS = {"title": "titles", "note": "notes"}
 LISTED_PROBLEMS = 5
 
 
@@ -77,30 +73,3 @@ def controls(edits: Edits, outlook: Outlook) -> None:
             args=(outlook,),
             disabled=not outlook.edited_ha and price == prices.find(query.crop, query.year),
         )
-
-
-def typed_letterhead(outlook: Outlook, unit: YieldUnit) -> Letterhead:
-    return Letterhead(_saved(outlook, "title"), _saved(outlook, "note"), unit)
-
-
-def letterhead_fields(outlook: Outlook) -> None:
-    """Each is saved at every pause in typing."""
-
-    def remember(name: str, key: str) -> None:
-        workspace.save(**{SECTIONS[name]: {_letterhead_key(outlook): st.session_state[key] or None}})
-
-    for name, hint in {"title": outlook_text.title(outlook), "note": say("outlook_page.note_hint")}.items():
-        key = f"outlook_{name}_{_letterhead_key(outlook)}_{workspace.edition()}"
-        shape: dict[str, Any] = {"max_chars": constants.MAX_LETTERHEAD_CHARS[name], "placeholder": hint, "width": 460}
-        label = say("outlook_page.title" if name == "title" else "outlook_page.note")
-        st.text_input(label, _saved(outlook, name), key=key, on_change=remember, args=(name, key), live=True, **shape)
-    st.caption(say("outlook_page.letterhead_caption"))
-
-
-def _saved(outlook: Outlook, name: str) -> str:
-    return getattr(workspace.current().entries, SECTIONS[name]).get(_letterhead_key(outlook), "")
-
-
-def _letterhead_key(outlook: Outlook) -> str:
-    query = outlook.forecast.query
-    return f"{query.crop.key} {query.year} {query.place}"

@@ -1,28 +1,22 @@
 """The Outlook page's watch list, tables and downloads."""
 
-from functools import partial
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from components import downloads, maps, theme, visitor, widgets, workspace
-from components.outlook.edits import Edits, letterhead_fields, typed_letterhead
+from components import maps, theme, visitor, widgets, workspace
+from components.outlook.edits import Edits
 from components.widgets import Bar
-from cropcore import Forecaster, Message, Outlook, constants
+from cropcore import Outlook, constants
 from cropcore.catalog.units import YieldUnit, grouped
 from cropcore.text import outlook as outlook_text
 from cropcore.text import outlook_tables, wording
 from cropcore.text.catalogue import say
-from cropcore.text.outlook_tables import Column, Table
+from cropcore.text.document import Column, Table
 
 WATCHED = 10
 BREAKS_PCT = {10: (10, 20, 30, 40, 50, 70), 33: (2, 5, 10, 20, 30, 50), 50: (1, 2, 5, 10, 20, 30)}
-FILES = {
-    ".pdf": (Message("outlook_page.bulletin_pdf"), "picture_as_pdf"),
-    ".xlsx": (Message("outlook_page.workbook_excel"), "table"),
-    ".csv": (Message("outlook_page.csv"), "csv"),
-}
 ROW_PX, LETTER_PX, VISIBLE_ROWS = 35, 8, 12
 # The table on screen has one row of headings.
 HEADINGS = {
@@ -100,33 +94,6 @@ def district_editor(outlook: Outlook, unit: YieldUnit, edits: Edits) -> None:
 def state_table(outlook: Outlook, unit: YieldUnit) -> None:
     rows, columns = _on_screen(outlook_tables.states(outlook, unit), unit)
     st.dataframe(rows, column_config=columns, **_size(rows))
-
-
-def plain_table(table: Table) -> None:
-    widgets.section(table.title, table.about)
-    headings = [f"{column.group}: {column.heading}" if column.group else column.heading for column in table.columns]
-    cells = [[widgets.escape(cell) for cell in row] for row in table.cells()]
-    st.table(pd.DataFrame(cells, columns=headings), border="horizontal", hide_index=True)
-
-
-def file_buttons(outlook: Outlook, unit: YieldUnit) -> None:
-    """A file is made only when its button is pressed."""
-    letterhead, files = typed_letterhead(outlook, unit), Forecaster.files
-    with st.container(horizontal=True, vertical_alignment="center"):
-        for suffix, (label, icon) in FILES.items():
-            downloads.button(
-                str(label),
-                partial(files.outlook, outlook, suffix, letterhead),
-                files.outlook_name(outlook, suffix),
-                files.media_types[suffix],
-                f"outlook_{icon}",
-                type="primary" if suffix == ".pdf" else "secondary",
-                icon=f":material/{icon}:",
-            )
-        with st.popover(say("outlook_page.title_and_note"), icon=":material/edit_note:", type="tertiary"):
-            letterhead_fields(outlook)
-            if warning := files.missing_letters(letterhead):
-                st.warning(warning, icon=":material/info:")
 
 
 def _on_screen(table: Table, unit: YieldUnit) -> tuple[pd.DataFrame, dict[str, Any]]:

@@ -1,4 +1,4 @@
-"""A state's or India's advance estimate: area, yield, production and value, by district and summed."""
+"""One crop's outlook in a state or India: area, yield, production and value, by district and summed."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from cropcore.analysis.origin import Origin
 from cropcore.arrays import Bools, Floats
 from cropcore.catalog import districts, prices
 from cropcore.catalog.prices import Price
@@ -37,7 +38,7 @@ class Outlook:
     edited_ha: Mapping[int, float]
     price: Price
     bundle: Bundle
-    added_tables: int
+    origin: Origin
 
     @classmethod
     def of(
@@ -49,7 +50,7 @@ class Outlook:
             raise InputError("outlook.areas_by_district", field="area")
         edited_ha = dict(_checked_area(forecast, name, area_ha) for name, area_ha in areas_ha.items())
         price = prices.find(query.crop, query.year, inr_per_quintal)
-        return cls(forecast, edited_ha, price, engine.bundle, len(engine.additions.items))
+        return cls(forecast, edited_ha, price, engine.bundle, Origin.of(engine, query.model))
 
     @cached_property
     def table(self) -> pd.DataFrame:

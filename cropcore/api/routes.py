@@ -1,6 +1,5 @@
 """What the API answers. docs/api.md has examples."""
 
-import json
 from dataclasses import asdict
 from typing import Annotated, Any
 
@@ -10,7 +9,7 @@ from fastapi.responses import RedirectResponse
 from pydantic import ValidationError
 
 from cropcore import MODELS, Forecaster, InputError, __version__, constants
-from cropcore.api import problems, schemas
+from cropcore.api import documents, problems, schemas
 from cropcore.api.schemas import Name
 from cropcore.catalog import crops, districts
 from cropcore.catalog.names import MAX_NAME_CHARS
@@ -128,6 +127,4 @@ def _forecast(forecaster: Forecaster, question: schemas.Question) -> Response:
 
 
 def _reply(forecaster: Forecaster, rows: pd.DataFrame, **beside: object) -> Response:
-    """Pandas writes the rows, NaN as null, far faster than validating each against its schema."""
-    head = json.dumps({"model_version": forecaster.manifest.version, **beside}, allow_nan=False)
-    return Response(f'{head[:-1]}, "rows": {forecaster.files.to_json(rows)}}}', media_type="application/json")
+    return documents.rows_reply(forecaster.manifest.version, rows, **beside)

@@ -21,15 +21,12 @@ def _with_booleans_spelt(given: Any, depth: int = 4) -> Any:
     return json.dumps(given) if isinstance(given, bool) else given
 
 
-class Question(BaseModel):
-    """Without a district it covers the state, and without a state all India."""
+class AllCrops(BaseModel):
+    """Without a state it covers all India."""
 
     model_config = ConfigDict(extra="forbid", str_max_length=MAX_NAME_CHARS)
 
-    crop: Name = Field(examples=["wheat"])
     state: Name | None = None
-    district: Name | int | None = Field(None, description="A name, an old name or an LGD code")
-    season: Name | None = Field(None, description="By default the crop's main season")
     year: Name | int | None = Field(None, description="2026 or '2026-27'; by default the latest season sown")
     model: Name | None = None
     level: float = Field(constants.DEFAULT_LEVEL, description="The band's level, in percent")
@@ -44,6 +41,14 @@ class Question(BaseModel):
     def arguments(self) -> dict[str, Any]:
         """For the methods of `Forecaster`."""
         return dict(self)
+
+
+class Question(AllCrops):
+    """Without a district it covers the state, and without a state all India."""
+
+    crop: Name = Field(examples=["wheat"])
+    district: Name | int | None = Field(None, description="A name, an old name or an LGD code")
+    season: Name | None = Field(None, description="By default the crop's main season")
 
 
 class ForecastQuestion(Question):

@@ -6,9 +6,10 @@ def outlook(asked: Asked, format: FormatOption = Format.table) -> None:
 """
 
 import inspect
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import cached_property, wraps
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, is_dataclass, replace
+from functools import cached_property, partial, wraps
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -29,6 +30,7 @@ Band = Annotated[str, Option(metavar="scaled|constant|aci", help="How the band i
 BundleFolder = Annotated[Path | None, Option("--bundle", metavar="DIR", help="By default the shipped bundle.")]
 Mirror = Annotated[str | None, Option("--from", metavar="MIRROR", help="A folder or address that mirrors the sources.")]
 Device = Annotated[str, Option(metavar="auto|cpu|cuda", help="Where neural models run.")]
+ONE_CROP = ("crop", "district", "season", "weather_file")
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,10 @@ class Asked:
         options["scenario"] = scenario
         return options
 
+    @property
+    def all_crops_options(self) -> dict[str, Any]:
+        return {name: value for name, value in self.options.items() if name not in ONE_CROP}
+
     @cached_property
     def query(self) -> Query:
         return self.forecaster.query(self.crop_name, **self.options)
@@ -134,16 +140,24 @@ class Asked:
         return [ObservedMonth(**row) for row in rows.to_dict("records")]
 
 
-def shared(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives a command all of `Asked`'s options, which it receives as its first argument."""
-    common = inspect.signature(Asked).parameters
-    own = list(inspect.signature(command).parameters.values())[1:]
+def shared(command: Callable[..., None], without: Collection[str] = ()) -> Callable[..., None]:
+    """Each parameter that is a dataclass, such as `Asked`, stands for its fields, less those it goes `without`."""
+    own = dict(inspect.signature(command).parameters)
+    kinds: dict[str, Any] = {name: own.pop(name).annotation for name in list(own) if is_dataclass(own[name].annotation)}
+    groups = {
+        name: [field for field in inspect.signature(kind).parameters.values() if field.name not in without]
+        for name, kind in kinds.items()
+    }
 
     @wraps(command)
     def with_options(**given: Any) -> None:
-        command(Asked(**{name: given.pop(name) for name in common}), **given)
+        made = {name: kinds[name](**{field.name: given.pop(field.name) for field in groups[name]}) for name in groups}
+        command(**made, **given)
 
-    parameters = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in (*common.values(), *own)]
+    parameters = [each.replace(kind=each.KEYWORD_ONLY) for each in chain(*groups.values(), own.values())]
     with_options.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     with_options.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return with_options
+
+
+all_crops = partial(shared, without=ONE_CROP)

@@ -21,7 +21,7 @@ from cropcore.analysis.reliability import Reliability
 from cropcore.forecast import batch
 from cropcore.forecast.engine import Engine
 from cropcore.forecast.result import Forecast
-from cropcore.reports import export, outlook_files
+from cropcore.reports import export, files
 from cropcore.sources import download, pins, stored_records
 lazy from cropcore.analysis.explain import (
     attention,
@@ -183,6 +183,6 @@ class Files:
     def __init__(self) -> None:
         self.to_csv, self.to_json, self.readable = export.to_csv, export.to_json, export.readable
         self.csv_file, self.labelled = export.csv_file, export.labelled
-        self.outlook, self.save_outlook = outlook_files.content, outlook_files.save
-        self.outlook_name, self.missing_letters = outlook_files.file_name, outlook_files.missing_letters
-        self.suffix_of, self.media_types = outlook_files.suffix_of, outlook_files.MEDIA_TYPES
+        self.content, self.save, self.name = files.content, files.save, files.name
+        self.missing_letters, self.suffix_of = files.missing_letters, files.suffix_of
+        self.media_types = files.MEDIA_TYPES

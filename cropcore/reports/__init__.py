@@ -1,1 +1,1 @@
-"""CSV, workbook and bulletin."""
+"""Results as files: CSV, workbooks and PDF."""

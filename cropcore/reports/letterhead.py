@@ -1,4 +1,4 @@
-"""What the user adds to a workbook or bulletin, and the colours that the two share."""
+"""What the user adds to a workbook or PDF, and the colours that the two share."""
 
 import re
 import unicodedata
@@ -18,12 +18,18 @@ RULE, STRIPE, ACCENT_WASH, WHAT_IF_WASH = "#D3DBD5", "#F5F7F4", "#E6F2EF", "#FCE
 
 @dataclass(frozen=True)
 class Letterhead:
-    """Without a `title`, a file is named for its crop, place and year. Both texts are kept to one paragraph."""
+    """Without a `title`, the document keeps its own. Both texts are kept to one paragraph."""
 
     title: str = ""
     note: str = ""
     unit: YieldUnit = YIELD_UNITS["t/ha"]
     day: date = field(default_factory=date.today)
+
+    @classmethod
+    def typed(cls, title: str, note: str, unit: str) -> Letterhead:
+        if unit.lower() not in YIELD_UNITS:
+            raise InputError("commands.unknown_unit", field="unit", units=list(YIELD_UNITS), unit=unit)
+        return cls(title, note, YIELD_UNITS[unit.lower()])
 
     def __post_init__(self) -> None:
         for name, limit in MAX_CHARS.items():

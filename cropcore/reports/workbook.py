@@ -1,7 +1,8 @@
-"""An outlook as a formatted Excel workbook. Figures are unrounded numbers, and no cell is a formula."""
+"""A document as a formatted Excel workbook. Figures are unrounded numbers, and no cell is a formula."""
 
 import io
 import math
+import re
 from collections.abc import Mapping
 from itertools import groupby
 from typing import Any
@@ -9,15 +10,13 @@ from typing import Any
 import pandas as pd
 from xlsxwriter import Workbook
 
-from cropcore.analysis.outlook import Outlook
 from cropcore.reports.letterhead import ACCENT, ACCENT_WASH, INK, LOSS, MUTED, PAPER, RULE, WHAT_IF_WASH, Letterhead
-from cropcore.text import outlook as outlook_text
-from cropcore.text import outlook_tables
 from cropcore.text.catalogue import say
-from cropcore.text.outlook_tables import Column, Table
+from cropcore.text.document import Column, Document, Table
 
 A4 = 9
 LINE_PT = 15
+MAX_SHEET_CHARS, WRAPPED_WIDTH = 31, 60
 SUMMARY_WIDTHS = (64, 14, 14, 14, 20)
 type Style = Mapping[str, Any]
 TITLE = {"bold": True, "font_size": 16, "font_color": ACCENT}
@@ -28,16 +27,15 @@ BODY = {"bottom": 1, "bottom_color": RULE}
 TOTAL = {"bold": True, "bg_color": ACCENT_WASH, "bottom": 1, "bottom_color": ACCENT}
 
 
-def render(outlook: Outlook, letterhead: Letterhead) -> bytes:
-    file, unit, title = io.BytesIO(), letterhead.unit, outlook_text.title(outlook)
-    tables = [outlook_tables.districts(outlook, unit)]
-    tables += [] if outlook.forecast.query.state else [outlook_tables.states(outlook, unit)]
-    tables += [outlook_tables.watch_list(outlook, unit)] if outlook.has_history else []
+def render(document: Document, letterhead: Letterhead) -> bytes:
+    file = io.BytesIO()
     with Workbook(file, {"in_memory": True}) as book:
-        book.set_properties({"title": letterhead.title or title, "author": "cropcore"})
-        _summary(_Sheet(book, say("reports.summary"), letterhead), outlook, letterhead)
-        for table in tables:
-            _whole_sheet(_Sheet(book, table.title, letterhead), table, f"{title}: {table.title.lower()}", outlook)
+        book.set_properties({"title": letterhead.title or document.title, "author": "cropcore"})
+        _summary(_Sheet(book, say("reports.summary"), letterhead), document, letterhead)
+        for table in document.sheets or document.tables:
+            # Excel refuses these characters in a sheet's name.
+            name = re.sub(r"[\[\]:*?/\\]", "", table.title)[:MAX_SHEET_CHARS].strip("' ")
+            _whole_sheet(_Sheet(book, name, letterhead), table, document)
     return file.getvalue()
 
 
@@ -103,61 +101,57 @@ class _Sheet:
         self.cells.set_row(self.row + 1, 3 * LINE_PT)
         self.row += 2
 
-    def rows(self, table: Table, rows: pd.DataFrame, style: Style) -> None:
+    def rows(self, table: Table, rows: pd.DataFrame, styles: list[Style]) -> None:
         for position, column in enumerate(table.columns):
-            look = {"num_format": number_format(column)} if column.decimals is not None else {}
-            plain = self.format(style, **look, **({"bold": True} if column.is_main else {}))
-            lost = self.format(style, **look, font_color=LOSS)
-            for row, value in enumerate(rows.reindex(columns=[column.name])[column.name].tolist(), self.row):
+            look: dict[str, Any] = {"num_format": number_format(column)} if column.decimals is not None else {}
+            look |= {"text_wrap": True} if column.wraps else {}
+            values = rows.reindex(columns=[column.name])[column.name].tolist()
+            for row, (value, style) in enumerate(zip(values, styles, strict=True), self.row):
+                plain = self.format(style, **look, **({"bold": True} if column.is_main else {}))
                 if pd.isna(value) or value == "":
                     self.cells.write_blank(row, position, None, plain)
                 elif column.decimals is None:
                     self.cells.write_string(row, position, value, plain)
                 else:
                     is_loss = column.is_change and round(value, column.decimals) < 0
-                    self.cells.write_number(row, position, value * column.scale, lost if is_loss else plain)
+                    shown = self.format(style, **look, font_color=LOSS) if is_loss else plain
+                    self.cells.write_number(row, position, value * column.scale, shown)
         self.row += len(rows)
 
 
-def _summary(sheet: _Sheet, outlook: Outlook, letterhead: Letterhead) -> None:
+def _summary(sheet: _Sheet, document: Document, letterhead: Letterhead) -> None:
     for position, width in enumerate(SUMMARY_WIDTHS):
         sheet.cells.set_column(position, position, width)
     sheet.cells.ignore_errors({"number_stored_as_text": "B1:B20"})
-    title = outlook_text.title(outlook)
+    title = document.title
     sheet.paragraph(letterhead.title or title, TITLE)
-    sheet.line(say("reports.outlook_of", day=letterhead.day) + (f" · {title}" if letterhead.title else ""))
-    sheet.paragraph(outlook_text.what_if(outlook), {"bold": True, "bg_color": WHAT_IF_WASH})
+    sheet.line(
+        say("reports.dated", kind=document.kind, day=letterhead.day) + (f" · {title}" if letterhead.title else "")
+    )
+    sheet.paragraph(document.what_if, {"bold": True, "bg_color": WHAT_IF_WASH})
     sheet.row += 1
-    sheet.paragraph(outlook_text.headline(outlook), {"bold": True, "font_size": 12})
-    sheet.paragraph(outlook_text.detail(outlook))
+    sheet.paragraph(document.headline, {"bold": True, "font_size": 12})
+    sheet.paragraph(document.detail)
     sheet.paragraph(letterhead.note, {"italic": True})
     sheet.row += 1
-    for figure in outlook_text.figures(outlook, letterhead.unit):
+    for figure in document.figures:
         for position, text in enumerate([*figure, ""]):
             look = {"bold": True, "align": "right"} if position == 1 else {"indent": int(position > 1)}
             sheet.cells.write_string(sheet.row, position, text, sheet.format(BODY, **look))
         sheet.row += 1
-
-    record = outlook_tables.track_record(outlook, letterhead.unit)
-    sheet.section(record.title)
-    sheet.paragraph(record.about, QUIET)
-    sheet.headings(record)
-    sheet.rows(record, record.rows, {**BODY, "text_wrap": True})
     sheet.section(say("reports.notes"))
-    for heading, text in outlook_text.provenance(outlook).items():
-        sheet.paragraph(f"{heading}: {text}")
-    for text in (*map(str, outlook.forecast.cautions), *outlook_text.cautions(outlook), *outlook_text.method(outlook)):
+    for text in (*document.provenance, document.sources, *document.cautions, *document.notes):
         sheet.paragraph(text)
 
 
-def _whole_sheet(sheet: _Sheet, table: Table, title: str, outlook: Outlook) -> None:
+def _whole_sheet(sheet: _Sheet, table: Table, document: Document) -> None:
     """An empty row sets the total apart, so that sorting and filtering leave it be."""
-    sheet.line(title, TITLE)
-    sheet.line(f"{outlook_text.what_if(outlook)} {table.about}".strip())
+    sheet.line(say("reports.sheet_title", title=document.title, table=table.title), TITLE)
+    sheet.line(f"{document.what_if} {table.about}".strip())
     sheet.row += 1
     sheet.headings(table)
     top, last = sheet.row, len(table.columns) - 1
-    sheet.rows(table, table.rows, BODY)
+    sheet.rows(table, table.rows, [TOTAL if is_sum else BODY for is_sum in table.sums])
     sheet.cells.autofilter(top - 1, 0, sheet.row - 1, last)
     for position, column in enumerate(table.columns):
         sheet.cells.set_column(position, position, _width(table, column))
@@ -168,7 +162,7 @@ def _whole_sheet(sheet: _Sheet, table: Table, title: str, outlook: Outlook) -> N
     if table.total is not None:
         sheet.cells.set_row(sheet.row, 4)
         sheet.row += 1
-        sheet.rows(table, table.total.to_frame().T, TOTAL)
+        sheet.rows(table, table.total.to_frame().T, [TOTAL])
     sheet.cells.freeze_panes(top, 1)
     sheet.cells.repeat_rows(top - 2, top - 1)
     if len(table.columns) > 10:
@@ -177,6 +171,8 @@ def _whole_sheet(sheet: _Sheet, table: Table, title: str, outlook: Outlook) -> N
 
 def _width(table: Table, column: Column) -> float:
     """In characters: enough for the longest cell, since Excel shows a number that does not fit as ####."""
+    if column.wraps:
+        return WRAPPED_WIDTH
     total = [] if table.total is None else table.total.reindex([column.name]).dropna()
     values = [*table.rows[column.name].dropna(), *total]
     if column.decimals is not None:

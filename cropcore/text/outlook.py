@@ -1,24 +1,15 @@
 """An outlook in words, the same on the page, in the workbook and in the bulletin."""
 
-from typing import NamedTuple
-
 import pandas as pd
 
 from cropcore.analysis import outlook_record
 from cropcore.analysis.outlook import Outlook
-from cropcore.catalog.dates import parse_month, year_label
+from cropcore.catalog.dates import year_label
 from cropcore.catalog.units import CRORE, LAKH, YieldUnit, grouped
-from cropcore.models.registry import MODELS
 from cropcore.text import wording
 from cropcore.text.catalogue import say
+from cropcore.text.document import Figure
 from cropcore.uncertainty.horizons import LEADS
-
-
-class Figure(NamedTuple):
-    label: str
-    value: str
-    unit: str
-    note: str
 
 
 def title(outlook: Outlook) -> str:
@@ -53,15 +44,6 @@ def detail(outlook: Outlook) -> str:
         key = "outlook.change" if outlook.price.inr_per_quintal else "outlook.change_unpriced"
         sentences.append(say(key, change_t=change_t, change_inr=change_t * outlook.price.inr_per_tonne))
     return " ".join(sentences)
-
-
-def what_if(outlook: Outlook) -> str:
-    """Empty without a scenario or an as-of month."""
-    query = outlook.forecast.query
-    parts = [say("outlook.what_if", scenario=query.scenario.describe())] if query.scenario else []
-    if query.as_of is not None:
-        parts.append(say("outlook.as_of", month=query.as_of))
-    return " ".join(parts)
 
 
 def last_record(outlook: Outlook) -> str:
@@ -122,25 +104,6 @@ def price_line(outlook: Outlook) -> str:
         return say("outlook.no_price", produce=price.produce)
     inr = grouped(price.inr_per_quintal, 2).removesuffix(".00")
     return say("outlook.price", inr=inr, produce=price.produce, year=price.year, source=price.source)
-
-
-def provenance(outlook: Outlook) -> dict[str, str]:
-    """The data cut-off, the model's version and the sources, by heading and in that order."""
-    forecast, manifest = outlook.forecast, outlook.bundle.manifest
-    sources = [say("outlook.sources")]
-    if added := outlook.added_tables:
-        sources.append(say("outlook.added_tables", count=added))
-    return {
-        say("outlook.cut_off_heading"): " ".join(map(str, forecast.basis)),
-        say("outlook.model_heading"): say(
-            "outlook.model",
-            model=MODELS[forecast.query.model].label,
-            version=manifest.version,
-            year=manifest.last_record_year,
-            month=parse_month(manifest.last_weather_month),
-        ),
-        say("outlook.sources_heading"): " ".join(sources),
-    }
 
 
 def track_record(outlook: Outlook) -> pd.DataFrame:

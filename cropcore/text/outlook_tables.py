@@ -1,67 +1,16 @@
 """An outlook's tables as people read them: headings, units and decimals, whatever they are then drawn on."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-
 import pandas as pd
 
 from cropcore.analysis.outlook import LOSSES_PCT, Outlook, loss_column
 from cropcore.catalog.dates import year_label
-from cropcore.catalog.units import CRORE, YieldUnit, grouped
+from cropcore.catalog.units import CRORE, YieldUnit
 from cropcore.text import outlook as outlook_text
 from cropcore.text.catalogue import say
+from cropcore.text.document import Column, Table
 
-MISSING = "–"
+MAIN = ("yield_t_ha", "production_t")
 REMARKS = frozendict({"*": "reports.new_district", "†": "reports.area_edited", "‡": "reports.other_year"})
-
-
-@dataclass(frozen=True)
-class Column:
-    """Neighbours with the same `group` share a heading above their own. Without `decimals` it holds text."""
-
-    name: str
-    heading: str
-    group: str = ""
-    decimals: int | None = None
-    scale: float = 1
-
-    @property
-    def is_change(self) -> bool:
-        return self.name.startswith("change_")
-
-    @property
-    def is_chance(self) -> bool:
-        return self.name.endswith("_probability")
-
-    @property
-    def is_main(self) -> bool:
-        return self.name in ("yield_t_ha", "production_t")
-
-    def text(self, value: float | str | None) -> str:
-        if self.decimals is None:
-            return value if isinstance(value, str) else ""
-        if isinstance(value, str) or value is None or pd.isna(value):
-            return MISSING
-        if self.is_chance and not 0.01 <= value <= 0.99:
-            return "<1" if value < 0.01 else ">99"
-        return grouped(value * self.scale, self.decimals, self.is_change)
-
-
-@dataclass(frozen=True, eq=False)
-class Table:
-    title: str
-    about: str
-    columns: Sequence[Column]
-    rows: pd.DataFrame
-    total: pd.Series | None = None
-
-    def without(self, *names: str) -> Table:
-        return replace(self, columns=[column for column in self.columns if column.name not in names])
-
-    def cells(self) -> list[list[str]]:
-        """Each row's text, and then the total's."""
-        rows = self.rows.to_dict("records") + ([] if self.total is None else [self.total.to_dict()])
-        return [[column.text(row.get(column.name)) for column in self.columns] for row in rows]
 
 
 def districts(outlook: Outlook, unit: YieldUnit) -> Table:
@@ -130,14 +79,19 @@ def _figures(outlook: Outlook, unit: YieldUnit) -> list[Column]:
         *_yields(unit, dict(zip(yields, [*headings, say("reports.mean5")], strict=True))),
         Column("change_from_last_pct", say("reports.against_last"), change, 1),
         Column("change_from_mean5_pct", say("reports.against_mean"), change, 1),
-        *(Column(*named, production, 0) for named in zip(tonnes, [*headings, say("reports.at_mean5")], strict=True)),
+        *(
+            Column(name, heading, production, 0, is_main=name in MAIN)
+            for name, heading in zip(tonnes, [*headings, say("reports.at_mean5")], strict=True)
+        ),
         *([value] if outlook.price.inr_per_quintal else []),
     ]
 
 
 def _yields(unit: YieldUnit, headings: dict[str, str]) -> list[Column]:
     group = say("reports.yield", unit=unit.label)
-    return [Column(name, heading, group, unit.decimals, unit.per_t_ha) for name, heading in headings.items()]
+    return [
+        Column(name, heading, group, unit.decimals, unit.per_t_ha, name in MAIN) for name, heading in headings.items()
+    ]
 
 
 def _about(outlook: Outlook) -> str:

@@ -19,7 +19,7 @@ from streamlit.runtime import context
 from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
 
-from components import access
+from components import access, navigation
 from tests.conftest import skip_outside_ci
 
 ROOT = Path(__file__).parents[2]
@@ -179,7 +179,11 @@ class Tab:
         return self.settle()
 
     def go_to(self, title):
-        self.page.get_by_test_id("stHeader").get_by_role("link", name=title).first.click()
+        header = self.page.get_by_test_id("stHeader")
+        if job := next(str(job) for job, titles in navigation.JOBS.items() if title in map(str, titles.values())):
+            header.get_by_test_id("stTopNavSection").filter(has_text=job, visible=True).first.click()
+        menu = self.page.get_by_test_id("stTopNavPopover") if job else header
+        menu.get_by_role("link", name=title).first.click()
         return self.settle()
 
     @property

@@ -9,6 +9,8 @@ import pandas as pd
 import pytest
 
 from cropcore import Forecaster, Letterhead
+from cropcore.reports import outlook_files
+from cropcore.text import outlook_document
 from tests.conftest import skip_outside_ci
 
 TITLE = "=1+1 गेहूँ का पहला अनुमान"
@@ -25,7 +27,7 @@ def forecaster():
 def test_each_csv_is_marked_as_utf8_and_says_what_it_holds(forecaster):
     files, forecast = forecaster.files, forecaster.predict("wheat", **ASKED)
     for content, column in (
-        (files.outlook(forecaster.outlook(forecast), ".csv", Letterhead()), "scenario"),
+        (files.content(outlook_document.of(forecaster.outlook(forecast)), ".csv"), "scenario"),
         (files.csv_file(files.labelled(forecaster.impact(forecast).table, forecast.query)), "scenario"),
         (files.csv_file(forecaster.forecast_many([{"name": "गर्मी"}], "wheat", **ASKED)), "changes"),
     ):
@@ -38,7 +40,7 @@ def test_libreoffice_reads_the_workbook_and_a_csv_as_they_were_written(forecaste
     if not (soffice := shutil.which("soffice") or shutil.which("libreoffice")):
         skip_outside_ci("needs LibreOffice")
     outlook = forecaster.outlook("wheat", {"Ludhiana": "2,40,000.5"}, **ASKED)
-    forecaster.files.save_outlook(outlook, tmp_path / "book.xlsx", Letterhead(TITLE))
+    outlook_files.save(outlook, tmp_path / "book.xlsx", Letterhead(TITLE))
     (tmp_path / "batch.csv").write_bytes(forecaster.files.csv_file(pd.DataFrame({"scenario": [TITLE], "rain": [-30]})))
     command = [soffice, f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}", "--headless"]
     command += ["--convert-to", EVERY_SHEET, "--outdir", "opened", "book.xlsx", "batch.csv"]

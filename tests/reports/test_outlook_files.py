@@ -13,8 +13,9 @@ from cropcore.catalog import prices
 from cropcore.catalog.units import YIELD_UNITS, grouped
 from cropcore.cli import main
 from cropcore.errors import InputError
-from cropcore.reports import outlook_files
+from cropcore.reports import files
 from cropcore.reports.letterhead import Letterhead
+from cropcore.text import outlook_document
 
 PUNJAB = {"state": "Punjab", "year": 2026, "model": "linear"}
 COMMAND = ["outlook", "--crop", "wheat", "--state", "Punjab", "--year", "2026", "--model", "linear", "--device", "cpu"]
@@ -27,12 +28,13 @@ def forecaster():
 
 def bulletin(outlook, letterhead=None):
     """Each page's text."""
-    content = outlook_files.content(outlook, ".pdf", letterhead or Letterhead())
+    content = files.content(outlook_document.of(outlook), ".pdf", letterhead)
     return [" ".join(page.extract_text().split()) for page in PdfReader(io.BytesIO(content), strict=True).pages]
 
 
 def workbook(outlook, letterhead=None):
-    return openpyxl.load_workbook(io.BytesIO(outlook_files.content(outlook, ".xlsx", letterhead or Letterhead())))
+    document = outlook_document.of(outlook, (letterhead or Letterhead()).unit)
+    return openpyxl.load_workbook(io.BytesIO(files.content(document, ".xlsx", letterhead)))
 
 
 def test_the_bulletin_has_what_an_official_must_cite(forecaster):
@@ -54,7 +56,7 @@ def test_the_national_bulletin_lists_every_state_and_district(forecaster):
 def test_the_workbook_holds_the_figures_as_numbers(forecaster):
     outlook = forecaster.outlook("soybean", year=2026, model="linear")
     book = workbook(outlook, Letterhead(unit=YIELD_UNITS["kg/ha"]))
-    assert book.sheetnames == ["Summary", "Districts", "States", "Watch list"]
+    assert book.sheetnames == ["Summary", "Districts", "States", "Watch list", "Track record"]
     _, _, _, groups, headings, *rows, _, total = book["Districts"].values
     column = groups.index("Yield (kg/ha)")
     assert (headings[column], book["Districts"].freeze_panes) == ("Forecast", "B6")

@@ -104,7 +104,7 @@ def test_no_entry_is_empty_or_repeated(path):
 def test_counts_choose_the_plural_and_gaps_are_worded():
     assert say("outlook.sum_of", count=1) == "This is the sum of 1 district."
     assert say("outlook.sum_of", count=123456) == "This is the sum of 1,23,456 districts."
-    assert say("reports.outlook_of", day=date(2026, 8, 5)) == "Crop outlook of 5 August 2026"
+    assert say("reports.dated", kind="Crop outlook", day=date(2026, 8, 5)) == "Crop outlook of 5 August 2026"
     change = say("outlook.change", change_t=-250_000, change_inr=-6e9)
     assert change == "The what-if changes it by −2.50 lakh tonnes (−₹600 crore)."
 

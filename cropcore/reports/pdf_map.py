@@ -1,37 +1,23 @@
-"""The bulletin's map, drawn as vectors. India always appears with its whole official outline."""
+"""A document's map, drawn as vectors. India always appears with its whole official outline."""
 
 import math
-from bisect import bisect
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from cropcore.arrays import Floats
-from cropcore.catalog import shapes
-from cropcore.reports.bulletin_paper import Paper
+from cropcore.catalog import districts, shapes
 from cropcore.reports.letterhead import ACCENT, INK, MUTED, PAPER
+from cropcore.reports.paper import Paper
 from cropcore.text.catalogue import say
+from cropcore.text.document import Classes, DistrictMap
 
 NO_DATA, DISTRICT_BORDER, STATE_BORDER = "#D5D9DB", "#8B9795", "#3B4A49"
 LEGEND_HEIGHT = 13
 MAX_NAMED = 24
 DARK = 0.45
 type Projection = Callable[[Floats], Floats]
-
-
-@dataclass(frozen=True)
-class Classes:
-    """Colours, with one break between each two."""
-
-    title: str
-    breaks: Sequence[float]
-    colours: Sequence[str]
-    label: Callable[[float], str]
-
-    def colour(self, value: float) -> str:
-        return NO_DATA if math.isnan(value) else self.colours[bisect(self.breaks, value)]
 
 
 @dataclass(frozen=True)
@@ -42,18 +28,17 @@ class Frame:
     height: float
 
 
-def draw(
-    paper: Paper, frame: Frame, state: str | None, values: pd.Series, classes: Classes, rows: pd.DataFrame
-) -> None:
-    """`values` is by district code. A state's districts are labelled with the `district` or `number` of `rows`."""
+def draw(paper: Paper, frame: Frame, state: str | None, shown: DistrictMap) -> None:
+    values, classes = shown.values, shown.classes
     inner = Frame(frame.x, frame.y, frame.width, frame.height - LEGEND_HEIGHT)
     project, rings = _projection(inner, state), shapes.district_rings(state)
-    colours = {code: classes.colour(values.get(code, math.nan)) for code in rings}
+    colours = {code: classes.colour(values.get(code, math.nan)) or NO_DATA for code in rings}
     with paper.local_context(stroke_join_style="round"):
         for code, own in rings.items():
             _rings(paper, map(project, own), colours[code], DISTRICT_BORDER, 0.1 if state else 0.04)
         _rings(paper, map(project, shapes.state_rings(state)), None, STATE_BORDER, 0.25 if state else 0.14)
-    is_numbered = state and _labels(paper, rows[rows.district_code.isin(list(rings))], project, state, colours)
+    numbers = {code: str(number) for number, code in enumerate(values.index, 1) if code in rings}
+    is_numbered = state and _labels(paper, numbers, project, state, colours)
     _legend(
         paper, frame, classes, say("reports.numbered_legend", title=classes.title) if is_numbered else classes.title
     )
@@ -86,18 +71,19 @@ def _rings(paper: Paper, rings: Iterable[Floats], fill: str | None, stroke: str,
         paper.polygon(ring[:-1].tolist(), style="DF" if fill else "D")
 
 
-def _labels(paper: Paper, rows: pd.DataFrame, project: Projection, state: str, colours: dict[int, str]) -> bool:
+def _labels(paper: Paper, numbers: dict[int, str], project: Projection, state: str, colours: dict[int, str]) -> bool:
     """Names where they are few and stay apart, and otherwise the table's numbers. True if any is a number."""
-    centres = [project(_centre(shapes.district_rings(state)[code])) for code in rows.district_code]
+    centres = [project(_centre(shapes.district_rings(state)[code])) for code in numbers]
     is_numbered = False
     taken: list[tuple[float, float, float]] = []
-    for code, name, number, (x, y) in zip(rows.district_code, rows.district, rows.number, centres, strict=True):
+    for (code, number), (x, y) in zip(numbers.items(), centres, strict=True):
+        name = districts.find(code).name
         is_dark = sum(bytes.fromhex(colours[code][1:])) < DARK * 3 * 255
-        paper.style(6 if len(rows) > MAX_NAMED / 2 else 7.5, PAPER if is_dark else INK)
+        paper.style(6 if len(numbers) > MAX_NAMED / 2 else 7.5, PAPER if is_dark else INK)
         half = paper.width_of(name) / 2
         is_crowded = any(abs(x - other_x) < half + 1.5 and 0 < abs(y - other_y) < 2.2 for other_x, other_y in centres)
         is_crowded |= any(abs(x - at) < half + other + 1 and abs(y - level) < 2.2 for at, level, other in taken)
-        text = number if len(rows) > MAX_NAMED or is_crowded or half > 11 else name
+        text = number if len(numbers) > MAX_NAMED or is_crowded or half > 11 else name
         taken.append((x, y, paper.width_of(text) / 2))
         paper.put(x, y + 0.7, text, 0.5)
         is_numbered |= text == number

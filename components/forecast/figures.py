@@ -95,7 +95,7 @@ def _this_season(chosen: Selection, summary: Summary, number: str) -> charts.Spe
     return charts.points(
         [chosen.year],
         middle,
-        f"{say('shell.what_if') if is_changed else say('shell.forecast')}, {year_label(chosen.year)}",
+        f"{say('menu.what_if') if is_changed else say('shell.forecast')}, {year_label(chosen.year)}",
         colour,
         marker={"size": 15, "symbol": "diamond"},
         error_y=charts.whiskers(middle, lower, upper, colour),

@@ -81,7 +81,7 @@ def test_low_rain_raises_dry_soil_and_nothing_unrelated():
     rng, terms = np.random.default_rng(2), terms_of(relative.INPUTS)
     values = rng.normal(0, [[1], [30], [6], [1], [5], [0], [0]], (7, 4000))
     values[4] += 0.6 * values[1]
-    edges = graph.learn(terms, fuzzify(relative.INPUTS, values))
+    edges = graph.learn(relative.INPUTS, fuzzify(relative.INPUTS, values))
     assert {(edge.source.variable, edge.target.variable) for edge in edges} == {("rain", "soil")}
 
     evidence = fuzzify(relative.INPUTS, np.array([[0, -40, 0, 0, 0, 900, 0]]).T)
@@ -89,6 +89,22 @@ def test_low_rain_raises_dry_soil_and_nothing_unrelated():
     assert evidence[terms.index(Term("soil", "dry"))] == 0
     assert settled[Term("soil", "dry")] > 0.5
     assert (settled[Term("rain", "low")], settled[Term("soil", "wet")]) == (1, 0)
+
+
+def test_no_edge_runs_against_the_physics_whatever_the_data_say():
+    values = np.random.default_rng(2).normal(0, [[1], [30], [6], [1], [5], [0], [0]], (7, 4000))
+    values[4] -= 0.6 * values[1]
+    assert graph.learn(relative.INPUTS, fuzzify(relative.INPUTS, values)) == ()
+
+
+def test_the_path_to_a_term_is_the_strongest_and_not_the_shortest():
+    terms = terms_of(relative.INPUTS)
+    rain, air, soil = Term("rain", "low"), Term("humidity", "low"), Term("soil", "dry")
+    edges = [graph.Edge(rain, soil, 0.3), graph.Edge(rain, air, 0.8), graph.Edge(air, soil, 0.5)]
+    evidence = fuzzify(relative.INPUTS, np.array([[0, -40, 0, 0, 0, 900, 0]]).T)
+    rounds = [step[:, 0] for step in graph.steps(terms, edges, evidence)]
+    assert graph.path_to(soil, terms, edges, rounds) == edges[1:]
+    assert graph.path_to(rain, terms, edges, rounds) == []
 
 
 def test_a_surface_holds_the_inference_at_each_grid_point():

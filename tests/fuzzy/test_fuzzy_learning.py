@@ -49,10 +49,14 @@ def plain_district():
     return replace(drivers, history=history)
 
 
-def inputs_of(crop, warming_c, rain_percent):
+def drivers_of(crop, warming_c, rain_percent):
     crop, warming_c, rain_percent = np.broadcast_arrays(crop, np.atleast_1d(warming_c), rain_percent)
     drivers, weather = plain_district()[np.zeros(len(crop), int)], weather_of(warming_c, rain_percent)
-    return Inputs.of(replace(drivers, history=replace(drivers.history, crop=crop), weather=replace(weather, crop=crop)))
+    return replace(drivers, history=replace(drivers.history, crop=crop), weather=replace(weather, crop=crop))
+
+
+def inputs_of(*season):
+    return Inputs.of(drivers_of(*season))
 
 
 @pytest.fixture(scope="module")
@@ -61,7 +65,7 @@ def examples():
     rng = np.random.default_rng(0)
     crop, warming_c, rain = rng.choice([WHEAT, SOYBEAN], ROWS), rng.normal(0, 1, ROWS), rng.uniform(-60, 60, ROWS)
     ratio = np.where(crop == WHEAT, 1 - 0.1 * warming_c, 1 + np.minimum(rain, 0) / 200) + rng.normal(0, 0.1, ROWS)
-    return Examples(inputs_of(crop, warming_c, rain), ratio, np.ones(ROWS), np.full(ROWS, 2005))
+    return Examples(drivers_of(crop, warming_c, rain), inputs_of(crop, warming_c, rain), ratio, np.ones(ROWS), np.full(ROWS, 2005))
 
 
 @pytest.fixture(scope="module")
@@ -93,10 +97,19 @@ def test_no_rule_rewards_heat_or_drought_whatever_the_data_say(examples, model):
             assert np.diff(fitted.predict(inputs_of(crop, 0, np.linspace(0, -90, 31)))).max() < 1e-6
 
 
-def test_noise_makes_no_rules():
+def test_noise_adds_nothing_to_the_common_rules():
     rng = np.random.default_rng(1)
     values = relative.measure(inputs_of(WHEAT, rng.normal(0, 1, 500), rng.uniform(-60, 60, 500)))
-    assert learning.learn(values, rng.normal(1, 0.1, 500), np.ones(500)).rules == (learning.ANCHOR,)
+    anchor, *rules = learning.learn(values, rng.normal(1, 0.1, 500), np.ones(500)).rules
+    assert (anchor, {replace(rule, confidence=0) for rule in rules}) == (learning.ANCHOR, set(learning.COMMON))
+
+
+def test_humidity_and_soil_count_only_in_months_that_have_what_they_are_worked_out_from():
+    inputs = inputs_of(WHEAT, 2, -30)
+    two = replace(inputs, given=inputs.given & np.isin(range(4), [climate.RAIN, climate.TEMPERATURE]))
+    (*whole, humidity, _, soil), (*same, no_humidity, _, no_soil) = (relative.measure(i)[:5, 0] for i in (inputs, two))
+    assert (same, no_humidity, no_soil) == (whole, 0, 0)
+    assert max(humidity, soil) < 0
 
 
 def test_where_no_rule_fires_the_forecast_is_the_baseline(model):

@@ -1,21 +1,22 @@
 """A weighted graph over terms, along which evidence spreads: low rain makes dry soil likelier."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
 
 from cropcore.arrays import Floats
-from cropcore.models.fuzzy.sets import Term
+from cropcore.models.fuzzy.sets import Term, Variable, terms_of
 
 TOLERANCE = 0.001
-MIN_WEIGHT = 0.2
-# An edge may only run from a cause to its effect.
+MIN_CORRELATION = 0.1
+# An edge may only run from a cause to its effect, which moves with it (1) or against it (-1).
 EFFECTS = {
-    "rain": ("radiation", "humidity", "soil"),
-    "temperature": ("humidity", "soil"),
-    "radiation": ("humidity",),
-    "humidity": ("soil",),
+    "rain": {"radiation": -1, "humidity": 1, "soil": 1},
+    "temperature": {"humidity": -1, "soil": -1},
+    "radiation": {"humidity": -1},
+    "humidity": {"soil": 1},
 }
 
 
@@ -47,15 +48,35 @@ def propagate(terms: Sequence[Term], edges: Sequence[Edge], membership: Floats) 
     return settled
 
 
-def learn(terms: Sequence[Term], membership: Floats) -> tuple[Edge, ...]:
-    """An edge's weight is a certainty factor: how far the source lifts the target from its usual degree towards 1."""
-    edges = []
-    for source, cause in zip(terms, membership, strict=True):
-        for target, effect in zip(terms, membership, strict=True):
-            if target.variable in EFFECTS.get(source.variable, ()) and "normal" not in (source.word, target.word):
-                # One row's worth of doubt keeps a term that was hardly seen from making an edge.
-                given = cause @ effect / (cause.sum() + 1)
-                weight = round(float((given - effect.mean()) / (1 - effect.mean() + 1e-9)), 2)
-                if weight >= MIN_WEIGHT:
-                    edges.append(Edge(source, target, weight))
-    return tuple(edges)
+def path_to(target: Term, terms: Sequence[Term], edges: Sequence[Edge], rounds: Sequence[Floats]) -> list[Edge]:
+    """The edges that gave a term its degree, from the evidence on. `rounds` are one row's `steps`."""
+    path: list[Edge] = []
+    for before, after in reversed(list(pairwise(dict(zip(terms, each, strict=True)) for each in rounds))):
+        if after[target] > before[target]:
+            offers = {edge: edge.weight * before[edge.source] for edge in edges if edge.target == target}
+            path.insert(0, max(offers, key=offers.__getitem__))
+            target = path[0].source
+    return path
+
+
+def learn(variables: Sequence[Variable], membership: Floats) -> tuple[Edge, ...]:
+    """A weight is the factor that best turns the source's degree into the target's, by least squares."""
+    terms, edges = terms_of(variables), []
+    sides = [side for variable in variables for side in _sides(variable)]
+    with np.errstate(invalid="ignore", divide="ignore"):
+        centred = membership - membership.mean(axis=1, keepdims=True)
+        centred /= np.linalg.norm(centred, axis=1, keepdims=True)
+    correlations, products = centred @ centred.T, membership @ membership.T
+    for (u, source), (v, target) in product(enumerate(terms), repeat=2):
+        sign = EFFECTS.get(source.variable, {}).get(target.variable, 0)
+        if sign * sides[u] * sides[v] > 0 and correlations[u, v] >= MIN_CORRELATION:
+            # One row's worth of doubt keeps a term that was hardly seen from making a strong edge.
+            edges.append(Edge(source, target, round(min(float(products[u, v] / (products[u, u] + 1)), 1), 2)))
+    return tuple(edge for edge in edges if edge.weight)
+
+
+def _sides(variable: Variable) -> list[float]:
+    """For each word: negative below the middle of the variable's words, and positive above."""
+    words = list(variable.words)
+    middle = words.index("normal") if "normal" in words else (len(words) - 1) / 2
+    return [position - middle for position in range(len(words))]

@@ -6,7 +6,7 @@ from itertools import combinations, product
 
 import numpy as np
 
-from cropcore.arrays import Bools, Floats
+from cropcore.arrays import Floats
 from cropcore.models.fuzzy import graph, output, relative
 from cropcore.models.fuzzy.rules import Rule, RuleBase
 from cropcore.models.fuzzy.sets import Term, Variable, fuzzify, terms_of
@@ -17,6 +17,13 @@ SODDEN = {"rain": ("high", "very high"), "radiation": ("low",)}
 HELPFUL = {"temperature": ("cool",), "rain": ("high",), "humidity": ("high",), "soil": ("wet",)}
 EXPOSED = (Term("climate", "dry"), Term("irrigation", "scarce"))
 ANCHOR = Rule((), "normal", 1.0)
+# Every crop has these, however few its records. Through them, heat and drought reach its yield along the graph.
+COMMON = (
+    Rule((Term("temperature", "warm"),), "low", 0),
+    Rule((Term("soil", "dry"),), "very low", 0),
+    Rule((Term("humidity", "low"),), "low", 0),
+)
+COMMON_PRIOR_CONFIDENCE, COMMON_MIN_CONFIDENCE = 0.2, 0.1
 MAX_RULES = 10
 TRIAL_CONFIDENCES = (0.04, 0.12, 0.35)
 MIN_CONFIDENCE = 0.01
@@ -27,10 +34,10 @@ SPACING_PER_SPREAD = 1.4
 SPACING_LIMITS = (0.15, 0.33)
 
 
-def learn(values: Floats, share: Floats, weight: Floats) -> RuleBase:
+def learn(values: Floats, share: Floats, weight: Floats, has_graph: bool = True) -> RuleBase:
     """`values` is [relative.INPUTS, row], and `share` is yield over what was expected before the weather."""
     terms, evidence = terms_of(relative.INPUTS), fuzzify(relative.INPUTS, values)
-    edges = graph.learn(terms, evidence)
+    edges = graph.learn(relative.INPUTS, evidence) if has_graph else ()
     membership = graph.propagate(terms, edges, evidence).astype(np.float32)
     weight = weight + 1e-9
     spread = np.sqrt(np.cov(share, aweights=weight, ddof=0))
@@ -64,25 +71,23 @@ class _Search:
     def __init__(self, outcomes: Variable, matches: Floats, share: Floats, weight: Floats) -> None:
         self.outcomes, self.matches, self.share, self.weight = outcomes, matches, share, weight
         self.words = np.array([relative.OUTCOMES.index(rule.outcome) for rule in _candidates()])
-        self.confidences = np.zeros(len(matches))
+        self.is_common = np.array([rule in COMMON for rule in _candidates()])
+        self.confidences = COMMON_PRIOR_CONFIDENCE * self.is_common
         # A rule pays for how far it moves the yield, so a mild effect takes the mild word.
         self.penalties = PENALTY * (self.words - relative.OUTCOMES.index(ANCHOR.outcome)) ** 2
 
     def run(self) -> Floats:
         """[candidate]: confidences, zero for all but the chosen."""
-        # Heat and drought each get the first try alone. In the records they mostly come together, so one joint rule
-        # would fit as well, and leave a what-if of heat alone with no effect.
-        for name in ("temperature", "rain"):
-            alone = [(Term(name, word),) for word in HARMFUL[name]]
-            self._add_best(np.array([rule.conditions in alone for rule in _candidates()]))
+        for _ in COMMON:
+            self._tune()
         for _ in range(MAX_RULES):
-            if np.count_nonzero(self.confidences) == MAX_RULES or not self._add_best(np.ones(len(self.words), bool)):
+            if np.count_nonzero(self.confidences) == MAX_RULES or not self._add_best():
                 break
         return self.confidences
 
-    def _add_best(self, is_allowed: Bools) -> bool:
-        """False if no allowed rule gains enough."""
-        gains = self._gains() * is_allowed[:, None]
+    def _add_best(self) -> bool:
+        """False if no rule gains enough."""
+        gains = self._gains()
         best, trial = np.unravel_index(gains.argmax(), gains.shape)
         if gains[best, trial] < MIN_GAIN:
             return False
@@ -135,5 +140,7 @@ class _Search:
         jacobian = self._centred(slopes[words] * matches * is_strongest)
         weighted = jacobian * self.weight
         curvature = weighted @ jacobian.T + np.diag(self.penalties[chosen])
-        confidences += 0.7 * np.linalg.solve(curvature, weighted @ errors - self.penalties[chosen] * confidences)
-        self.confidences[chosen] = np.where(confidences < MIN_CONFIDENCE, 0, np.minimum(confidences, 1))
+        pull = self.penalties[chosen] * (confidences - COMMON_PRIOR_CONFIDENCE * self.is_common[chosen])
+        confidences += 0.7 * np.linalg.solve(curvature, weighted @ errors - pull)
+        confidences[confidences < MIN_CONFIDENCE] = 0
+        self.confidences[chosen] = confidences.clip(COMMON_MIN_CONFIDENCE * self.is_common[chosen], 1)

@@ -19,6 +19,7 @@ ROWS_AT_ONCE = 8192
 class FuzzyGraphModel(Model):
     level_weights: Floats
     rule_bases: dict[str, RuleBase]  # by crop key
+    has_graph = True
 
     def fit(self, examples: Examples) -> None:
         inputs, ratio, weight = examples.inputs, examples.ratio, examples.weight
@@ -27,7 +28,8 @@ class FuzzyGraphModel(Model):
         self.rule_bases = {}
         for crop in np.unique(inputs.crop).tolist():
             rows = inputs.crop == crop
-            base = learning.learn(values[:, rows], (ratio / expected)[rows], (weight * expected**2)[rows])
+            share, trust = ratio[rows] / expected[rows], weight[rows] * expected[rows] ** 2
+            base = learning.learn(values[:, rows], share, trust, self.has_graph)
             self.rule_bases[crop], factor[rows] = base, base.infer(values[:, rows])
         self.level_weights = level.fit(self.crops, inputs, ratio / factor, weight * factor**2)
 

@@ -76,7 +76,7 @@ def learn(weather: Weather, crop: Names, yield_t_ha: Floats) -> str:
 def _learn_crop(values: Floats, yield_t_ha: Floats) -> RuleBase:
     """A rule's confidence is the share of the seasons matching its conditions that had its outcome."""
     terms, evidence = terms_of(INPUTS), fuzzify(INPUTS, values)
-    edges = graph.learn(terms, evidence)
+    edges = graph.learn(INPUTS, evidence)
     membership, outcomes = graph.propagate(terms, edges, evidence), OUTPUT.membership(yield_t_ha)
     rules = []
     for form in RULE_FORMS:

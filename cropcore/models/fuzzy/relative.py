@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from cropcore.arrays import Floats
+from cropcore.arrays import Bools, Floats
 from cropcore.catalog.window import BEFORE_SOWING
+from cropcore.evidence import climate
 from cropcore.features.inputs import CLIMATE, DEPARTURE_SCALES, Inputs
 from cropcore.features.stress import SOFTENING_MM
 from cropcore.models.fuzzy.sets import Variable
@@ -47,6 +48,12 @@ INPUTS = (
 )
 # These describe the district, and do not change through a season.
 TRAITS = ("climate", "irrigation")
+# What each of these is worked out from. A month without all of it gives no evidence, and the graph stands in.
+SOURCES = {
+    "humidity": [climate.HUMIDITY, climate.TEMPERATURE],
+    "radiation": [climate.RANGE],
+    "soil": [climate.RAIN, climate.TEMPERATURE, climate.RANGE],
+}
 OUTCOMES = ("very low", "low", "normal", "high", "very high")
 PLATEAU = 0.1
 
@@ -58,6 +65,11 @@ def output(spacing: float) -> Variable:
     return Variable("yield", "share of a normal year's", dict(zip(OUTCOMES, map(tuple, corners), strict=True)))
 
 
+def has_evidence(inputs: Inputs, name: str) -> Bools:
+    """[row, position], for one of `SOURCES`."""
+    return inputs.given[..., SOURCES[name]].all(axis=-1)
+
+
 def measure(inputs: Inputs) -> Floats:
     """[INPUTS, row]. Rain is the whole window's, since a winter crop lives on the monsoon before it."""
     growing = inputs.stages > BEFORE_SOWING
@@ -65,8 +77,8 @@ def measure(inputs: Inputs) -> Floats:
     def departure(name: str) -> Floats:
         return inputs.climate[..., CLIMATE.index(name)] * DEPARTURE_SCALES[name]
 
-    def seasonal(name: str) -> Floats:
-        return (departure(name) * growing).sum(axis=1) / growing.sum(axis=1)
+    def seasonal(name: str, counted: Bools | bool = True) -> Floats:
+        return (departure(name) * (growing & counted)).sum(axis=1) / growing.sum(axis=1)
 
     softened_mm = np.exp(inputs.climate[..., CLIMATE.index("normal_rain")] + 4.5)
     normal_mm = np.maximum((softened_mm - SOFTENING_MM).sum(axis=1), 1)
@@ -74,9 +86,9 @@ def measure(inputs: Inputs) -> Floats:
         [
             seasonal("temperature"),
             100 * (softened_mm * np.expm1(departure("rain"))).sum(axis=1) / normal_mm,
-            100 * seasonal("humidity"),
+            100 * seasonal("humidity", has_evidence(inputs, "humidity")),
             seasonal("radiation"),
-            100 * seasonal("soil_moisture"),
+            100 * seasonal("soil_moisture", has_evidence(inputs, "soil")),
             normal_mm,
             100 * inputs.column("irrigation"),
         ]

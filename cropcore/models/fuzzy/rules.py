@@ -52,9 +52,12 @@ class RuleBase:
         return graph.propagate(self.terms, self.edges, fuzzify(self.inputs, values))
 
     def activation(self, values: Floats) -> Floats:
+        return self.fire(self.membership(values))
+
+    def fire(self, membership: Floats) -> Floats:
         """[output word, row]: the strongest rule for each word, a rule's strength being match × confidence."""
-        membership, words = self.membership(values), list(self.output.words)
-        activation = np.zeros((len(words), values.shape[1]))
+        words = list(self.output.words)
+        activation = np.zeros((len(words), membership.shape[1]))
         for rule in self.rules:
             strongest = activation[words.index(rule.outcome)]
             np.maximum(strongest, rule.confidence * rule.match(self.terms, membership), out=strongest)

@@ -17,6 +17,7 @@ from cropcore.models.fuzzy.model import FuzzyGraphModel
 from cropcore.models.fuzzy.sets import Term
 
 ROWS = 3000
+WOBBLE = 1e-4  # propagation stops within its tolerance, in one row and perhaps not in the next
 CROPS = WHEAT, SOYBEAN, SUGARCANE = [crops.find(name).key for name in ("wheat", "soybean", "sugarcane")]
 
 
@@ -93,8 +94,8 @@ def test_no_rule_rewards_heat_or_drought_whatever_the_data_say(examples, model):
     perverse.fit(replace(examples, ratio=2 - examples.ratio))
     for fitted in (model, perverse):
         for crop in (WHEAT, SOYBEAN):
-            assert np.diff(fitted.predict(inputs_of(crop, np.linspace(-3, 5, 33), 0))).max() < 1e-6
-            assert np.diff(fitted.predict(inputs_of(crop, 0, np.linspace(0, -90, 31)))).max() < 1e-6
+            assert np.diff(fitted.predict(inputs_of(crop, np.linspace(-3, 5, 33), 0))).max() < WOBBLE
+            assert np.diff(fitted.predict(inputs_of(crop, 0, np.linspace(0, -90, 31)))).max() < WOBBLE
 
 
 def test_noise_adds_nothing_to_the_common_rules():

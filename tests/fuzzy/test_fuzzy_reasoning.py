@@ -10,6 +10,7 @@ from cropcore.forecast.bundle import Bundle
 from cropcore.models.fuzzy.sets import Term
 
 HOT_AND_DRY = Scenario(temperature_c=1.5, rain_pct=-40)
+WOBBLE = 2e-4  # propagation stops within its tolerance, in one row and perhaps not in the next
 
 
 @pytest.fixture(scope="module")
@@ -59,5 +60,5 @@ def test_no_shipped_surface_rewards_heat_or_drought(forecaster, crop):
     limits = np.array([variable.limits for variable in base.inputs])
     for held in np.random.default_rng(0).uniform(*limits.T, (10, len(limits))):
         _, rain_pct, share = base.surface(held, across=0, along=1)
-        assert np.diff(share, axis=1).max() < 1e-6
-        assert np.diff(share[rain_pct <= 0], axis=0).min() > -1e-6
+        assert np.diff(share, axis=1).max() < WOBBLE
+        assert np.diff(share[rain_pct <= 0], axis=0).min() > -WOBBLE

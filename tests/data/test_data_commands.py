@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
-from cropcore.cli import data
+from cropcore.cli import data, weather
 from cropcore.cli.output import print_table
 from cropcore.errors import InputError, RecordsNeededError
 from cropcore.evidence import records
@@ -18,7 +18,8 @@ from cropcore.sources import power, stored_records
 
 @pytest.fixture
 def run(monkeypatch, plain_climate):
-    monkeypatch.setattr(data, "shipped_climate", lambda: plain_climate)
+    for module in (data, weather):
+        monkeypatch.setattr(module, "shipped_climate", lambda: plain_climate)
     return lambda *arguments: CliRunner().invoke(data.app, list(map(str, arguments)), catch_exceptions=False)
 
 

@@ -53,6 +53,14 @@ def test_a_whole_file_in_the_wrong_unit_does_not_vouch_for_itself():
     assert read([(code, "wheat", "rabi", 200_000, 0.5) for code in PUNJAB]).rows.empty
 
 
+def test_the_ministrys_print_excuses_an_odd_figure_but_not_its_own_tenfold_slip():
+    for area_ha, questions in ((1_000_000, 0), (2_000_000, 1)):
+        ministry = pd.concat(
+            [MINISTRY, pd.DataFrame([(LUDHIANA, "wheat", "rabi", 2023, area_ha, 5.0)], columns=records.COLUMNS)]
+        )
+        assert len(read(wheat(area_ha), ministry=ministry).questions) == questions
+
+
 def test_a_drought_that_the_neighbours_share_is_believed():
     drought = [
         (code, "bajra", "kharif", 5e5, t_ha) for code, t_ha in ((BARMER, 0.005), (JAISALMER, 0), (JODHPUR, 0.012))

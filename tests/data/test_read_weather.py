@@ -159,6 +159,31 @@ def test_printed_weather_reads_back(read, plain_climate):
         ),
         ("District,Month,Cumulative rain (mm),Cumulative normal (mm)\nLatur,2025-07,150,300", {"01 Jun-31 Jul": -50}),
         ("जिला,माह,वर्षा (मिमी)\nबीड,2025-06,100", {"2025-06": -50}),
+        ("जिला,वर्ष,माह,वर्षा (मि.मी.)\nबीड,२०२५,जून,१००", {"2025-06": -50}),
+        ("Rain (mm)\nMonth,Latur,Beed,Total\nJun 2025,100,100,200", {"2025-06": -50}),
+        (
+            "Rain (mm), June 2025\nDistrict," + ",".join(map(str, range(1, 31))) + ",Normal\nLatur" + ",5" * 31,
+            {"2025-06": -25},
+        ),
+        ("Rain (mm)\nDistrict,Year," + ",".join(map(str, range(1, 13))) + "\nLatur,2025,,,100", {"2025-03": -50}),
+        ("Rain (mm)\nDistrict,14-07-2025,21-07-2025\nLatur,0,0", {"14 Jul-27 Jul": -100}),
+        (
+            "Departures (%)\nDistrict,Week ending 14-07-2025,Week ending 21-07-2025\nLatur,-20,-20",
+            {"08 Jul-21 Jul": -20},
+        ),
+        ("Weekly rain as on 14-07-2025\nDistrict,Actual (mm),Normal (mm)\nLatur,20,40", {"08 Jul-14 Jul": -50}),
+        ("Rain up to 14-07-2025\nDistrict,Actual (mm),Normal (mm)\nLatur,150,300", {"01 Jun-14 Jul": -50}),
+        (
+            "Rain (mm) 2025\nDistrict,Type,June,July\nLatur,Normal,100,100\n,Actual,80,150",
+            {"2025-06": -20, "2025-07": 50},
+        ),
+        (
+            "District,Month,Parameter,Value,Unit\nLatur,2025-06,Rainfall,10,cm\nLatur,2025-06,Wind,3,m/s",
+            {"2025-06": -50},
+        ),
+        ("District : LATUR\nYEAR,JUN,,JUL,\n,R/F,%DEP,R/F,%DEP\n2025,80,-41,150,-20", {"2025-06": -41, "2025-07": -20}),
+        ("Latur district\nYEAR,DOY,Rain (mm)\n2025,152,0", {"01 Jun-01 Jun": -100}),
+        ("District,Month,Rain (mm),Normal (mm)\n(1),(2),(3),(4)\nLatur,2025-06,50,100", {"2025-06": -50}),
     ],
 )
 def test_every_value_keeps_its_period_and_unit(read, table, expected):
@@ -181,7 +206,9 @@ BULLETIN = """DISTRICT RAINFALL DISTRIBUTION
 ,,DAY: 07.08.2025,,,,PERIOD: 01.06.2025 TO 07.08.2025,,,
 S.No.,MET.SUBDIVISION/UT/STATE/DISTRICT,ACTUAL (mm),NORMAL (mm),% DEP.,CAT.,ACTUAL (mm),NORMAL (mm),% DEP.,CAT.
 ,MAHARASHTRA,9,9,0%,N,900,900,0%,N
-1,AURANGABAD,1.0,4.0,-75%,LD,240.0,300.0,-20%,D"""
+,MARATHWADA,9,9,0%,N,900,900,0%,N
+1,AURANGABAD,1.0,4.0,-75%,LD,240.0,300.0,-20%,D
+2,BEED,ND,,ND,,ND,,ND,"""
 SERVICE = """State,District,Date,Daily Actual,Daily Normal,Cumulative Date,Cumulative Actual,Cumulative Normal
 MAHARASHTRA,AURANGABAD,2025-08-07,1,4,2025-06-01,240,300"""
 ARCHIVE = """state,district,daily_actual,daily_normal,daily_departure,season_actual,season_normal,season_departure
@@ -206,6 +233,23 @@ def test_a_running_total_that_is_not_called_one_is_asked_about(read):
     table = "District,Date,Rain (mm)\n" + "\n".join(f"Latur,2025-06-{day:02},{5 * day}" for day in range(1, 31))
     assert (len(read(table).rows), [question.topic for question in read(table).questions]) == (0, ["running total"])
     assert rain(read(table, {"running total": "yes", "start": "1 June"}))["2025-06"] == -25
+
+
+def test_a_seasons_rain_under_one_date_is_not_taken_for_a_day(read):
+    table = "Rainfall as on 20.07.2025\nDistrict,Actual (mm),Normal (mm)\nLatur,150,300"
+    assert (len(read(table).rows), "too much rain for a day" in said(read(table))) == (0, True)
+    assert rain(read(table, {"running total": "yes"})) == {"01 Jun-20 Jul": -50}
+
+
+def test_a_years_normal_beside_a_months_rain_is_asked_about(read):
+    table = "District,Month,Avg rain (1996-2025),Rain (mm)\nLatur,2025-07,2400,100"
+    assert (len(read(table).rows), [question.topic for question in read(table).questions]) == (0, ["normal"])
+    assert rain(read(table, {"normal": "longer period"})) == {"2025-07": -50}
+
+
+def test_a_turned_table_keeps_its_lines_and_names_what_it_lost(read):
+    reading = read("Rain (mm)\nDistrict,Height,14-07-2025,15-07-2025,16-07-2025\nLatur,600,0,0,0\nBeed,500,0,x,0")
+    assert (reading.left_out.line.tolist(), "not used: 'Height'" in said(reading)) == ([4], True)
 
 
 @pytest.mark.parametrize(
@@ -242,6 +286,8 @@ def test_a_bad_cell_spoils_only_itself_and_unused_columns_are_named(read):
         ("District,Month,Normal rain (mm)\nLatur,2025-07,5", "only normals"),
         ("State,Month,Rain (mm)\nGoa,2025-07,5\nBihar,2025-07,5", "by state"),
         ("District,Time,Rain (mm)" + "".join(f"\nLatur,2025-07-14T0{hour}:00,0" for hour in range(3)), "hours"),
+        ("SUBDIVISION,YEAR,JAN,FEB\nVidarbha,2016,1,2\nPunjab,2016,3,4", "by state or region"),
+        ("District,2023,2024\nLatur,900,800", "says what its figures are"),
         ("District,Month,Humidity\nLatur,2025-07,5", "no column of rain"),
     ],
 )

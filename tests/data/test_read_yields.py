@@ -262,6 +262,10 @@ def test_the_ministrys_own_rows_give_the_records_that_it_does(shared):
         "-36,wheat,2021,2000,5",
         "District,Year,Crop,Indicator,Value,Unit\nLudhiana,2023,Wheat,Area,2000,Hectare\n"
         "Ludhiana,2023,Wheat,Production,10,000 tonnes",
+        "Wheat\nDistrict,Particulars,2023-24 (P)\nLudhiana,Area (000 ha),2\n,Yield (kg/ha),5000",
+        "Wheat 2023-24 (area in ha, production in tonnes)\nDistrict,A,P,Y\n1,2,3,4\nLudhiana,2000,10000,5000",
+        "Wheat in Ludhiana district\nYear,Area (ha),Yield (t/ha)\n2023-24,2000,5",
+        "गेहूं वर्ष 2023-24\nक्र.,जिला,क्षेत्रफल (हेक्टेयर में),उत्पादन (मी.टन)\n१,लुधियाना,२०००,१००००",
     ],
 )
 def test_other_ways_to_write_the_same_record(table):
@@ -272,6 +276,15 @@ def test_crops_or_years_across_take_their_measure_from_the_title():
     expected = {(LUDHIANA, "wheat", "rabi", 2023): (None, 5)}
     assert figures(read("Yield of wheat (kg/ha)\nDistrict,2023-24,Rank\nLudhiana,5000,1")) == expected
     assert figures(read("Yield in kg/ha during 2023-24\nDistrict,Wheat,Total\nLudhiana,5000,9")) == expected
+    for corner in ("District/Year", ""):
+        assert figures(read(f"Yield of wheat (kg/ha)\n{corner},2023,2024\nLudhiana,5000,-")) == expected
+    assert figures(read("Yield of wheat (kg/ha)\nYear,Ludhiana,Moga,Punjab\n2023-24,5000,-,4800")) == expected
+
+
+def test_a_title_gives_the_state_and_the_season_where_rows_do_not():
+    reading = read("Yield in Bihar, rabi 2023-24 (t/ha)\nDistrict,Rb. Jowar,Maize\nAurangabad,1,4\nGaya Division,1,4")
+    assert set(figures(reading)) == {(189, crop, "rabi", 2023) for crop in ("maize", "sorghum")}
+    assert reading.questions == ()
 
 
 def test_a_crop_and_year_that_nothing_names_are_asked_for():

@@ -11,7 +11,7 @@ import pandas as pd
 from cropcore.errors import InputError
 from cropcore.evidence.climate import Climate
 from cropcore.intake import limits
-from cropcore.intake.readers import headings, sheets, weather, yields
+from cropcore.intake.readers import cells, headings, reshaping, sheets, weather, yields
 from cropcore.intake.readers.headings import Table
 from cropcore.intake.readers.reading import MAX_LISTED, Notes, Question, Reading
 from cropcore.intake.readers.scenarios import read_scenarios
@@ -31,9 +31,9 @@ def read(
 ) -> Reading:
     """A table of any kind. `climate` is called only for weather. Crop figures are judged beside the `ministry`'s."""
     found, notes = sheets.read(content, name), Notes(answers)
-    if tables := _tables(found, yields.is_table, notes):
+    if tables := _tables(found, reshaping.for_crops, yields.is_table, notes):
         return yields.read(tables, notes, ministry)
-    if tables := _tables(found, weather.is_table, notes):
+    if tables := _tables(found, reshaping.for_weather, weather.is_table, notes):
         return weather.read(tables, notes, climate())
     raise _refusal(found, name, "files.no_figures")
 
@@ -41,7 +41,7 @@ def read(
 def read_yields(content: bytes, name: str, answers: Answers = None, ministry: pd.DataFrame | None = None) -> Reading:
     """Districts' yields, their areas alone, or states' estimates."""
     found, notes = sheets.read(content, name), Notes(answers)
-    if tables := _tables(found, yields.is_table, notes):
+    if tables := _tables(found, reshaping.for_crops, yields.is_table, notes):
         return yields.read(tables, notes, ministry)
     raise _refusal(found, name, "files.no_crop_figures")
 
@@ -60,7 +60,7 @@ def read_weather(
     The table then needs neither districts nor years, and may hold the window's months that are yet to come.
     """
     found, notes = sheets.read(content, name), Notes(answers)
-    if tables := _tables(found, weather.is_table, notes):
+    if tables := _tables(found, reshaping.for_weather, weather.is_table, notes):
         return weather.read(tables, notes, climate, district_codes, window)
     raise _refusal(found, name, "files.no_weather")
 
@@ -73,8 +73,10 @@ def file_content(path: Path) -> bytes:
     return content
 
 
-def _tables(found: list[Sheet], is_wanted: Callable[[Table], bool], notes: Notes) -> list[Table]:
-    tables = {sheet: next(filter(is_wanted, headings.candidates(sheet)), None) for sheet in found}
+def _tables(
+    found: list[Sheet], reshape: Callable[[Table], Table], is_wanted: Callable[[Table], bool], notes: Notes
+) -> list[Table]:
+    tables = {sheet: next(filter(is_wanted, map(reshape, headings.candidates(sheet))), None) for sheet in found}
     if any(tables.values()):
         for sheet in (sheet for sheet, table in tables.items() if not table and not sheet.cells.empty):
             notes.name("reading.unused_sheets", sheet.name)
@@ -83,6 +85,10 @@ def _tables(found: list[Sheet], is_wanted: Callable[[Table], bool], notes: Notes
 
 def _refusal(found: list[Sheet], name: str, entry: str) -> InputError:
     if table := next((table for sheet in found for table in headings.candidates(sheet)), None):
+        turned = reshaping.for_weather(table)
+        over = [cells.YEAR.sub("", turned.heading(column)).strip() for column in turned.figure_columns]
+        if over and set(over) <= {"", headings.VALUE}:
+            return InputError("files.unnamed_figures", field="file", name=name)
         written = filter(None, headings.top_rows(table.sheet)[table.top])
         return InputError(entry, field="file", name=name, headings=list(written)[:MAX_LISTED])
     return InputError("files.no_headings", field="file", name=name)

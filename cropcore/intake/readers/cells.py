@@ -53,6 +53,7 @@ def words(text: str) -> str:
     """
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", text)).replace("%", " percent ")
     spaced = re.sub(r"(?i)/\s*(?=d(?:ay)?\b)", " per ", spaced).lower()
+    spaced = re.sub(rf"(?<=[{DEVANAGARI}])\.(?=[{DEVANAGARI}])|(?<=\br)/(?=f\b)", "", spaced)  # मि.मी. and R/F
     found = re.findall(rf"t2m|[a-z]+|[0-9]+|[{DEVANAGARI}]+", spaced)
     return " ".join(_meanings().get(key(word), word) for word in found)
 

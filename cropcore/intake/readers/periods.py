@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from cropcore.catalog.dates import FIRST_YEAR, JULY, MONTHS
+from cropcore.catalog.names import DEVANAGARI
 from cropcore.intake.readers import cells
 
 DAY_FIRST, MONTH_FIRST = "day first", "month first"
+ORDERS = (DAY_FIRST, MONTH_FIRST)
 SPREADSHEET_DAY_ZERO = date(1899, 12, 30)
 # IMD's seasons. The first that fits is taken.
 SEASONS = frozendict(
@@ -120,6 +122,7 @@ def _month_in_words(text: str) -> str:
 
 
 def _plain(text: str) -> str:
+    text = re.sub(f"[{DEVANAGARI}]+", lambda word: cells.words(word[0]), text)
     text = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", text).lower().replace("–", "-")
     text = re.sub(r"[t ]\s*\d\d?:\d\d[\d:.]*(?:z|[-+][\d:]+)?|(?<=\d)(?:st|nd|rd|th)\b", "", text)
     text = re.sub(rf"(?<![\d-])(\d\d?)\s*(?:-|to)\s*(\d\d?) {MONTH}", r"\1 \3 to \2 \3", text)

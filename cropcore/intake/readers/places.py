@@ -16,9 +16,11 @@ from cropcore.messages import Message
 
 TOTAL = (
     r"(?i)(?:^|[\s(-])(?:(?:sub-?)?totals?|average)\b|^all(?:[\s-]+(?:india|districts?|states?|crops?))?$|^(?:कुल|योग)"
+    r"|^others?(?: states?)?$|\s(?:division|divn|dn|region|zone|संभाग)\.?$"
 )
 ALL_INDIA = r"(?:total )?(?:all )?india(?: total)?"
 UNION_TERRITORY = r"(?i)\s*\(u\.?t\.?\)$"
+MIXED = "state|sub ?division"
 MAX_NAME_WORDS = 4
 
 
@@ -48,6 +50,22 @@ def state_or_india(name: str) -> str | None:
     )
 
 
+def named(table: Table, notes: Notes) -> District | None:
+    """The district of a table that has no column for it: the user's, or the one that its title calls a district."""
+    if answer := notes.answer("district"):
+        return districts.find(*answer.partition(" in ")[::2])
+    before, *after = re.split(r"\bdistrict\b(?! ?wise)", cells.words(table.title), maxsplit=1)
+    if not after or "state" in table.roles:
+        return None
+    state = named_in([table.title], districts.match_state)
+    for count in range(MAX_NAME_WORDS, 0, -1):
+        for words in (after[0].split()[:count], before.split()[-count:]):
+            if (name := " ".join(words))[:1].isalpha() and len(found := districts.candidates(name, state)) == 1:
+                notes.name("reading.from_captions", found[0].name)
+                return found[0]
+    return None
+
+
 def with_states(rows: pd.DataFrame, notes: Notes) -> pd.DataFrame:
     """The rows whose `state` names a state or India, spelt as we do."""
 
@@ -70,11 +88,14 @@ def with_states(rows: pd.DataFrame, notes: Notes) -> pd.DataFrame:
 def with_codes(rows: pd.DataFrame, table: Table, notes: Notes) -> pd.DataFrame:
     """The rows whose `state`, `district` and `district_code`, all text, name one district, with its code."""
     names = cells.by_value(rows.district, cells.name)
-    # A bulletin lists each state above its districts.
-    state_rows = cells.by_value(names, lambda name: None if districts.candidates(name) else state_or_india(name))
+    # A bulletin lists each state, or a part such as East Rajasthan, above its districts.
+    is_mixed = "district" in table.roles and cells.has(cells.words(table.heading(table.roles["district"])), MIXED)
+    is_known = cells.by_value(names, lambda name: bool(districts.candidates(name)), "bool")
+    state_rows = cells.by_value(names.mask(is_known, ""), lambda name: _state_of_row(name, is_mixed))
+    is_region = rows.is_unnumbered & ~is_known & (names != "") & is_mixed
     above = state_rows.fillna(cells.by_value(rows.state.where(names == "", ""), state_or_india))
-    rows = rows.assign(district=names, under=above.ffill().fillna(""))
-    rows = notes.drop(rows, state_rows.notna() | is_total(names) | is_total(rows.taluka), "left_out.total")
+    rows = rows.assign(district=names, under=above.ffill().fillna(named_in([table.title], districts.match_state) or ""))
+    rows = notes.drop(rows, state_rows.notna() | is_region | is_total(names) | is_total(rows.taluka), "left_out.total")
     rows = notes.drop(rows, (rows.district == "") & (rows.district_code == ""), "left_out.no_district")
     if not _has_lgd_codes(rows, table):
         notes.name(
@@ -90,6 +111,10 @@ def with_codes(rows: pd.DataFrame, table: Table, notes: Notes) -> pd.DataFrame:
 def note_talukas(rows: pd.DataFrame, entry: str, notes: Notes) -> None:
     for code, count in rows[rows.taluka != ""].groupby("district_code").taluka.nunique().items():
         notes.name(entry, Message("reading.talukas", district=districts.get(code).name, count=count))
+
+
+def _state_of_row(name: str, may_be_part: bool) -> str | None:
+    return state_or_india(name) or (named_in([name], districts.match_state) if may_be_part else None)
 
 
 def _has_lgd_codes(rows: pd.DataFrame, table: Table) -> bool:

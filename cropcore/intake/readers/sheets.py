@@ -17,6 +17,7 @@ XLS_START = b"\xd0\xcf\x11\xe0"
 SEPARATORS = ",;\t|"
 SAMPLE_CHARS = 50_000
 CELLS_AT_ONCE = 500_000
+HINDI_DIGITS = str.maketrans("०१२३४५६७८९", "0123456789")
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +67,7 @@ def _workbook(content: bytes, name: str) -> dict[str, str]:
 
 
 def _grid(text: str, separator: str, name: str) -> pd.DataFrame:
-    text = text.rstrip("\n")
+    text = text.rstrip("\n").translate(HINDI_DIGITS)
     limits.check_shape(line_ends := text.count("\n"), 1, name)
     width = 1 + max(line.count(separator) for line in text.split("\n"))
     limits.check_shape(line_ends, width, name)

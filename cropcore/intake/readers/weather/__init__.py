@@ -7,7 +7,7 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from cropcore.catalog import districts, variables
+from cropcore.catalog import variables
 from cropcore.catalog.dates import FIRST_YEAR
 from cropcore.errors import InputError
 from cropcore.evidence.climate import Climate
@@ -15,16 +15,14 @@ from cropcore.intake import kinds, limits
 from cropcore.intake.readers import cells, periods, places
 from cropcore.intake.readers.headings import Table
 from cropcore.intake.readers.reading import SOURCE, Notes, Reading
-from cropcore.intake.readers.weather import amounts, columns, sums
-from cropcore.intake.readers.weather.columns import DATE, RUNNING, Block, Column
+from cropcore.intake.readers.weather import amounts, columns, running_totals, sums
+from cropcore.intake.readers.weather.columns import DATE, Block, Column
 from cropcore.intake.readers.weather.dating import Dating
 from cropcore.intake.readers.weather.spans import days_in, is_whole_month, month_numbers
 from cropcore.intake.readers.weather.sums import PERIOD
 from cropcore.messages import Message
 
 FILL_VALUES = [-999, -9999, -99.9]
-MIN_RISES = 7
-NO_RAIN = r"(?i)nil|tr?\.?|traces?|no rain"
 VALUES = ["temperature_c", "rain_mm", "normal_mm", "ndvi"]
 
 
@@ -87,10 +85,12 @@ def _figures(
     limits.check_unfolded(len(rows) * len(blocks), table.sheet.file)
     rows = notes.drop(rows, places.is_total(rows.month) | places.is_total(rows.date), "left_out.total")
     rows = _with_districts(rows, table, codes, notes)
-    blocks = [_if_running(block, rows, table, notes) for block in blocks]
-    rows = notes.drop(rows, "running total" in notes.questions, "left_out.open_question")
     dating = Dating(table, rows, blocks, window, notes)
-    texts = {column.position: _text(table, column)[rows.index] for block in blocks for column in _measured(block)}
+    blocks = [running_totals.marked(block, rows, dating.of_rows, table, notes) for block in blocks]
+    rows = notes.drop(rows, running_totals.TOPIC in notes.questions, "left_out.open_question")
+    texts = {
+        column.position: columns.text(table, column)[rows.index] for block in blocks for column in _measured(block)
+    }
     if not texts or rows.empty:
         return
     mark = cells.decimal_mark(pd.concat(texts.values()), table.sheet, notes)
@@ -154,35 +154,19 @@ def _finest(blocks: list[Block], table: Table) -> list[Block]:
     return [block for block, keep in zip(blocks, is_month, strict=True) if keep]
 
 
-def _if_running(block: Block, rows: pd.DataFrame, table: Table, notes: Notes) -> Block:
-    """Rain that grows from one date to the next and never falls may be a running total, whatever its heading says."""
-    if block.scope or "date" not in table.roles or "rain" not in block.columns:
-        return block
-    column = block.columns["rain"]
-    amounts_mm = cells.numbers(_text(table, column)[rows.index], cells.POINT)
-    steps = amounts_mm.groupby([rows.district_code, rows.taluka], dropna=False).diff()
-    if (steps > 0).sum() < MIN_RISES or (steps < 0).any() or rows.date.nunique() <= MIN_RISES:
-        return block
-    is_running = notes.choose("running total", Message("questions.running", heading=column.heading), ("yes", "no"))
-    return replace(block, scope=RUNNING) if is_running == "yes" else block
-
-
-def _text(table: Table, column: Column) -> pd.Series:
-    text = cells.without_unit(table.body[column.position], f"{column.heading} {column.quantity}")
-    return text.mask(text.str.fullmatch(NO_RAIN), "0") if column.quantity in ("rain", "rain_normal") else text
-
-
 def _with_districts(rows: pd.DataFrame, table: Table, codes: Sequence[int], notes: Notes) -> pd.DataFrame:
     """With no code where the rows are for all of `codes`."""
     if table.roles.keys() & {"district", "district_code"}:
         return places.with_codes(rows, table, notes)
-    if rows.state.nunique() > 1:
+    regions = [table.body[c] for c in table.stacks if cells.has(cells.words(table.heading(c)), "sub ?division|region")]
+    if any(names.nunique() > 1 for names in [rows.state, *regions]):
         raise InputError("files.weather_by_state", field="file")
-    if len(codes):
-        return rows.assign(district_code=np.nan)
-    if not (name := notes.answer("district")):
+    rows = notes.drop(rows, places.is_total(rows.taluka), "left_out.total")
+    if district := places.named(table, notes):
+        return rows.assign(district_code=district.code)
+    if not len(codes):
         raise InputError("files.no_district", field="file")
-    return rows.assign(district_code=districts.find(*name.partition(" in ")[::2]).code)
+    return rows.assign(district_code=np.nan)
 
 
 def _in_time(rows: pd.DataFrame, window: Sequence[int], notes: Notes) -> pd.DataFrame:

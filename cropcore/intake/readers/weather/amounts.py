@@ -20,6 +20,7 @@ MIN_NORMAL_MM_DAY = 0.1 / 31
 MAX_RAIN_MM_DAY = 1600  # Cherrapunji's record
 # Over two wet months, no drought or flood takes a whole table outside these multiples of its normal.
 WET_MM_DAY, WET_DAYS, LIKELY_SHARES = 3, 56, (0.15, 5)
+MOST_NORMAL_TIMES, MOST_NORMAL_SLACK_MM = 2.5, 100
 KELVIN_AT_0_C = 273.15
 
 
@@ -56,6 +57,11 @@ def rain_mm(
     figures = {name: rows[name] for name in columns if name.startswith("rain") and rows[name].notna().any()}
     if figures.keys() >= {"rain", "rain_normal", "rain_departure"} and columns["rain_departure"].unit != "percent":
         del figures["rain_departure"]
+    if figures.keys() >= {"rain", "rain_normal"} and _is_far_wetter(figures["rain_normal"], usual_mm):
+        question = Message("questions.normals_period", heading=columns["rain_normal"].heading)
+        if (period := notes.choose("normal", question, ["same period", "longer period"])) is None:
+            return None
+        figures = figures if period == "same period" else {"rain": figures["rain"]}
     percent, amount_mm, excess_mm, own_mm = nothing, nothing, nothing, nothing
     for name in (name for name in ("rain_departure", "rain_share", "rain") if name in figures):
         values, column = figures[name], columns[name]
@@ -88,6 +94,11 @@ def rain_mm(
     most_mm = np.minimum(MAX_RAIN_MM_DAY * rows.days, variables.RAIN_AMOUNT.high * np.ceil(rows.days / 31))
     amount_mm = amount_mm.mask(amount_mm > most_mm, -1).fillna(normal_mm + excess_mm)
     return pd.DataFrame({"rain_mm": (normal_mm * (1 + percent / 100)).fillna(amount_mm), "normal_mm": normal_mm})
+
+
+def _is_far_wetter(own_mm: pd.Series, usual_mm: pd.Series) -> bool:
+    """Reports set a day's or a month's rain beside the normal of the whole year."""
+    return bool((own_mm > MOST_NORMAL_TIMES * usual_mm + MOST_NORMAL_SLACK_MM)[own_mm.notna()].mean() > 0.5)
 
 
 def _rain_unit(rows: pd.DataFrame, column: Column, usual_mm: pd.Series, has_normal: bool, notes: Notes) -> str | None:

@@ -2,11 +2,14 @@
 
 import re
 from dataclasses import dataclass, replace
+from pathlib import PurePath
+
+import pandas as pd
 
 from cropcore.catalog import variables
 from cropcore.intake.readers import cells, periods
 from cropcore.intake.readers.cells import has
-from cropcore.intake.readers.headings import Table
+from cropcore.intake.readers.headings import VALUE, Table
 from cropcore.intake.readers.reading import Notes
 from cropcore.messages import Message
 
@@ -20,6 +23,8 @@ DAY, WEEK, MONTH, RUNNING = "day", "week", "month", "running total"
 SCOPES = frozendict(
     {RUNNING: "cumulative|season|since|till|upto|up to|to date|so far", WEEK: WEEK, DAY: DAY, MONTH: MONTH}
 )
+# A title's "season" or "since" need not be about its figures.
+TITLE_SCOPES = SCOPES | {RUNNING: "cumulative|till|upto|up to|to date|so far"}
 # These name a running total only beside a day's or a week's figure.
 WIDER = "period|total"
 UNITS = frozendict(
@@ -30,6 +35,7 @@ UNITS = frozendict(
 OTHER = (
     r"days|rainy|category|cat|class|code|probability|forecast|previous|prev|yesterday|last year|soil|surface|dew"
     r"|apparent|feels|range|std|sd|cv|highest|lowest|heaviest|intensity|count|quality|flag|index of|station|taluka"
+    r"|against"
 )
 # A heading of only these words and a period takes its variable from the column before it, or from the title.
 BARE = (
@@ -40,6 +46,10 @@ DEPARTURE = "departure|anomaly"
 # What a heading that is only a period takes from the title.
 FROM_TITLE = rf"\b(?:{DEPARTURE}|percent(?: of)?|normal|mean|max|min|cumulative|per day|mm|cm|inches)\b"
 DATE = "date"
+NO_RAIN = r"(?i)nil|tr?\.?|traces?|no rain"
+YEARS = r"(\d{4})\s*(?:-|–|to)\s*(\d{4})"
+MIN_NORMAL_YEARS = 10
+TIME_ROLES = ("month", "date", "start", "end", "week", "season", "day", "day_of_year")
 
 
 @dataclass(frozen=True)
@@ -67,10 +77,18 @@ class Block:
 
 def find(table: Table) -> list[Column]:
     caption = cells.words(periods.without_period(f"{table.title} {table.sheet.name}"))
+    caption += "" if _variable(caption) else f" {_variable(cells.words(PurePath(table.sheet.file).stem))}"
+    has_time = any(role in table.roles for role in TIME_ROLES)
     found: list[Column] = []
     for position, stack in table.stacks.items():
-        if column := _column(position, " ".join(stack), caption, found[-1] if found else None):
+        column = _column(position, " ".join(stack), caption, found[-1] if found else None)
+        # Figures by month or day are rain unless something says otherwise; figures by year could be anything.
+        is_bare = column and not cells.words(cells.YEAR.sub("", column.heading).capitalize().replace(VALUE, ""))
+        if column and not (is_bare and not _variable(caption) and (not has_time or "crop" in table.roles)):
             found.append(column)
+    titled = [scope for scope, pattern in TITLE_SCOPES.items() if has(cells.words(table.title), pattern)]
+    if len(titled) == 1 and titled != [DAY] and not has_time and not any(each.scope or each.when for each in found):
+        found = [replace(each, scope=titled[0]) if each.variable == "rain" else each for each in found]
     has_short = any(column.scope in (DAY, WEEK) and column.variable == "rain" for column in found)
     for index, column in enumerate(found):
         if has_short and column.variable == "rain" and not column.scope and has(column.words, WIDER):
@@ -98,20 +116,29 @@ def blocks(columns: list[Column], notes: Notes) -> list[Block]:
     return found
 
 
+def text(table: Table, column: Column) -> pd.Series:
+    """Its cells, ready to be read as numbers."""
+    written = cells.without_unit(table.body[column.position], f"{column.heading} {column.quantity}")
+    return written.mask(written.str.fullmatch(NO_RAIN), "0") if column.quantity in ("rain", "rain_normal") else written
+
+
 def unit_in(words: str, variable: str) -> str:
     return next((unit for unit, pattern in UNITS.get(variable, {}).items() if has(words, pattern)), "")
 
 
 def _column(position: int, heading: str, caption: str, before: Column | None) -> Column | None:
-    undated = re.sub(r"\d{4}\s*(?:-|–|to)\s*\d{4}", "", heading) if has(cells.words(heading), "normal") else heading
+    years = re.search(YEARS, heading)
+    is_normal = has(cells.words(heading), "normal") or (years and int(years[2]) + 1 - int(years[1]) >= MIN_NORMAL_YEARS)
+    undated = re.sub(YEARS, " normal ", heading) if is_normal else heading
     when = undated if periods.names_period(undated) or cells.only_year(undated) else ""
     words = cells.words(periods.without_period(undated))
     variable = _variable(words)
     if not variable:
-        if not re.fullmatch(BARE, words) or not (when or has(words, f"actual|normal|{DEPARTURE}|mm|date|max|min")):
+        is_titled = bool(when) or words == VALUE.lower()
+        if not re.fullmatch(BARE, words) or not (is_titled or has(words, f"actual|normal|{DEPARTURE}|mm|date|max|min")):
             return None
         variable = "rain" if has(caption, VARIABLES["rain"]) else _variable(caption) or "rain"
-        if when and not has(words, f"actual|normal|{DEPARTURE}|date"):
+        if is_titled and not has(words, f"actual|normal|{DEPARTURE}|date"):
             words = " ".join(re.findall(FROM_TITLE, f"{words} {caption}".replace("actual and normal", "")))
         elif before:
             variable = before.variable

@@ -28,7 +28,7 @@ class Dating:
         self, table: Table, rows: pd.DataFrame, blocks: list[Block], window: Sequence[int], notes: Notes
     ) -> None:
         self.table, self.notes = table, notes
-        self.has_days = any(block.scope == DAY for block in blocks) or "day" in table.roles
+        self.has_days = any(block.scope == DAY for block in blocks) or bool(table.roles.keys() & {"day", "day_of_year"})
         self.texts = time_cells.periods_of(rows, table, blocks, notes)
         own = [table.body[block.columns[DATE].position] for block in blocks if DATE in block.columns]
         written = pd.concat([self.texts, *own, pd.Series([block.when for block in blocks], dtype="str")])

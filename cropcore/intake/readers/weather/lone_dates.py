@@ -21,7 +21,7 @@ def widened(spans: pd.DataFrame, scope: str, table: Table, notes: Notes) -> pd.D
     if step == DAY:
         return spans
     if step == WEEK:
-        return spans.mask(is_date, _weeks(day, cells.has(heading, "end|ending"), notes), axis=0)
+        return spans.mask(is_date, _weeks(day, not heading or cells.has(heading, "end|ending"), notes), axis=0)
     if step != MONTH:
         return spans.mask(is_date, axis=0)
     # A bulletin's monthly figure runs to its date.

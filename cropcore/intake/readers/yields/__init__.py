@@ -19,19 +19,19 @@ from cropcore.intake.readers.yields import blocks, captions, doubts, figures, ic
 from cropcore.messages import Message
 
 DISTRICT_ROLES = frozenset({"district", "district_code", "outline", "taluka"})
-STATUSES = frozendict({ADVANCE: "advance|adv|ae|provisional", FINAL: "final"})
+STATUSES = frozendict({ADVANCE: "advance|adv|ae|a e|provisional|prov|p", FINAL: "final"})
 
 
 def is_table(table: Table) -> bool:
     """A table of weather may give each district's area too."""
-    found = blocks.blocks_of(layouts.widened(table))
+    found = blocks.blocks_of(table)
     if any(block.columns.keys() != {"area"} or block.crop for block in found):
         return "month" not in table.roles or "crop" in table.roles
     return bool(found) and ("crop" in table.roles or not weather.is_table(table))
 
 
 def read(tables: list[Table], notes: Notes, ministry: pd.DataFrame | None) -> Reading:
-    by_district = [table for table in tables if table.roles.keys() & DISTRICT_ROLES or notes.answer("district")]
+    by_district = [table for table in tables if table.roles.keys() & DISTRICT_ROLES or places.named(table, notes)]
     for table in (table for table in tables if by_district and table not in by_district):
         notes.name("reading.unused_sheets", table.sheet.name)
     parts = [_figures(table, bool(by_district), notes) for table in by_district or tables]
@@ -55,17 +55,17 @@ def read(tables: list[Table], notes: Notes, ministry: pd.DataFrame | None) -> Re
 
 
 def _figures(table: Table, by_district: bool, notes: Notes) -> tuple[pd.DataFrame, str]:
-    rows, layout = layouts.unfold(layouts.widened(table), notes)
+    rows, layout = layouts.unfold(table, notes)
     rows = _with_crops_and_years(captions.completed(rows, table, by_district, notes), notes)
     if not by_district:
         rows = places.with_states(rows.drop(columns="district_code"), notes)
         rows["status"] = rows.status.mask(rows.status == "", table.title)
-    elif table.roles.keys() & DISTRICT_ROLES == {"taluka"} and not notes.answer("district"):
-        raise InputError("files.no_district", field="file")
-    else:
-        name, _, state = (notes.answer("district") or "").partition(" in ")
-        rows = rows.assign(district=rows.district.replace("", name), state=rows.state.replace("", state))
+    elif table.roles.keys() & DISTRICT_ROLES - {"taluka"}:
         rows = places.with_codes(rows, table, notes)
+    elif district := places.named(table, notes):
+        rows = notes.drop(rows, places.is_total(rows.taluka), "left_out.total").assign(district_code=district.code)
+    else:
+        raise InputError("files.no_district", field="file")
     rows = figures.convert(rows, layout, table.sheet, notes)
     return rows.drop(columns=rows.filter(regex="_unit$|^(?:area|production|yield)$").columns), layout
 

@@ -6,11 +6,15 @@ from dataclasses import dataclass, field
 from cropcore.catalog.names import key
 from cropcore.errors import InputError
 from cropcore.intake.readers import cells
-from cropcore.intake.readers.headings import Table
+from cropcore.intake.readers.headings import VALUE, Table
 from cropcore.intake.readers.yields import produce, units
 from cropcore.intake.readers.yields.units import MEASURES
 
 MEASURE = rf"\b(?:{'|'.join(MEASURES)})\b"
+YEAR_WITH_STATUS = re.compile(
+    rf"(?i){cells.YEAR.pattern}(?:\s*\((?:[pefr]|[^()]*\b(?:adv|final|prov|a\.?e\b)[^()]*)\))?"
+)
+INITIALS = frozendict({measure[0].upper(): measure for measure in MEASURES})
 # Words that may stand beside a measure without naming a crop.
 FILLER = r"\b(?:sown|sowing|harvested|cropped|covered|coverage|crop|total|mean|actual|estimated|under|of|during|for)\b"
 # Words that make a column something else than the crop's own figure.
@@ -36,7 +40,9 @@ def blocks_of(table: Table) -> list[Block]:
     blocks: dict[tuple[str, str, str], Block] = {}
     remarks: dict[int, str] = {}
     titled = set(re.findall(MEASURE, cells.words(table.title)))
-    for column, stack in table.stacks.items():
+    has_initials = len({stack[-1] for stack in table.stacks.values()} & INITIALS.keys()) > 1
+    for column, written in table.stacks.items():
+        stack = [INITIALS.get(text, text) for text in written] if has_initials else written
         if not (found := _meaning(stack, titled.copy().pop() if len(titled) == 1 else "")):
             continue
         measure, unit, remarks[column], crop, season, year = found
@@ -65,10 +71,12 @@ def blocks_of(table: Table) -> list[Block]:
 def _meaning(stack: list[str], titled: str) -> tuple[str, str, str, str, str, str] | None:
     """The measure, unit, other words, crop, season and year that the headings over a column name.
 
-    A heading that is only a crop or a year is of the `titled` measure.
+    A heading that is only a crop, a year or `VALUE` is of the `titled` measure.
     """
-    year = next((found[0] for text in stack if (found := cells.YEAR.search(text))), "")
-    texts = [cells.YEAR.sub(" ", text) for text in stack]
+    if titled and " ".join(stack).capitalize() == VALUE:
+        return titled, "", "", "", "", ""
+    year = next((found[0] for text in stack if (found := YEAR_WITH_STATUS.search(text))), "")
+    texts = [YEAR_WITH_STATUS.sub(" ", text) for text in stack]
     at = max((level for level, text in enumerate(texts) if re.search(MEASURE, cells.words(text))), default=None)
     measure, unit, remark = titled, "", ""
     if at is not None:

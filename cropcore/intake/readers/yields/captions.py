@@ -14,13 +14,15 @@ def completed(rows: pd.DataFrame, table: Table, by_district: bool, notes: Notes)
     """With the text of each row's crop, year, season and, for estimates, state."""
     is_open = False
     for role in ("crop", "year", "season") if by_district else ("crop", "year", "season", "state"):
-        if role in table.roles or (rows[role] != "").any() or rows.empty:
+        is_blank = rows[role] == ""
+        # In a table of kharif crops, only those that have a rabi too may say so.
+        if role in table.roles or rows.empty or not (is_blank.any() if role == "season" else is_blank.all()):
             continue
         if not (text := notes.answer(role)) and (text := _find(role, table.captions)):
             notes.name("reading.from_captions", text)
         elif not text and role != "season":
             is_open = not notes.ask(role, Message(f"questions.which_{role}"))
-        rows = rows.assign(**{role: pd.Series(text or "", index=rows.index, dtype="str")})
+        rows = rows.assign(**{role: rows[role].mask(is_blank, text or "")})
     return notes.drop(rows, is_open, "left_out.open_question")
 
 

@@ -15,7 +15,7 @@ NEIGHBOURS, NEAR_KM = 6, 300
 FAILED_NEIGHBOURS, FAILED_SHARE = 1 / 3, 0.4
 # Small areas come and go.
 MIN_RISE_HA, MIN_FALL_HA = 5000, 25_000
-SAME_SHARE = 0.02
+SAME_SHARE, BEYOND_PRINT = 0.02, 2 * SLIP
 
 
 def without_doubtful(rows: pd.DataFrame, place: str, ministry: pd.DataFrame | None, notes: Notes) -> pd.DataFrame:
@@ -27,10 +27,12 @@ def without_doubtful(rows: pd.DataFrame, place: str, ministry: pd.DataFrame | No
     past = own[:0] if ministry is None else ministry[ministry.crop.isin(own.crop)]
     both = pd.concat([past.assign(is_own=False), own.assign(is_own=True)], ignore_index=True)
     found = [_yields(both, key), _areas(own, past, key)]
-    # What the ministry has printed too is not the user's slip.
+    # What the ministry has printed too is not the user's slip, though the ministry makes its own.
     printed = past.melt(key, ["yield_t_ha", "area_ha"], "measure", "printed")
     doubts = pd.concat(found).merge(printed, how="left")
-    doubts = doubts[~np.isclose(doubts.value, doubts.printed.astype(float), rtol=SAME_SHARE)].drop_duplicates(key)
+    is_printed = np.isclose(doubts.value, doubts.printed.astype(float), rtol=SAME_SHARE)
+    is_far = np.abs(np.log(doubts.value / doubts.usual)) > np.log(BEYOND_PRINT)
+    doubts = doubts[~is_printed | is_far].drop_duplicates(key)
     doubts = doubts.merge(rows[[*key, "line"]].drop_duplicates(key)).sort_values("line")
     answers = [_answer(doubt, place, notes) for doubt in doubts.itertuples()]
     if answers.count(None) > 1:
@@ -41,12 +43,18 @@ def without_doubtful(rows: pd.DataFrame, place: str, ministry: pd.DataFrame | No
 
 
 def recent_areas(rows: pd.DataFrame, past: pd.DataFrame, series: list[str], count: int) -> pd.DataFrame:
-    """`rows` with the `least_ha` and `most_ha` of the `count` records nearest to each row's year."""
+    """`rows` with the `least_ha` and `most_ha` of the `count` records nearest to each row's year.
+
+    Beside others, a record does not vouch for a copy of itself.
+    """
     past = past[past.area_ha > 0].sort_values([*series, "year"], ignore_index=True)
-    near = pd.concat([past.groupby(series).area_ha.shift(lag - count // 2) for lag in range(count)], axis=1)
-    past = past[[*series, "year"]].assign(least_ha=near.min(axis=1), most_ha=near.max(axis=1))
+    near = {f"near_{lag - count // 2}": past.groupby(series).area_ha.shift(lag - count // 2) for lag in range(count)}
+    past = past[[*series, "year"]].assign(**near, its_year=past.year)
     past = past.astype(rows[[*series, "year"]].dtypes).sort_values("year")
-    return pd.merge_asof(rows.sort_values("year"), past, on="year", by=series, direction="nearest")
+    rows = pd.merge_asof(rows.sort_values("year"), past, on="year", by=series, direction="nearest")
+    is_copy = (rows.year == rows.pop("its_year")) & np.isclose(rows.area_ha, rows.near_0, rtol=SAME_SHARE)
+    areas_ha = rows[list(near)].assign(near_0=rows.near_0.mask(is_copy & (count > 1)))
+    return rows.drop(columns=list(near)).assign(least_ha=areas_ha.min(axis=1), most_ha=areas_ha.max(axis=1))
 
 
 def _yields(both: pd.DataFrame, key: list[str]) -> pd.DataFrame:

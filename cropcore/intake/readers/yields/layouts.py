@@ -4,8 +4,6 @@ The layouts differ only in whether crop, season and year stand in a column, in t
 in the title.
 """
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
@@ -20,38 +18,11 @@ from cropcore.intake.readers.yields import units
 from cropcore.intake.readers.yields.blocks import Block, blocks_of
 from cropcore.intake.readers.yields.units import MEASURES
 
-KEPT = [*SOURCE, "state", "district", "district_code", "taluka", "crop", "season", "year", "status"]
+KEPT = [*SOURCE, "state", "district", "district_code", "taluka", "crop", "season", "year", "status", "is_unnumbered"]
 
 YEARS_ACROSS, CROPS_ACROSS = "reading.layout_years_across", "reading.layout_crops_across"
 ICRISAT, UPAG = "reading.layout_icrisat", "reading.layout_upag"
 LONG_FORM, PLAIN = "reading.layout_long_form", "reading.layout_plain"
-
-
-def widened(table: Table) -> Table:
-    """Where one column names the measure and another holds its value, the same table with a column for each measure."""
-    value = next((column for column in table.stacks if cells.words(table.heading(column)) == "value"), None)
-    top = table.sheet.cells.iloc[table.top + table.depth :].head(20)
-    named = (column for column in table.stacks if top[column].map(cells.words).isin(MEASURES).mean() > 0.5)
-    if value is None or (label := next(named, None)) is None:
-        return table
-    body, keys = table.body, [column for role, column in table.roles.items() if role != "unit"]
-    measure = cells.by_value(body[label], cells.words)
-    # A figure given twice starts another row, to be reported with the first.
-    copy = measure.groupby([*(body[column] for column in keys), measure]).cumcount()
-    line = body.index.to_series().groupby([*(body[column] for column in keys), copy]).transform("first")
-    grid = body.loc[line.unique(), keys].set_axis(range(len(keys)), axis=1)
-    roles, stacks = {role: keys.index(column) for role, column in table.roles.items() if role != "unit"}, {}
-    for name in (name for name in MEASURES if (measure == name).any()):
-        own = body[measure == name].set_axis(line[measure == name])
-        stacks[grid.shape[1]] = [name]
-        grid[grid.shape[1]] = own[value]
-        if "unit" in table.roles:
-            roles[f"{name}_unit"] = grid.shape[1]
-            grid[grid.shape[1]] = own[table.roles["unit"]]
-    names = {column: role for role, column in roles.items()} | {column: stack[0] for column, stack in stacks.items()}
-    headings = pd.DataFrame([names], columns=grid.columns)
-    sheet = replace(table.sheet, cells=pd.concat([headings, grid.fillna("")]).astype("str"))
-    return Table(sheet, table.title, roles, stacks, top=0, depth=1)
 
 
 def unfold(table: Table, notes: Notes) -> tuple[pd.DataFrame, str]:

@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager, suppress
 from functools import cache
 from importlib import import_module
 
+import streamlit as st
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
@@ -30,6 +31,8 @@ SHELL = ROOT / "components" / "shell.py"
 async def lifespan(_: object) -> AsyncIterator[None]:
     """The models load while the browser is still fetching the page."""
     streamlit_internals.skip_repl_check()
+    # A traceback names the server's folders, so it goes to the console alone.
+    st.set_option("client.showErrorDetails", "type")
     threading.Thread(target=_warm_up, daemon=True).start()
     yield
 

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import streamlit as st
 
-from cropcore import Message
+from cropcore import CropcoreError, Message
 from cropcore.text.catalogue import say
 
 Tone = Literal["plain", "main", "gain", "loss"]
@@ -76,10 +76,13 @@ def span(first: str, last: str) -> str:
 
 def escape(text: object) -> str:
     r"""A user's text, made safe for anything that Streamlit reads as Markdown: labels, captions and messages.
+    An error keeps the names of the server's files, but not their folders.
 
     >>> escape("*a*")
     '\\*a\\*'
     """
+    text = text.message if isinstance(text, CropcoreError) else text
+    text = text.without_folders() if isinstance(text, Message) else text
     escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(str(text).split()))
     # Addresses, :shortcodes: and arrows are recognised after unescaping; an invisible word joiner breaks them up.
     return re.sub(r"(\\[:@]|www(?=\\\.)|\\[-<>~](?=\\[-=>]))(?=\S)", "\\1\u2060", escaped, flags=re.IGNORECASE)

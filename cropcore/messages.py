@@ -1,5 +1,6 @@
 """Something to tell a reader, as facts. `text/` holds the words."""
 
+from pathlib import PurePath
 from typing import Any
 
 lazy from cropcore.text import catalogue
@@ -14,6 +15,11 @@ class Message:
 
     def __init__(self, key: str, /, **facts: Any) -> None:
         self.key, self.facts = key, frozendict(facts)
+
+    def without_folders(self) -> Message:
+        """For a reader who has no business knowing where a server keeps its files."""
+        facts = {name: fact.name if isinstance(fact, PurePath) else fact for name, fact in self.facts.items()}
+        return Message(self.key, **facts)
 
     def __str__(self) -> str:
         return catalogue.say(self.key, **self.facts)

@@ -10,12 +10,18 @@ from cropcore.catalog.dates import year_label
 from cropcore.catalog.units import grouped
 from cropcore.text.catalogue import say
 
+ADDED = frozendict(
+    yields="data_page.added_yields",
+    areas="data_page.added_areas",
+    estimates="data_page.added_estimates",
+    weather="data_page.added_weather",
+)
+
 
 def opening() -> None:
     forecaster = visitor.forecaster()
     manifest, added = forecaster.manifest, forecaster.additions
-    own = [say("data_page.added_yields", count=len(added.yields))] * bool(len(added.yields))
-    own += [say("data_page.added_weather", count=len(added.weather))] * bool(len(added.weather))
+    own = [say(key, count=count) for kind, key in ADDED.items() if (count := len(getattr(added, kind)))]
     reach = forecaster.data.reach()._asdict()
     used = say("data_page.also_used", additions=own) if own else say("data_page.nothing_added")
     widgets.heading(

@@ -1,4 +1,4 @@
-"""Adding a visitor's own yields or weather, seeing what that changes, and taking it out again."""
+"""Adding a visitor's own yields, areas, estimates or weather, seeing what that changes, and taking it out again."""
 
 from contextlib import suppress
 from functools import partial
@@ -8,6 +8,7 @@ from streamlit.typing import UploadedFile
 
 from components import downloads, streamlit_internals, visitor, widgets, workspace, workspace_menu
 from components.data import tables, upload
+from components.data.holdings import ADDED
 from components.data.upload import Upload
 from components.widgets import Tile
 from cropcore import Additions, CropcoreError, Forecaster
@@ -30,6 +31,8 @@ def draw() -> None:
         st.session_state.pop("upload", None)
         with st.container(horizontal=True):
             tables.template(say("data_page.yields_template"), "yields")
+            tables.template(say("data_page.areas_template"), "areas")
+            tables.template(say("data_page.estimates_template"), "estimates")
             tables.template(say("data_page.weather_template"), "weather")
     elif file.name.lower().endswith(".zip"):
         saved = Additions.from_bytes(file.getvalue(), file.name)
@@ -40,6 +43,10 @@ def draw() -> None:
         upload.overview(read)
         if read.addition.items:
             _offer(read.addition, file, is_ready=not read.problem)
+        elif len(read.reading.rows) and visitor.forecaster().records is None:
+            downloads.offer_records(say("data_page.offer_for_yields"))
+        elif len(read.reading.rows):
+            st.info(widgets.escape(say("additions.no_gaps", name=file.name)))
         upload.details(read)
 
 
@@ -57,7 +64,8 @@ def additions_so_far() -> None:
     for number, item in enumerate(own.items, 1):
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             places = say("data_page.districts_count", count=item.districts)
-            about = say("data_page.addition_size", count=len(item.rows), kind=item.kind, places=places)
+            figures = say(ADDED[item.kind], count=len(item.rows))
+            about = say("data_page.addition_size", figures=figures, places=places) if item.districts else figures
             st.markdown(f"**{widgets.escape(item.name)}** · {about}", width="stretch")
             rows = partial(Forecaster.files.readable, item.rows)
             downloads.csv(say("data_page.download"), rows, f"added-{item.kind}-{number}.csv", key=f"download_{number}")

@@ -35,6 +35,7 @@ class Upload:
     answered: dict[str, Question] = field(default_factory=dict)
     problem: str = ""
     compared_with: object = None
+    had_records: bool = False
 
     @classmethod
     def of(cls, file: UploadedFile) -> Upload:
@@ -43,13 +44,15 @@ class Upload:
             with st.spinner(say("data_page.reading_file")):
                 upload.read({})
             st.session_state.upload = upload
+        elif upload.had_records != (visitor.forecaster().records is not None):
+            upload.read(upload.answers)  # Figures are judged beside the records, which have just come.
         upload.compare()
         return upload
 
     def read(self, answers: dict[str, str]) -> None:
         self.reading = visitor.forecaster().data.read(self.file.getvalue(), self.file.name, answers)
         self.addition = Additions().add(self.file.name, rows) if len(rows := self.reading.addable) else Additions()
-        self.answers, self.compared_with = answers, None
+        self.answers, self.compared_with, self.had_records = answers, None, visitor.forecaster().records is not None
 
     def compare(self) -> None:
         forecaster = visitor.forecaster()
@@ -88,7 +91,9 @@ def overview(upload: Upload) -> None:
     )
     widgets.tiles(
         Tile(say("data_page.rows_read"), grouped(len(rows)), note=_span(reading), tone="main"),
-        Tile(say("shell.districts"), grouped(rows.district_code.nunique() if "district_code" in rows else 0)),
+        Tile(say("shell.districts"), grouped(rows.district_code.nunique()))
+        if "district_code" in rows
+        else Tile(say("data_page.states"), grouped(rows.state.nunique())),
         Tile(
             say("data_page.left_out"), grouped(len(reading.left_out)), tone="loss" if len(reading.left_out) else "plain"
         ),
@@ -121,7 +126,7 @@ def _span(reading: Reading) -> str:
     times, label = (reading.rows.year, year_label) if "year" in reading.rows else (reading.rows.month, wording.month)
     if times.isna().all():
         return ""
-    return f"{reading.kind}, {widgets.span(label(times.min()), label(times.max()))}"
+    return widgets.span(label(times.min()), label(times.max()))
 
 
 def _questions(upload: Upload) -> None:

@@ -29,6 +29,8 @@ def draw() -> None:
         st.info(say("data_page.choose_a_place"), icon=":material/info:")
         return
     places = [chosen.district, None] if chosen.district else [None]
+    # NASA throttles by address, so one visitor could use up everyone's turn.
+    is_allowed = visitor.is_at_server()
     with st.container(horizontal=True):
         labels = [
             say("data_page.get_for_district", district=place.name)
@@ -36,8 +38,13 @@ def draw() -> None:
             else say("data_page.get_for_state", state=chosen.state)
             for place in places
         ]
-        clicked = [st.button(widgets.escape(label), icon=":material/cloud_download:") for label in labels]
-    if any(clicked):
+        clicked = [
+            st.button(widgets.escape(label), icon=":material/cloud_download:", disabled=not is_allowed)
+            for label in labels
+        ]
+    if not is_allowed:
+        st.caption(say("data_page.weather_at_server", source=data.weather_source))
+    elif any(clicked):
         _fetch(*data.weather_place(chosen.state, places[clicked.index(True)]))
     if news := st.session_state.pop("weather_news", None):
         st.success(news, icon=":material/check:")

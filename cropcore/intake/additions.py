@@ -25,6 +25,10 @@ FORMAT_VERSION = 2
 SAME_YIELD_T_HA = 0.005
 
 
+class StoreError(CropcoreError):
+    """The stored additions cannot be opened, which is no fault of what was asked."""
+
+
 @dataclass(frozen=True)
 class Addition:
     """The rows of one file. `kind` is the name of one of `kinds`."""
@@ -172,11 +176,10 @@ def load(file: Path | None = None) -> Additions:
     """The additions stored in `file`, by default `path()`. They are empty at first."""
     file = file or path()
     try:
-        return Additions.from_bytes(file.read_bytes(), str(file)) if file.exists() else Additions()
+        return Additions.from_bytes(file.read_bytes(), file.name) if file.exists() else Additions()
     except InputError as error:
-        if error.message.key != "additions.damaged":
-            raise
-        raise InputError("additions.store_damaged", field="file", name=file) from error
+        is_later = error.message.key == "additions.too_new"
+        raise StoreError("additions.too_new" if is_later else "additions.store_damaged", name=file) from error
 
 
 def update(change: Callable[[Additions], Additions], file: Path | None = None) -> tuple[Additions, Additions]:
@@ -188,7 +191,7 @@ def update(change: Callable[[Additions], Additions], file: Path | None = None) -
         if new != old:
             content = new.to_bytes()
             # Limits are checked on opening, so store nothing that would then be refused.
-            limits.check_archive(zipfile.ZipFile(io.BytesIO(content)), str(file))
+            limits.check_archive(zipfile.ZipFile(io.BytesIO(content)), file.name)
             home.write_atomically(file, content)
             with suppress(CropcoreError):  # The change is stored; an older copy is better than a false alarm.
                 home.write_atomically(last_good_copy(file), content)
@@ -210,7 +213,7 @@ def restore(file: Path | None = None) -> tuple[Additions, Path | None]:
 def _if_intact(file: Path) -> Additions | None:
     try:
         return load(file)
-    except InputError as error:
+    except StoreError as error:
         if error.message.key != "additions.store_damaged":
             raise
         return None

@@ -138,7 +138,7 @@ def test_a_damaged_store_names_its_remedy_which_loses_nothing():
     _, stored = add_year(2024)
     assert additions.restore() == (stored, None)
     additions.path().write_bytes(damaged := additions.path().read_bytes()[:99])
-    with pytest.raises(InputError, match="cropcore data restore"):
+    with pytest.raises(additions.StoreError, match="cropcore data restore"):
         additions.load()
     restored, kept = additions.restore()
     assert (restored, additions.load(), kept.read_bytes()) == (stored, stored, damaged)

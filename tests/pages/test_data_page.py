@@ -4,10 +4,13 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from cropcore import Message
 from cropcore.intake import additions
-from cropcore.sources import pins
+from cropcore.intake.additions import Additions
+from cropcore.sources import pins, update
 from tests.data.conftest import local_server
 from tests.data.test_power import daily_point
+from tests.pages.conftest import Connection
 
 YIELDS = b"""District;Crop;Year;Yield
 Ludhiana;wheat;2022-23;5900
@@ -65,7 +68,7 @@ def test_yields_are_asked_about_previewed_added_for_one_visitor_and_undone(open_
     saved = app.session_state.workspace.workspace.export()
     assert "added already" in upload(app, "saved.zip", saved).words
     assert "Your additions" not in click(app, "Undo").words
-    assert "*ours*.csv** · 3 rows of yields" in click(app, "Add to my forecasts").words
+    assert "*ours*.csv** · 3 yields" in click(app, "Add to my forecasts").words
 
 
 def test_an_assumed_unit_can_be_overruled_and_yields_wait_for_the_records(open_app):
@@ -89,6 +92,50 @@ def test_current_weather_is_added_and_its_absence_is_survived(open_app, monkeypa
     click(app, "Get weather for all of Punjab")
     assert "does not answer" in app.words
     assert "Months of weather known 7" in app.words
+
+
+def test_an_update_reaches_every_visitor_and_only_the_server_can_ask(open_app, monkeypatch):
+    def run(shipped, progress):
+        progress(1, 2)
+        rows = pd.DataFrame({"district_code": [36], "month": [323], "rain_pct": [-50.0]})
+        additions.update(lambda _: Additions().add(update.WEATHER_ADDITION, rows))
+        failure = Message("home.locked", path=additions.path())
+        return update.Outcome([Message("weather.observed_to", rain=323, temperature=323)], [failure])
+
+    monkeypatch.setattr(update, "run", run)
+    words = click(open_app("data", view="weather", model="linear"), "Update now").words
+    assert all(
+        part in words for part in ("now observed to December 2026", "1 report of weather", "writing additions.zip")
+    )
+    far = open_app("data", Connection.remote(), view="weather", model="linear")
+    assert "1 stored addition for everyone" in far.words
+    assert [button.label for button in far.main.button if not button.disabled] == []
+
+
+def test_a_damaged_store_names_its_remedy_and_no_folder(open_app, home):
+    home.mkdir()
+    additions.path().write_bytes(b"torn")
+    words = open_app("data", Connection.remote()).words
+    assert words.startswith("additions.zip is damaged; run `cropcore data restore`")
+
+
+def test_the_records_that_were_set_aside_are_listed_by_reason(open_app, pulled_home, monkeypatch):
+    asked = {"view": "cleaning", "state": "Goa", "crop": "rice", "model": "linear"}
+    assert "Download the ministry's yield records to list them" in open_app("data", **asked).words
+    monkeypatch.setenv("CROPCORE_HOME", str(pulled_home))
+    app = open_app("data", **asked).selectbox(key="cleaning_reason").select("records.unit_slip").run()
+    rows = app.dataframe[0].value.query("Crop == 'Kharif rice' and Year == '2022-23'")
+    assert len(rows) and (rows["As published (t/ha)"] / rows["As used (t/ha)"]).round().eq(10).all()
+
+
+def test_a_sowing_report_and_an_estimate_are_counted_as_what_they_are(open_app):
+    app = open_app("data", view="own", model="linear")
+    for table in (
+        b"District,Crop,Year,Area (ha)\nLatur,Soybean,2026,490000",
+        b"State,Crop,Year,Yield (t/ha)\nPunjab,Wheat,2025,5",
+    ):
+        click(upload(app, "report.csv", table), "Add to my forecasts")
+    assert "They also use 1 sown area and 1 estimate added here" in app.words
 
 
 def test_a_batch_is_summarised_and_a_bad_line_named(open_app):

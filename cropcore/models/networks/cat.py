@@ -97,11 +97,11 @@ class Concatenation(nn.Module):
 
 class ClimateAdaptiveTransformer(Network):
     recipe = Recipe(
-        drawn_rows=640_000,
-        drawn_update_rows=32_000,
+        drawn_rows=320_000,
+        drawn_update_rows=16_000,
         pretraining_rate=2e-3,
         attention_weight=0.03,
-        update_rows=8_000,
+        update_rows=4_000,
         fine_tuning_rate=5e-5,
         batch_rows=128,
         gains_from_bf16=True,

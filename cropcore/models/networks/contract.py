@@ -42,7 +42,7 @@ class Batch(NamedTuple):
     stages: Tensor  # [row, position]
 
     def rows(self, index: Tensor | slice) -> Self:
-        return self._make(part[index] for part in self)
+        return type(self)(*(part[index] for part in self))
 
     def stage_flags(self) -> Tensor:
         return nn.functional.one_hot(self.stages, STAGES).to(self.climate.dtype)
@@ -61,12 +61,12 @@ class Batch(NamedTuple):
 class Recipe:
     """Pretraining is on drawn seasons, first at length and then once a year. Fine-tuning is on the records."""
 
-    drawn_rows: int = 1_000_000
-    drawn_update_rows: int = 60_000
+    drawn_rows: int = 600_000
+    drawn_update_rows: int = 30_000
     draws_per_record: int = 20
     pretraining_rate: float = 4e-3
     attention_weight: float = 0
-    update_rows: int = 24_000
+    update_rows: int = 12_000
     fine_tuning_rate: float = 1e-4
     max_epochs: int = 3
     loss: str = "huber"

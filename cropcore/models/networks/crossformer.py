@@ -35,7 +35,7 @@ class Branch(nn.Module):
 class Crossformer(Network):
     # AdamW without weight decay is the paper's Adam.
     recipe = Recipe(
-        drawn_rows=560_000, drawn_update_rows=32_000, update_rows=8_000, loss="l1", weight_decay=0, batch_rows=128
+        drawn_rows=320_000, drawn_update_rows=16_000, update_rows=4_000, loss="l1", weight_decay=0, batch_rows=128
     )
 
     def __init__(self, layout: Layout) -> None:

@@ -110,7 +110,8 @@ def predict(chosen: Selection | None = None, **changes: Any) -> Forecast:
     options |= changes
     if (asked := options["scenario"]) and asked.observed:
         # Months typed for another crop or year are kept for when the visitor goes back to it.
-        options["scenario"] = asked.reported_in(forecaster().query(**options | {"scenario": None}).months)
+        unchanged: dict[str, Any] = options | {"scenario": None}
+        options["scenario"] = asked.reported_in(forecaster().query(**unchanged).months)
     return forecaster().predict(**options)
 
 

@@ -39,7 +39,9 @@ def _choice() -> None:
     if len(names := store.names()) > 1:
         st.session_state.workspace_choice = current.name
         labels = {name: _label(name) for name in names}
-        st.selectbox(say("workspaces.open"), names, format_func=labels.get, key="workspace_choice", on_change=_open)
+        st.selectbox(
+            say("workspaces.open"), names, format_func=labels.__getitem__, key="workspace_choice", on_change=_open
+        )
     with st.form("workspace_new", clear_on_submit=True, border=False):
         hint, limit = say("workspaces.name_hint"), store.max_name_chars
         st.text_input(say("workspaces.new"), max_chars=limit, key="workspace_name", placeholder=hint)

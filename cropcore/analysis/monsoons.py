@@ -17,7 +17,7 @@ def departures_pct(source: Climate, state: str | None) -> pd.Series:
     """June to September's rain by crop year, with each district counting equally. Like IMD's, the departures are from
     a long-period mean, here that of all years on record: the models' normals are of one rather dry decade."""
     places = np.flatnonzero((districts.table().state == state).to_numpy() | (state is None))
-    first = np.array([MONTHS.index(month) for month in MONSOON])
+    first = [MONTHS.index(month) for month in MONSOON]
     years = range(calendar_year(source.last_month - first[-1]) + 1 - FIRST_YEAR)
     months = np.array([[years_later(month, year) for month in first] for year in years])
     normal_mm = source.normals[places][:, first, climate.RAIN_MM]

@@ -112,9 +112,8 @@ def _case(given: Any) -> dict[str, Any]:
         return schemas.Case.model_validate(given).arguments()
     except ValidationError as error:
         fault, name = error.errors()[0], given.get("name")
-        is_sound = isinstance(name, str) and name.isprintable()
         return {
-            "name": name[:MAX_NAME_CHARS] if is_sound else None,
+            "name": name[:MAX_NAME_CHARS] if isinstance(name, str) and name.isprintable() else None,
             "error": problems.as_input_error(fault, fault["loc"]),
         }
 

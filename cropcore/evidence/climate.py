@@ -53,8 +53,10 @@ class Climate:
 
     def until(self, month: int) -> Climate:
         """With nothing known after a month number."""
-        ndvi, apportioned = (None if each is None else each[:, : month + 1] for each in (self.ndvi, self.apportioned))
-        return Climate(self.normals, self.departures[:, : month + 1], ndvi, apportioned)
+        known = np.s_[:, : month + 1]
+        ndvi = None if self.ndvi is None else self.ndvi[known]
+        apportioned = None if self.apportioned is None else self.apportioned[known]
+        return Climate(self.normals, self.departures[known], ndvi, apportioned)
 
     def during(self, district: Ints, months: Ints) -> Floats:
         """Departures in `months` [row, position], and NaN where they are unknown."""

@@ -2,6 +2,7 @@
 pulls the districts that it covers in that year."""
 
 from dataclasses import replace
+from typing import SupportsFloat
 
 import numpy as np
 import pandas as pd
@@ -65,5 +66,5 @@ def _is_of_series(added: pd.DataFrame) -> pd.Series:
     return (added.state != INDIA) & (added.season.isna() | has_one_season)
 
 
-def _factor(estimate: Estimated, expected: float) -> Floats:
-    return np.exp(estimate.pull(np.log(expected))) / expected
+def _factor(estimate: Estimated, expected: SupportsFloat) -> float:
+    return np.exp(estimate.pull(np.log([float(expected)]))).item() / float(expected)

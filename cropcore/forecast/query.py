@@ -121,5 +121,5 @@ def _check_reports(query: Query) -> None:
     """A month outside the season would change nothing, and nobody would know."""
     months = query.months
     if outside := {report.number for report in query.scenario.observed} - {None, *months}:
-        season = {"crop": query.crop, "place": query.place, "first": min(months), "last": max(months)}
+        season: dict[str, Any] = {"crop": query.crop, "place": query.place, "first": min(months), "last": max(months)}
         raise InputError("scenario.outside_season", field="observed", month=outside.pop(), **season)

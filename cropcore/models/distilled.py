@@ -42,7 +42,7 @@ class Distilled(Model):
             teacher.fit(examples)
         recipe, is_first = self.student.network.recipe, not self.student.last_year
         rows = min(recipe.drawn_rows if is_first else recipe.drawn_update_rows, recipe.draws_per_record * len(examples))
-        drawer = Drawer(examples, np.random.default_rng([self.seed, examples.year.max()]))
+        drawer = Drawer(examples, np.random.default_rng([self.seed, int(examples.year.max())]))
         rate = recipe.pretraining_rate * (1 if is_first else UPDATE_RATE_SHARE)
         losses = self.student.train(self._lessons(teacher, drawer, rows), rows, rate, "mse")
         if is_first:

@@ -33,7 +33,7 @@ class Residual[Correction: Model](Composite):
 
     def combined[T](self, base: T, correction: T) -> T:
         """Of arrays or of tensors."""
-        return (base * (1 + self.trust * (correction - 1))).clip(*RATIO_LIMITS)  # type: ignore[operator, attr-defined]
+        return (base * (1 + self.trust * (correction - 1))).clip(*RATIO_LIMITS)  # type: ignore[operator]
 
     def predict(self, inputs: Inputs) -> Floats:
         return self.combined(self.base.predict(inputs), self.correction.predict(inputs))

@@ -29,8 +29,6 @@ def say(key: str, /, **facts: Any) -> str:
     'This is the sum of 1,23,456 districts.'
     """
     domain, _, name = key.partition(".")
-    if " " in key:
-        return key
     entries = _entries(language.get(), domain)
     sentence = entries.gettext(name)
     if "count" in facts and (plural := entries.ngettext(name, name, facts["count"])) != name:

@@ -24,7 +24,7 @@ def table(backtest: Backtest, mean5: Backtest, trend: Backtest) -> pd.DataFrame:
     season, each score the mean of theirs. Only `lead` 0 is broken down: by state and year at gaps of 1 and 3, and
     by district at 1."""
     results = zip(backtest.results, mean5.results, trend.results, strict=True)
-    terms = [_terms(own, *naive, mean5) for own, *naive in results if own.trial.year >= FIRST_TEST_YEAR]
+    terms = [_terms(own, mean, line, mean5) for own, mean, line in results if own.trial.year >= FIRST_TEST_YEAR]
     tested = pd.concat(terms, ignore_index=True)
     scored, at_harvest = tested[tested.is_scored], tested[(tested.lead == 0) & (tested.gap == 1)]
     parts = [_by_crop_and_overall(scored, ["lead", "gap"]), _scores(at_harvest, ["lead", "gap", "district_code"])]

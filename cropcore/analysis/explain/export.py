@@ -6,6 +6,7 @@ lazy import shap
 from cropcore.analysis.explain import effects
 from cropcore.analysis.explain.explanation import NO_DRIVERS
 from cropcore.analysis.explain.players import Players
+from cropcore.arrays import Floats
 from cropcore.forecast.engine import Engine
 from cropcore.forecast.result import Forecast
 
@@ -28,6 +29,7 @@ def of_districts(engine: Engine, forecast: Forecast) -> shap.Explanation:
     players = Players.of(engine.response(forecast), effects.BY_MONTH)
     # No mean evens out a row's error, so each gets its own orders: fewer than a district alone would get.
     pairs = len(forecast) * (effects.usual_pairs(forecast) // effects.NEURAL_PAIRS)
+    values: Floats
     values, departures = np.zeros((2, len(forecast), len(NO_DRIVERS)))
     if len(players):
         values, departures = effects.by_district(players, max(pairs, effects.usual_pairs(forecast))), players.departures

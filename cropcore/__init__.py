@@ -5,6 +5,8 @@ lazy from cropcore.analysis.accuracy import Accuracy
 lazy from cropcore.analysis.choices import Choices
 lazy from cropcore.analysis.coverage import Coverage
 lazy from cropcore.analysis.curves import Lever
+lazy from cropcore.analysis.estimate.overrules import Overrule
+lazy from cropcore.analysis.estimate.result import Estimate
 lazy from cropcore.analysis.explain.attention import Attention
 lazy from cropcore.analysis.explain.explanation import Explanation
 lazy from cropcore.analysis.explain.fuzzy import Reasoning
@@ -37,8 +39,8 @@ lazy from cropcore.workspaces.workspace import Workspace
 __version__ = "0.2.0"
 __all__ = [
     "MODELS", "Accuracy", "Additions", "Attention", "Batch", "CaseError", "Choices", "Cover", "Coverage",
-    "CropcoreError", "Edge", "Explanation", "FetchError", "Forecast", "Forecaster", "FuzzyVariable", "Impact",
-    "InputError", "Letterhead", "Lever", "Message", "ObservedMonth", "Options", "Outlook", "Query", "Question",
-    "Rainfall", "Reading", "Reasoning", "RecordsNeededError", "RuleBase", "Scenario", "Score", "Summary", "Term",
-    "TrackRecord", "Workspace", "WorkspaceError", "Workspaces", "constants",
+    "CropcoreError", "Edge", "Estimate", "Explanation", "FetchError", "Forecast", "Forecaster", "FuzzyVariable",
+    "Impact", "InputError", "Letterhead", "Lever", "Message", "ObservedMonth", "Options", "Outlook", "Overrule",
+    "Query", "Question", "Rainfall", "Reading", "Reasoning", "RecordsNeededError", "RuleBase", "Scenario", "Score",
+    "Summary", "Term", "TrackRecord", "Workspace", "WorkspaceError", "Workspaces", "constants",
 ]  # fmt: skip

@@ -11,6 +11,7 @@ import pandas as pd
 from cropcore.analysis.origin import Origin
 from cropcore.arrays import Bools, Floats
 from cropcore.catalog import districts, prices
+from cropcore.catalog.districts import District
 from cropcore.catalog.prices import Price
 from cropcore.catalog.units import as_number
 from cropcore.errors import InputError
@@ -153,8 +154,12 @@ def _checked_area(forecast: Forecast, name: str | int, typed: float | str) -> tu
     query, district = forecast.query, districts.find(name, forecast.query.state)
     if district.code not in forecast.places.district_code.to_numpy():
         raise InputError("outlook.district_absent", field="area", district=district.name, crop=query.crop)
+    return district.code, checked_area_ha(district, typed, "area")
+
+
+def checked_area_ha(district: District, typed: float | str, field: str) -> float:
     if np.isnan(area_ha := as_number(typed)):
-        raise InputError("outlook.area_not_a_number", field="area", district=district.name, text=str(typed)[:40])
+        raise InputError("outlook.area_not_a_number", field=field, district=district.name, text=str(typed)[:40])
     if not 0 <= area_ha <= MAX_AREA_HA:
-        raise InputError("outlook.area_out_of_range", field="area", district=district.name, limit=MAX_AREA_HA)
-    return district.code, area_ha
+        raise InputError("outlook.area_out_of_range", field=field, district=district.name, limit=MAX_AREA_HA)
+    return area_ha

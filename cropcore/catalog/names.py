@@ -29,6 +29,12 @@ def key(name: str) -> str:
     return re.sub(f"[^a-z0-9{DEVANAGARI}]", "", plain)
 
 
+def one_line(text: str) -> str:
+    """A user's words without control characters, the halves of broken pairs, or the two that XML forbids."""
+    printable = re.sub("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", " ", unicodedata.normalize("NFC", text))
+    return " ".join(printable.split())
+
+
 def romanised(name: str) -> str:
     """The key of a name, with Devanagari spelt by its letters' Unicode names. Unwritten vowels stay unwritten.
 

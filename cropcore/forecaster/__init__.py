@@ -1,12 +1,12 @@
 """The one door for pages, the command line and the API."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 from os import PathLike
 from pathlib import Path
-from typing import Unpack
+from typing import Any, Unpack
 
 import pandas as pd
 lazy from shap import Explanation
@@ -15,6 +15,10 @@ from cropcore.analysis import curves, season
 from cropcore.analysis.accuracy import Accuracy, side_by_side
 from cropcore.analysis.choices import Choices, available
 from cropcore.analysis.coverage import Coverage
+from cropcore.analysis.estimate import making
+from cropcore.analysis.estimate.overrules import Overrule
+from cropcore.analysis.estimate.result import Estimate
+from cropcore.analysis.estimate.sowing import Report
 from cropcore.analysis.explain import export
 from cropcore.analysis.impact import Impact
 from cropcore.analysis.insurance import DEFAULT_INDEMNITY_PCT, DEFAULT_SUM_INSURED_INR, Cover
@@ -143,6 +147,18 @@ class Forecaster:
     ) -> Outlook:
         """Each district's area, yield and production, with their sum. `areas_ha` replaces sown areas, by district."""
         return Outlook.of(self.engine, self.predict(crop, **options), areas_ha, inr_per_quintal)
+
+    def estimate(
+        self,
+        *,
+        areas: Report | None = None,
+        overrules: Sequence[Overrule | Mapping[str, Any]] = (),
+        targets_t: Mapping[str, float | str] | None = None,
+        progress: Callable[[int, int], None] | None = None,
+        **options: Unpack[Options],
+    ) -> Estimate:
+        """Every crop and season of a state, or of India by state. `areas` is a sowing report, one row a district."""
+        return making.make(self.engine, options, areas, overrules, progress).with_targets(targets_t or {})
 
     def insure(
         self,

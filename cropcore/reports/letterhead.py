@@ -1,16 +1,13 @@
 """What the user adds to a workbook or PDF, and the colours that the two share."""
 
-import re
-import unicodedata
 from dataclasses import dataclass, field
 from datetime import date
 
+from cropcore.catalog.names import one_line
 from cropcore.catalog.units import YIELD_UNITS, YieldUnit
 from cropcore.errors import InputError
 
 MAX_CHARS = {"title": 120, "note": 1000}
-# Control characters, the halves of broken pairs, and two that XML forbids.
-UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]"
 
 ACCENT, INK, MUTED, LOSS, PAPER = "#0B7466", "#1B2A2A", "#5C6A69", "#B5432F", "#FFFFFF"
 RULE, STRIPE, ACCENT_WASH, WHAT_IF_WASH = "#D3DBD5", "#F5F7F4", "#E6F2EF", "#FCEFDF"
@@ -35,5 +32,4 @@ class Letterhead:
         for name, limit in MAX_CHARS.items():
             if len(text := getattr(self, name)) > limit:
                 raise InputError(f"reports.{name}_too_long", field=name, length=len(text), limit=limit)
-            words = re.sub(UNPRINTABLE, " ", unicodedata.normalize("NFC", text)).split()
-            object.__setattr__(self, name, " ".join(words))
+            object.__setattr__(self, name, one_line(text))

@@ -1,16 +1,14 @@
 """Named workspaces, which keep what one person adds and types. docs/workspaces.md is their manual."""
 
 import itertools
-import re
 import shutil
-import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from cropcore.catalog.names import one_line
 from cropcore.errors import InputError
 from cropcore.intake.additions import Additions
-from cropcore.reports.letterhead import UNPRINTABLE
 from cropcore.workspaces import entries
 from cropcore.workspaces.entries import Entries
 from cropcore.workspaces.storage import Storage
@@ -64,12 +62,12 @@ class Workspaces:
 
     def import_file(self, content: bytes, file_name: str) -> Workspace:
         """As a new workspace, opened. It replaces none: a name that is taken gets a number."""
-        typed, added = entries.unpack(content, file_name)
+        typed, added, estimates = entries.unpack(content, file_name)
         wanted = (_tidy(typed.name) or _tidy(Path(file_name).stem) or DEFAULT)[:MAX_NAME_CHARS].strip()
         numbered = (f"{wanted[: MAX_NAME_CHARS - 3].strip()} {n}" for n in itertools.count(2))
         with self._adding():
             name = next(name for name in itertools.chain([wanted], numbered) if not self._find(name))
-            Workspace(self.storage, name).fill(typed, added)
+            Workspace(self.storage, name).fill(typed, added, estimates)
         return self.open(name)
 
     def delete(self, name: str) -> None:
@@ -106,7 +104,7 @@ class Workspaces:
 
 
 def _tidy(name: str) -> str:
-    return " ".join(re.sub(UNPRINTABLE, " ", unicodedata.normalize("NFC", str(name))).split())
+    return one_line(str(name))
 
 
 def _text(file: Path) -> str:

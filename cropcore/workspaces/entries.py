@@ -11,6 +11,7 @@ from cropcore.errors import InputError
 from cropcore.intake import limits
 from cropcore.intake.additions import Additions
 from cropcore.reports.letterhead import MAX_CHARS
+from cropcore.workspaces import issued
 
 FORMAT_VERSION = 1
 FILE_NAME = "workspace.json"
@@ -35,6 +36,8 @@ class Entries(_Versioned):
     notes: dict[str, Annotated[str, Field(max_length=MAX_CHARS["note"])]] = {}
     rules: dict[str, str] = {}
     plans: dict[str, str] = {}
+    overrules: dict[str, str] = {}
+    targets_t: dict[str, Annotated[float, Field(gt=0, lt=1e12)]] = {}
 
     @classmethod
     def from_bytes(cls, content: bytes, name: str) -> Entries:
@@ -64,15 +67,17 @@ class Entries(_Versioned):
             raise InputError("workspaces.bad_entry", field=str(fault["loc"][0]), reason=fault["msg"]) from error
 
 
-def pack(name: str, entries: Entries, additions: Additions) -> bytes:
-    """An archive of additions with one more member, so `cropcore data add` takes it too."""
+def pack(name: str, entries: Entries, additions: Additions, estimates: Mapping[str, bytes]) -> bytes:
+    """An archive of additions with more members, so `cropcore data add` takes it too."""
     content = io.BytesIO(additions.to_bytes())
     with zipfile.ZipFile(content, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr(FILE_NAME, entries.model_copy(update={"name": name}).to_bytes())
+        for file_name, estimate in estimates.items():
+            archive.writestr(f"{issued.FOLDER}/{file_name}", estimate)
     return content.getvalue()
 
 
-def unpack(content: bytes, name: str) -> tuple[Entries, Additions]:
+def unpack(content: bytes, name: str) -> tuple[Entries, Additions, dict[str, bytes]]:
     """Of what `pack` wrote, or of an archive of additions alone."""
     limits.check_size(len(content), name)
     try:
@@ -80,11 +85,24 @@ def unpack(content: bytes, name: str) -> tuple[Entries, Additions]:
             entries = Entries()
             if FILE_NAME in archive.namelist():
                 entries = Entries.from_bytes(archive.open(FILE_NAME).read(MAX_MEGABYTES * limits.MEGABYTE + 1), name)
+            estimates = _estimates(archive, name)
     except InputError:
         raise
     except (*limits.BROKEN_ARCHIVE, ValueError) as error:
         raise InputError("workspaces.unreadable", field="file", name=name) from error
-    return entries, Additions.from_bytes(content, name)
+    return entries, Additions.from_bytes(content, name), estimates
+
+
+def _estimates(archive: zipfile.ZipFile, name: str) -> dict[str, bytes]:
+    """Each is named for what it holds, never as the archive names it."""
+    members, found = [each for each in archive.namelist() if each.startswith(f"{issued.FOLDER}/")], {}
+    if len(members) > issued.MAX_ISSUES:
+        raise InputError("estimate.too_many_issued", field="file", limit=issued.MAX_ISSUES)
+    for member in members:
+        estimate = issued.from_bytes(content := archive.open(member).read(MAX_MEGABYTES * limits.MEGABYTE), name)
+        assert estimate.issue is not None
+        found[issued.file_name(estimate.terms.place, estimate.terms.year, estimate.issue.number)] = content
+    return found
 
 
 def _check_size(size_bytes: int) -> None:

@@ -1,17 +1,19 @@
-"""One workspace: a folder with its name, its entries and its additions, each replaced whole."""
+"""One workspace: a folder with its name, entries, additions and issued estimates, each replaced whole."""
 
 import hashlib
 import io
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from datetime import date
 from pathlib import Path
 from typing import Any
 
+from cropcore.analysis.estimate.result import Estimate, Issue
 from cropcore.errors import InputError
 from cropcore.intake import additions, limits
 from cropcore.intake.additions import Additions
-from cropcore.workspaces import entries
+from cropcore.workspaces import entries, issued
 from cropcore.workspaces.entries import Changes, Entries
 from cropcore.workspaces.storage import Storage, WorkspaceError
 
@@ -58,14 +60,52 @@ class Workspace:
             if (new := change(self.additions)) != self.additions:
                 self._storage.write({self._additions_file: self._packed(new)})
 
-    def export(self) -> bytes:
-        return entries.pack(self.name, self.entries, self.additions)
+    def issue_numbers(self, place: str, year: int) -> list[int]:
+        """Of the estimates issued for a state, or for "India", from the first to the latest."""
+        files = (self.folder / issued.FOLDER).glob(issued.file_name(place, year, "*"))
+        return sorted(int(file.name.removesuffix(issued.SUFFIX).rpartition("-")[2]) for file in files)
 
-    def fill(self, typed: Entries, added: Additions) -> None:
+    def issued(self, place: str, year: int, number: int) -> Estimate:
+        """As it was on the day."""
+        if number not in self.issue_numbers(place, year):
+            raise InputError("estimate.not_issued", field="issued", place=place, year=year, number=number)
+        file = self.folder / issued.FOLDER / issued.file_name(place, year, number)
+        return issued.from_bytes(file.read_bytes(), file.name)
+
+    def last_issued(self, place: str, year: int) -> Estimate | None:
+        return self.issued(place, year, numbers[-1]) if (numbers := self.issue_numbers(place, year)) else None
+
+    def issue(self, estimate: Estimate) -> Estimate:
+        """Keeps it under today's date and the next number, with its revisions since the last one."""
+        place, year = estimate.terms.place, estimate.terms.year
+        if estimate.terms.scenario:
+            raise InputError("estimate.what_if_issued", field="issue")
+        with self._changing():
+            if len(self._issued_files()) >= issued.MAX_ISSUES:
+                raise InputError("estimate.too_many_issued", field="issue", limit=issued.MAX_ISSUES)
+            number = max(self.issue_numbers(place, year), default=0) + 1
+            content = issued.to_bytes(estimate.after(self.last_issued(place, year)), Issue(number, date.today()))
+            self._storage.write({self.folder / issued.FOLDER / issued.file_name(place, year, number): content})
+        return self.issued(place, year, number)
+
+    def withdraw(self, place: str, year: int, number: int) -> None:
+        """Later estimates keep their revisions from it."""
+        with self._changing():
+            (self.folder / issued.FOLDER / issued.file_name(place, year, number)).unlink(missing_ok=True)
+
+    def export(self) -> bytes:
+        estimates = {file.name: file.read_bytes() for file in self._issued_files()}
+        return entries.pack(self.name, self.entries, self.additions, estimates)
+
+    def fill(self, typed: Entries, added: Additions, estimates: Mapping[str, bytes] = frozendict()) -> None:
         """Brings it into being. The caller holds the lock."""
         files = {self._additions_file: self._packed(added)} if added.items else {}
+        files |= {self.folder / issued.FOLDER / name: content for name, content in estimates.items()}
         files[self._entries_file] = typed.model_copy(update={"name": ""}).to_bytes()
         self._storage.write(files | {self.folder / NAME_FILE: self.name.encode()})
+
+    def _issued_files(self) -> list[Path]:
+        return sorted((self.folder / issued.FOLDER).glob(f"*{issued.SUFFIX}"))
 
     @contextmanager
     def _changing(self) -> Iterator[None]:

@@ -1,0 +1,1 @@
+"""The advance estimate: parts → sowing report → overrules → sums → revisions. docs/estimate.md is its manual."""

@@ -1,16 +1,17 @@
 """A document on a page: its opening, its tables, and the buttons that give it as a file."""
 
 from functools import partial
+from html import escape
+from itertools import groupby
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from components import downloads, theme, widgets, workspace
 from components.widgets import Bar, Tile
 from cropcore import Forecaster, Letterhead, Message, constants
 from cropcore.text.catalogue import say
-from cropcore.text.document import Bars, Document, Table
+from cropcore.text.document import Bars, Column, Document, Table
 
 FILES = {
     ".pdf": (Message("documents.pdf"), "picture_as_pdf"),
@@ -46,12 +47,21 @@ def offer(document: Document) -> None:
                 st.warning(warning, icon=":material/info:")
 
 
-def table(shown: Table) -> None:
-    """For a short one, which needs no sorting."""
-    widgets.section(shown.title, shown.about)
-    headings = [f"{column.group}: {column.heading}" if column.group else column.heading for column in shown.columns]
-    cells = [[widgets.escape(cell) for cell in row] for row in shown.cells()]
-    st.table(pd.DataFrame(cells, columns=headings), border="horizontal", hide_index=True)
+def table(shown: Table, titled: bool = True) -> None:
+    """As it is printed. It scrolls sideways on a narrow screen."""
+    widgets.section(shown.title if titled else "", shown.about)
+    columns, groups = shown.columns, ""
+    for group, members in groupby(columns, lambda column: column.group):
+        groups += f'<th colspan="{len(list(members))}" class="{"cc-group" if group else ""}">{escape(group)}</th>'
+    headings = "".join(f'<th class="{_style(column)}">{escape(column.heading)}</th>' for column in columns)
+    body = ""
+    for cells, is_sum in zip(shown.cells(), [*shown.sums, True], strict=False):
+        row = "".join(
+            f'<td class="{_style(*cell)}">{escape(cell[1])}</td>' for cell in zip(columns, cells, strict=True)
+        )
+        body += f'<tr class="{"cc-sum" if is_sum else ""}">{row}</tr>'
+    head = f"<tr>{groups}</tr>" * any(column.group for column in columns) + f"<tr>{headings}</tr>"
+    st.html(f'<div class="cc-table" tabindex="0"><table><thead>{head}</thead><tbody>{body}</tbody></table></div>')
 
 
 def bars(chart: Bars) -> None:
@@ -62,6 +72,11 @@ def bars(chart: Bars) -> None:
 def notes(document: Document) -> None:
     lines = (*document.notes, *document.provenance, document.sources)
     st.markdown("\n".join(f"- {widgets.escape(line)}" for line in lines))
+
+
+def _style(column: Column, text: str = "") -> str:
+    applies = {"text": column.decimals is None, "wraps": column.wraps, "key": column.is_main, "fall": text[:1] == "−"}
+    return " ".join(f"cc-{name}" for name in applies if applies[name])
 
 
 def _letterhead_fields(document: Document) -> None:

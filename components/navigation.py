@@ -6,6 +6,7 @@ import streamlit as st
 
 from components import ROOT
 from cropcore import Message
+from cropcore.text.catalogue import say
 
 # Each page's file and title, by job. Reading one forecast is the commonest, so its pages stand in the bar itself.
 JOBS: dict[Message | str, dict[str, Message]] = {
@@ -17,7 +18,6 @@ JOBS: dict[Message | str, dict[str, Message]] = {
         "uncertainty": Message("menu.uncertainty"),
     },
     Message("menu.reports"): {
-        "outlook": Message("menu.outlook"),
         "estimate": Message("menu.estimate"),
         "watch": Message("menu.watch"),
         "insurance": Message("menu.insurance"),
@@ -46,4 +46,8 @@ def menu() -> st.Page:
         ]
         for job, titles in JOBS.items()
     }
-    return st.navigation(pages, position="top")
+    # Saved links to /outlook open the estimate's view of one crop.
+    pages[""].append(st.Page(path("estimate"), title=say("menu.estimate"), url_path="outlook", visibility="hidden"))
+    if (page := st.navigation(pages, position="top")).url_path == "outlook" and "view" not in st.query_params:
+        st.query_params["view"] = "crop"
+    return page

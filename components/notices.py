@@ -1,6 +1,7 @@
 """What must be said beside a forecast: the scenario in force, cautions, and what it rests on."""
 
 import html
+from collections.abc import Sequence
 
 import streamlit as st
 
@@ -43,8 +44,12 @@ def scenario_line() -> None:
 
 
 def cautions(forecast: Forecast, *first: object) -> None:
+    caution_lines([*first, *forecast.cautions])
+
+
+def caution_lines(found: Sequence[object]) -> None:
     place = st.empty()
-    if found := [*first, *forecast.cautions]:
+    if found:
         place.html(f'<ul class="cc-cautions">{"".join(f"<li>{html.escape(str(line))}</li>" for line in found)}</ul>')
 
 

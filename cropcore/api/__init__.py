@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from cropcore import CropcoreError, Forecaster, InputError, RecordsNeededError, __version__
-from cropcore.api import problems, routes
+from cropcore.api import estimate, problems, routes
 from cropcore.api.schemas import Problem
 from cropcore.catalog.units import as_number
 from cropcore.text.catalogue import say
@@ -36,6 +36,7 @@ def create_app(forecaster: Callable[[], Forecaster] | None = None) -> FastAPI:
     app.middleware("http")(_refuse_declared_size)
     app.state.forecaster = forecaster or cache(Forecaster.load)
     app.include_router(routes.router)
+    app.include_router(estimate.router)
     return app
 
 

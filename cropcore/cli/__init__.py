@@ -9,13 +9,14 @@ from typing import Annotated
 import typer
 
 from cropcore import CropcoreError, Message, __version__
-from cropcore.cli import app, data, explain, forecast, insure, outlook, pull, train, weather
+from cropcore.cli import app, data, estimate, explain, forecast, insure, outlook, pull, train, weather
 from cropcore.cli.output import note
 
 program = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None)
 program.command()(app.app)
 program.command()(forecast.forecast)
 program.command()(explain.explain)
+program.command()(estimate.estimate)
 program.command()(outlook.outlook)
 program.command()(insure.insure)
 program.command()(forecast.backtest)

@@ -160,6 +160,10 @@ class Forecaster:
         """Every crop and season of a state, or of India by state. `areas` is a sowing report, one row a district."""
         return making.make(self.engine, options, areas, overrules, progress).with_targets(targets_t or {})
 
+    def estimated(self, **options: Unpack[Options]) -> tuple[str, int]:
+        """The place and year that `estimate` would take these options for, by which a workspace keeps those issued."""
+        return making.place_and_year(self.engine, options)
+
     def insure(
         self,
         crop: Subject,

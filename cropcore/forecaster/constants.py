@@ -1,6 +1,7 @@
 """The limits, defaults and fixed lists that an interface needs to draw its controls and check its input."""
 
 from cropcore.analysis import coverage, curves, insurance, outlook, presets, summary
+from cropcore.analysis.estimate import overrules
 from cropcore.catalog import prices
 from cropcore.evidence import estimates
 from cropcore.features import scenario
@@ -23,6 +24,10 @@ PRESETS, NO_WEATHER = (*presets.EVENTS, *presets.WARMING), presets.NO_WEATHER
 LOSS_COLUMNS = frozendict((pct, outlook.loss_column(pct)) for pct in outlook.LOSSES_PCT)
 MAX_AREA_HA, MAX_INR_PER_QUINTAL = outlook.MAX_AREA_HA, prices.MAX_INR_PER_QUINTAL
 MAX_LETTERHEAD_CHARS = letterhead.MAX_CHARS
+
+# Advance estimates
+OVERRULE_FIELDS = overrules.FIELDS
+MAX_OVERRULES, MAX_REASON_CHARS = overrules.MAX_OVERRULES, overrules.MAX_REASON_CHARS
 
 # Insurance
 RECORDS, ENTERED, NOTIFIED = insurance.RECORDS, insurance.ENTERED, insurance.NOTIFIED

@@ -54,7 +54,9 @@ class Column:
     def text(self, value: float | str | None) -> str:
         if self.decimals is None:
             return value if isinstance(value, str) else ""
-        if isinstance(value, str) or value is None or pd.isna(value):
+        if isinstance(value, str):
+            return value
+        if value is None or pd.isna(value):
             return MISSING
         if self.is_chance and not 0.01 <= value <= 0.99:
             return "<1" if value < 0.01 else ">99"

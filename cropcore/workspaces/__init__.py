@@ -34,6 +34,10 @@ class Workspaces:
             *sorted(filter(None, map(_text, self.storage.folder.glob(f"*/{NAME_FILE}"))), key=str.casefold),
         ]
 
+    def default(self) -> Workspace:
+        """The command line's, without changing which one the dashboard resumes."""
+        return Workspace(self.storage, DEFAULT)
+
     def resume(self) -> Workspace:
         """The one that was opened last."""
         self.storage.mark_seen()

@@ -77,6 +77,11 @@ def make(
     return Estimate(terms, table.drop(columns=INPUTS), _districts(parts), listing, table[INPUTS], draws_t)
 
 
+def place_and_year(engine: Engine, options: Options) -> tuple[str, int]:
+    first = _queries(engine, options, UNCHANGED)[0]
+    return first.place, first.year
+
+
 def _queries(engine: Engine, options: Options, scenario: Scenario) -> list[Query]:
     """By default of the current crop year. Each crop takes the typed weather of its own months."""
     if narrower := [name for name in ("district", "season") if options.get(name)]:

@@ -78,6 +78,13 @@ class Estimate:
             raise InputError("estimate.no_such_figure", field="crop", figure=figure)
         return rows.iloc[0]
 
+    def parts_of(self, crop: str, season: str = TOTAL) -> pd.DataFrame:
+        """The area, yield and production of a crop or group in each of a state's districts, or of India's states."""
+        rows, part = (self.districts, "district") if self.terms.state else (self.table, "state")
+        rows = rows[rows.crop.isin(names.members(crop)) & (rows.season != TOTAL) & (rows[part] != INDIA)]
+        summed = rows[(rows.season == season) | (season == TOTAL)].groupby(part)[["area_ha", "production_t"]].sum()
+        return summed.assign(yield_t_ha=summed.production_t / summed.area_ha)
+
     def with_targets(self, targets_t: Mapping[str, float | str]) -> Estimate:
         """With the chance of falling short of each. A key is a crop or group, which a season may follow."""
         if not isinstance(targets_t, Mapping) or self.draws_t is None:

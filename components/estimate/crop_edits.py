@@ -1,4 +1,4 @@
-"""What a visitor types on the Outlook page: a price, and the areas that the workspace keeps."""
+"""What a visitor types for one crop: a price, and the areas that the workspace keeps."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 import streamlit as st
 
 from components import typed, visitor, widgets, workspace
+from components.estimate import saved
 from components.selection import Selection
 from cropcore import Forecast, InputError, Outlook
 from cropcore.catalog import prices
+from cropcore.catalog.crops import Crop
 from cropcore.text.catalogue import say
 
 LISTED_PROBLEMS = 5
@@ -16,20 +18,21 @@ LISTED_PROBLEMS = 5
 
 @dataclass
 class Edits:
-    """Of one crop and season, so that a state's areas also count in India's sum. A new `revision` redraws the table."""
+    """Of one crop and season. A new `revision` redraws the table."""
 
-    season: str
+    crop: Crop
+    year: int
     revision: int = 0
     problems: list[str] = field(default_factory=list)
 
     @classmethod
     def of(cls, chosen: Selection) -> Edits:
-        season = f"{chosen.crop.key} {chosen.year}"
-        return st.session_state.setdefault("outlook_edits", {}).setdefault(season, cls(season))
+        season = chosen.crop, chosen.year
+        return st.session_state.setdefault("outlook_edits", {}).setdefault(season, cls(*season))
 
     def applied(self, forecast: Forecast) -> Outlook:
-        saved = workspace.current().entries.areas_ha
-        areas_ha = {code: saved[key] for code in forecast.places.district_code if (key := self._key(code)) in saved}
+        kept = workspace.current().entries.areas_ha
+        areas_ha = {code: kept[key] for code in forecast.places.district_code if (key := self._key(code)) in kept}
         return visitor.forecaster().outlook(forecast, areas_ha, typed.price(forecast.query.crop))
 
     def take(self, forecast: Forecast, cells: Mapping[int, str | None]) -> None:
@@ -54,7 +57,7 @@ class Edits:
             place.warning("  \n".join(map(widgets.escape, lines)), icon=":material/warning:")
 
     def _key(self, code: int) -> str:
-        return f"{self.season} {code}"
+        return saved.area_key(self.crop.name, self.crop.season, self.year, code)
 
     def restore(self, outlook: Outlook) -> None:
         self.take(outlook.forecast, dict.fromkeys(outlook.edited_ha))

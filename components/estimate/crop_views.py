@@ -1,4 +1,4 @@
-"""The Outlook page's watch list, tables and downloads."""
+"""One crop's watch list, map and tables."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from components import maps, theme, visitor, widgets, workspace
-from components.outlook.edits import Edits
+from components.estimate.crop_edits import Edits
 from components.widgets import Bar
 from cropcore import Outlook, constants
 from cropcore.catalog.units import YieldUnit, grouped
@@ -79,7 +79,7 @@ def district_editor(outlook: Outlook, unit: YieldUnit, edits: Edits) -> None:
         for ha, is_edited in table.rows[["area_ha", "area_edited"]].to_numpy()
     ]
     columns["area_ha"] = st.column_config.TextColumn(say(HEADINGS["area_ha"]), help=about, alignment="right")
-    key = f"exported_areas_{query.state}_{edits.season}_{edits.revision}_{workspace.edition()}"
+    key = f"exported_areas_{query.state}_{edits.crop.key}_{edits.year}_{edits.revision}_{workspace.edition()}"
 
     def remember() -> None:
         codes, edited = table.rows.district_code.tolist(), st.session_state[key]["edited_rows"]

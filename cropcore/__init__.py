@@ -13,6 +13,9 @@ lazy from cropcore.analysis.explain.fuzzy import Reasoning
 lazy from cropcore.analysis.impact import Impact
 lazy from cropcore.analysis.insurance import Cover
 lazy from cropcore.analysis.outlook import Outlook
+lazy from cropcore.analysis.planning.climate import ClimateChange
+lazy from cropcore.analysis.planning.score import Scorecard
+lazy from cropcore.analysis.planning.switch import Switch
 lazy from cropcore.analysis.season import Rainfall
 lazy from cropcore.analysis.summary import Summary
 lazy from cropcore.analysis.track_record import Score, TrackRecord
@@ -44,3 +47,4 @@ __all__ = [
     "Query", "Question", "Rainfall", "Reading", "Reasoning", "RecordsNeededError", "RuleBase", "Scenario", "Score",
     "Summary", "Term", "TrackRecord", "Workspace", "WorkspaceError", "Workspaces", "constants",
 ]  # fmt: skip
+__all__ += ["ClimateChange", "Scorecard", "Switch"]

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from components import notices, typed, visitor, widgets
+from components.plan import climate
 from components.selection import Selection
 from components.streamlit_internals import Container
 from components.what_if import controls, curves, districts, plans, result, season, table
@@ -15,6 +16,7 @@ VIEWS = {
     "districts": say("shell.districts"),
     "curves": say("what_if_page.curves"),
     "season": say("what_if_page.in_season"),
+    climate.VIEW: say("plan_page.climate"),
     "plans": say("what_if_page.compare"),
 }
 
@@ -45,7 +47,7 @@ def view(chosen: Selection, impact: Impact) -> None:
             season.movement(chosen, impact.changed)
             season.similar_years(impact.changed)
         else:
-            views = {"result": result, "districts": districts, "curves": curves}
+            views = {"result": result, "districts": districts, "curves": curves, climate.VIEW: climate}
             views.get(shown, plans).show(chosen, impact)
 
 
@@ -56,6 +58,7 @@ heading = st.container()
 controls.shortcuts()
 left, right = st.columns([1, 2], gap="large")
 with left.container(gap="xsmall"):
+    climate.picker()
     controls.sliders(selection, plain)
 with right:
     results(selection, heading)

@@ -101,7 +101,7 @@ def overview(upload: Upload) -> None:
     )
     if reading.assumptions:
         st.info("  \n".join(map(widgets.escape, reading.assumptions)), icon=":material/straighten:")
-    _questions(upload)
+    questions(upload)
 
 
 def details(upload: Upload) -> None:
@@ -129,7 +129,7 @@ def _span(reading: Reading) -> str:
     return widgets.span(label(times.min()), label(times.max()))
 
 
-def _questions(upload: Upload) -> None:
+def questions(upload: Upload) -> None:
     """Each answer applies as it is chosen, so what is added is what the page shows."""
     reading, questions = upload.reading, upload.questions
     if not questions:

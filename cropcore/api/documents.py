@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import pandas as pd
 from fastapi import Response
-from pydantic import Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from cropcore import Forecaster, Letterhead, constants
 from cropcore.api import schemas
@@ -17,7 +17,9 @@ FILES: dict[int | str, dict[str, Any]] = {
 }
 
 
-class DocumentQuestion(schemas.AllCrops):
+class FileOptions(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
     format: Literal["json", "pdf", "xlsx", "csv"] = "json"
     title: str = Field("", max_length=constants.MAX_LETTERHEAD_CHARS["title"], description="Of a PDF or workbook")
     note: str = Field("", max_length=constants.MAX_LETTERHEAD_CHARS["note"], description="Under its headline")
@@ -27,6 +29,8 @@ class DocumentQuestion(schemas.AllCrops):
     def letterhead(self) -> Letterhead:
         return Letterhead.typed(self.title, self.note, self.unit)
 
+
+class DocumentQuestion(schemas.AllCrops, FileOptions):
     def arguments(self) -> dict[str, Any]:
         return {name: value for name, value in self if name not in ("format", "title", "note", "unit")}
 
@@ -37,7 +41,7 @@ class DocumentReply(schemas.Reply):
     cautions: list[str]
 
 
-def reply(document: Document, question: DocumentQuestion, **beside: object) -> Response:
+def reply(document: Document, question: FileOptions, **beside: object) -> Response:
     if question.format == "json":
         words = {"headline": document.headline, "basis": document.cut_off, "cautions": list(document.cautions)}
         return rows_reply(document.origin.version, document.rows, **words, **beside)

@@ -51,6 +51,7 @@ class Asked:
     months: Annotated[str | None, Option(metavar="feb,mar", help="Limit those two changes to these months.")] = None
     monsoon_rain: Annotated[float, Option(metavar="PERCENT", help="What if: a change in June-September rain.")] = 0
     weather_like: Annotated[str | None, Option(metavar="YEAR", help="What if: a past season's weather.")] = None
+    climate: Annotated[str | None, Option(metavar="ssp245:2050", help="What if: a projected climate.")] = None
     remaining: Annotated[str, Option(metavar="normal|dry|wet", help="What if: the rest of the season.")] = "normal"
     irrigation: Annotated[float, Option(metavar="POINTS", help="What if: a change in the irrigated share.")] = 0
     fertiliser: Annotated[float, Option(metavar="PERCENT", help="What if: a change in fertiliser.")] = 0
@@ -113,6 +114,7 @@ class Asked:
             months=(self.months or "").split(","),
             monsoon_rain_pct=self.monsoon_rain,
             weather_like=None if self.weather_like is None else parse_year(self.weather_like, "weather_like"),
+            climate=self.climate,
             remaining=self.remaining.lower(),
             irrigation_points=self.irrigation,
             fertiliser_pct=self.fertiliser,

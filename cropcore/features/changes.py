@@ -51,6 +51,9 @@ def _weather(scenario: Scenario, drivers: Drivers, source: Climate, last_month: 
     rain_factor *= 1 + window.during(MONSOON) * scenario.monsoon_rain_pct / 100
     rain_factor *= 1 + remaining * REMAINING_RAIN_PCT[scenario.remaining] / 100
     departures = weather.departures.copy()
+    if projected := scenario.projection:
+        departures[..., climate.TEMPERATURE] += projected.temperature_c
+        rain_factor *= 1 + projected.rain_pct / 100
     departures[..., climate.TEMPERATURE] += chosen * scenario.temperature_c
     departures[..., climate.RAIN] += (100 + departures[..., climate.RAIN]) * (rain_factor - 1)
     real_ndvi = weather.real_ndvi if scenario.ndvi is None else np.full_like(weather.real_ndvi, scenario.ndvi)

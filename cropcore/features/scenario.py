@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 
 from cropcore.arrays import Bools
-from cropcore.catalog import districts, variables
+from cropcore.catalog import districts, projections, variables
 from cropcore.catalog.dates import FIRST_YEAR, MONTHS, parse_month, parse_month_name, parse_year
 from cropcore.catalog.units import as_number
 from cropcore.catalog.variables import Variable
@@ -77,7 +77,7 @@ class Scenario:
 
     `temperature_c` and `rain_pct` cover `months`, or all twelve. `monsoon_rain_pct` covers June to September, and
     `remaining` those after the as-of month or the last observed one. `soil` replaces `farms.SOIL` indices, and `ndvi`
-    the season's peak.
+    the season's peak. `climate`, such as 'ssp245:2050', adds a pathway's projected change to every month.
 
     >>> Scenario(temperature_c=2, months=["March", "feb"]).describe()
     '+2 °C in February and March'
@@ -94,6 +94,7 @@ class Scenario:
     observed: Sequence[ObservedMonth] = ()
     soil: Mapping[str, float] | Sequence[tuple[str, float]] = ()
     ndvi: float | None = None
+    climate: str | None = None
 
     def __post_init__(self) -> None:
         given = [name for name in PARAMS if name in CHANGES and (name != "ndvi" or self.ndvi is not None)]
@@ -106,6 +107,7 @@ class Scenario:
             clean["weather_like"] = parse_year(self.weather_like, "weather_like")
             if clean["weather_like"] < FIRST_YEAR:
                 raise InputError("scenario.weather_begins", field="weather_like", year=FIRST_YEAR)
+        clean["climate"] = None if self.climate in (None, "") else projections.find(str(self.climate)).name
         if not isinstance(self.remaining, str) or self.remaining not in REMAINING_RAIN_PCT:
             choices = list(REMAINING_RAIN_PCT)
             raise InputError("scenario.unknown_remaining", field="remaining", choices=choices, name=self.remaining)
@@ -127,9 +129,13 @@ class Scenario:
         return replace(self, months=()) != UNCHANGED
 
     @property
+    def projection(self) -> projections.Projection | None:
+        return projections.find(self.climate) if self.climate else None
+
+    @property
     def touches(self) -> set[str]:
         """In the words of `registry.Entry.responds_to`."""
-        weather = self.weather_like is not None or bool(self.observed)
+        weather = self.weather_like is not None or bool(self.observed or self.climate)
         changes = {
             "temperature": weather or self.temperature_c,
             "rain": weather or self.rain_pct or self.monsoon_rain_pct or self.remaining != "normal",
@@ -153,6 +159,7 @@ class Scenario:
                 f"scenario.{name}{'_in_months' if when and name in ('temperature_c', 'rain_pct') else ''}",
                 value=Message(f"scenario.{self.remaining}") if name == "remaining" else getattr(self, name),
                 months=when,
+                projection=self.projection,
                 count=len({month.month for month in self.observed}),
             )
             for name in changed
@@ -217,7 +224,7 @@ def _parsed(name: str, text: str) -> Any:
 PARAMS = tuple(field.name for field in fields(Scenario))
 # In the order in which they apply.
 DESCRIBED = (
-    "weather_like", "observed", "temperature_c", "rain_pct", "monsoon_rain_pct", "remaining", "irrigation_points",
-    "fertiliser_pct", "soil", "ndvi",
+    "weather_like", "observed", "climate", "temperature_c", "rain_pct", "monsoon_rain_pct", "remaining",
+    "irrigation_points", "fertiliser_pct", "soil", "ndvi",
 )  # fmt: skip
 UNCHANGED = Scenario()

@@ -82,6 +82,8 @@ class Notes:
             found.append(Message("notes.associations"))
         if "irrigation" in touched & entry.responds_to and query.crop.irrigation_stand_in:
             found.append(Message("notes.irrigation_assumed", crop=query.crop))
+        if projected := query.scenario.projection:
+            found += projected.cautions
         if self.is_backtest and (query.scenario or not drivers.weather.observed.all()):
             found.append(Message("notes.hindsight"))
         if entry.is_neural and device.gpu_failed.is_set():

@@ -23,6 +23,11 @@ from cropcore.analysis.explain import export
 from cropcore.analysis.impact import Impact
 from cropcore.analysis.insurance import DEFAULT_INDEMNITY_PCT, DEFAULT_SUM_INSURED_INR, Cover
 from cropcore.analysis.outlook import Areas, Outlook
+from cropcore.analysis.planning import switch
+from cropcore.analysis.planning.climate import ClimateChange
+from cropcore.analysis.planning.score import Scorecard
+from cropcore.analysis.planning.switch import DEFAULT_SHARE_PCT, Switch
+from cropcore.analysis.planning.terms import Entered
 from cropcore.analysis.summary import Summary
 from cropcore.catalog.crops import Crop
 from cropcore.catalog.units import as_number
@@ -41,6 +46,7 @@ from cropcore.intake.additions import Additions
 from cropcore.models import device as devices
 from cropcore.models.registry import MODELS
 from cropcore.uncertainty.horizons import USUAL_GAP
+lazy from cropcore.intake.readers import Reading
 lazy from cropcore.workspaces import Workspaces
 
 # A crop's name, which `Options` may follow, or a forecast that has been made already.
@@ -183,6 +189,38 @@ class Forecaster:
             yields_kg_ha,
             threshold_kg_ha,
         )
+
+    def switch(
+        self,
+        from_crop: str,
+        to_crop: str,
+        share_pct: float = DEFAULT_SHARE_PCT,
+        terms: Entered | None = None,
+        **options: Unpack[Options],
+    ) -> Switch:
+        """A share of one crop's area moved to another, by default in the next season to be sown. `terms` replace the
+        listed prices, costs and water needs, as in `{"maize": {"inr_per_quintal": 2000}}`."""
+        asked = self.query(from_crop, **options)
+        # Weather that is reported, or looked back on, is that of the season under way.
+        if options.get("year") is None and asked.as_of is None and not asked.scenario.observed:
+            asked = replace(asked, year=switch.next_year(asked.crop, asked.state))
+        return Switch.of(self.engine, asked, to_crop, share_pct, terms)
+
+    def climate_change(self, crop: Subject, climate: str | None = None, **options: Unpack[Options]) -> ClimateChange:
+        """The mean yield and the chance of a bad year in a `climate` such as 'ssp245:2050', or in the scenario's."""
+        return ClimateChange.of(self.engine, self.predict(crop, **options), climate)
+
+    def score(
+        self, forecasts: Path | str | pd.DataFrame | Reading, gap: int = 1, model: str | None = None
+    ) -> Scorecard:
+        """Someone's past forecasts beside the five-year mean and ours, made from district records `gap` years older.
+        To answer a file's questions, give what `data.read_forecasts` returns."""
+        if isinstance(forecasts, str | PathLike):
+            forecasts = self.data.read_forecasts(self.data.file_content(Path(forecasts)), Path(forecasts).name)
+        elif isinstance(forecasts, pd.DataFrame):
+            forecasts = self.data.read_forecasts(self.files.csv_file(forecasts), "table")
+        reading = _of_type(Reading, forecasts, "forecasts")
+        return Scorecard.of(self.engine, reading, self.model_name(model), _whole(gap, "gap"))
 
     def backtest(
         self, crop: str | None = None, gap: int = 1, with_estimate: bool = False, **options: Unpack[Options]

@@ -2,6 +2,7 @@
 
 from cropcore.analysis import coverage, curves, insurance, outlook, presets, summary
 from cropcore.analysis.estimate import overrules
+from cropcore.analysis.planning import switch, terms
 from cropcore.catalog import prices
 from cropcore.evidence import estimates
 from cropcore.features import scenario
@@ -34,6 +35,9 @@ RECORDS, ENTERED, NOTIFIED = insurance.RECORDS, insurance.ENTERED, insurance.NOT
 INDEMNITIES_PCT, DEFAULT_INDEMNITY_PCT = insurance.INDEMNITIES_PCT, insurance.DEFAULT_INDEMNITY_PCT
 DEFAULT_SUM_INSURED_INR, MAX_SUM_INSURED_INR = insurance.DEFAULT_SUM_INSURED_INR, insurance.MAX_SUM_INSURED_INR
 MAX_KG_HA, MAX_PASTED_CHARS = insurance.MAX_KG_HA, insurance.MAX_PASTED_CHARS
+
+# Plans
+DEFAULT_SHARE_PCT, SHARE, TERMS, GAPS = switch.DEFAULT_SHARE_PCT, switch.SHARE, terms.TERMS, horizons.GAPS
 
 # Coverage
 NESTED_LEVELS, ACI_GAMMA = coverage.NESTED_LEVELS, aci.GAMMA

@@ -17,6 +17,7 @@ from cropcore.analysis import (
     track_record,
     typed_weather,
 )  # fmt: skip
+from cropcore.analysis.planning import switch
 from cropcore.analysis.reliability import Reliability
 from cropcore.forecast import batch
 from cropcore.forecast.engine import Engine
@@ -69,6 +70,9 @@ class Data:
         climate = self._engine.series.offline.climate
         return readers.read_weather(content, name, climate, answers, district_codes=district_codes, window=window)
 
+    def read_forecasts(self, content: bytes, name: str, answers: Answers = None) -> readers.Reading:
+        return readers.read_forecasts(content, name, answers, stored_records.load())
+
     def whole_months(self, weather: pd.DataFrame) -> pd.DataFrame:
         return whole_months.of(weather, self._engine.series.offline.climate)
 
@@ -107,7 +111,7 @@ class WhatIf:
 
     def __init__(self, engine: Engine) -> None:
         self.weather_years = partial(presets.weather_years, engine.series.offline.climate)
-        self.months = season.months
+        self.months, self.next_year = season.months, switch.next_year
         self.typed_months = partial(typed_weather.months, engine)
         self.with_cell = typed_weather.with_cell
         self.keeping_typed = typed_weather.keeping_typed

@@ -50,7 +50,7 @@ class Connection:
 class App(AppTest):
     def _run(self, *arguments, **options):
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(st, "get_option", {"server.address": self.listens_on}.__getitem__)
+            patch.setattr(st, "get_option", {"server.address": self.listens_on, "server.baseUrlPath": ""}.__getitem__)
             patch.setattr(context, "_get_client_context", lambda: self.connection)
             super()._run(*arguments, **options)
         assert not self.exception, [*self.exception[0].stack_trace, self.exception[0].message]

@@ -10,14 +10,23 @@ import pandas as pd
 
 from cropcore.errors import InputError
 from cropcore.evidence.climate import Climate
-from cropcore.intake import limits
-from cropcore.intake.readers import cells, headings, reshaping, sheets, weather, yields
+from cropcore.intake import kinds, limits
+from cropcore.intake.readers import cells, forecasts, headings, reshaping, sheets, weather, yields
 from cropcore.intake.readers.headings import Table
 from cropcore.intake.readers.reading import MAX_LISTED, Notes, Question, Reading
 from cropcore.intake.readers.scenarios import read_scenarios
 from cropcore.intake.readers.sheets import Sheet
 
-__all__ = ["Question", "Reading", "file_content", "read", "read_scenarios", "read_weather", "read_yields"]
+__all__ = [
+    "Question",
+    "Reading",
+    "file_content",
+    "read",
+    "read_forecasts",
+    "read_scenarios",
+    "read_weather",
+    "read_yields",
+]
 
 type Answers = Mapping[str, str] | None
 
@@ -44,6 +53,15 @@ def read_yields(content: bytes, name: str, answers: Answers = None, ministry: pd
     if tables := _tables(found, reshaping.for_crops, yields.is_table, notes):
         return yields.read(tables, notes, ministry)
     raise _refusal(found, name, "files.no_crop_figures")
+
+
+def read_forecasts(content: bytes, name: str, answers: Answers = None, ministry: pd.DataFrame | None = None) -> Reading:
+    """Someone's past forecasts for districts or for states, in the shape of yields or of estimates."""
+    found, notes = sheets.read(content, name), Notes(answers)
+    tables = _tables(found, lambda table: forecasts.plain(reshaping.for_crops(table), notes), yields.is_table, notes)
+    if tables and (reading := yields.read(tables, notes, ministry)).kind != kinds.AREAS.name:
+        return forecasts.without_status(reading)
+    raise InputError("score.no_forecasts", field="file", name=name)
 
 
 def read_weather(

@@ -22,6 +22,7 @@ HEADINGS = {
     "rain_pct": f"rain(fall)?{CHANGE}(pct|percent)?",
     "months": "months?",
     "weather_like": "weatherlike",
+    "climate": "climate",
     "irrigation_points": f"irrigation{CHANGE}(points)?",
     "fertiliser_pct": f"fertili[sz]er{CHANGE}(pct|percent)?",
 }

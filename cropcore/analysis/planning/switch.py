@@ -1,0 +1,241 @@
+"""Moving a share of one crop's area to another crop of the same season, district by district."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from cropcore.analysis.origin import Origin
+from cropcore.analysis.planning import climate, terms, water
+from cropcore.analysis.planning.terms import Entered, Terms
+from cropcore.arrays import Bools, Floats, positions
+from cropcore.catalog import crops, districts
+from cropcore.catalog.crops import Crop
+from cropcore.catalog.units import QUINTALS_PER_TONNE
+from cropcore.catalog.variables import Variable
+from cropcore.errors import InputError
+from cropcore.features.irrigation import Irrigation
+from cropcore.forecast.engine import Engine
+from cropcore.forecast.query import Query, latest_sown_year, offered_years
+from cropcore.forecast.result import Forecast
+from cropcore.messages import Message
+
+SHARE, DEFAULT_SHARE_PCT = Variable("share_pct", "%", 0.1, 100), 20
+TOTAL = "total"
+M3_PER_HA_MM = 10
+# A yield from less of the crop than this is that of a few chosen fields.
+LEAST_AREA_HA = 100
+NAMED = 15
+
+
+@dataclass(frozen=True, eq=False)
+class Planting:
+    """One hectare of a crop in each district of the switch. `weights` is [district, row of the crop's forecast]: a
+    district's own row or, where it has none, its state's rows by area."""
+
+    terms: Terms
+    weights: Floats
+    yield_t_ha: Floats
+    drawn_t_ha: Floats  # [district, draw]
+    irrigation: Irrigation
+
+    @classmethod
+    def of(cls, engine: Engine, own: Terms, weights: Floats, old: Forecast, years: list[int]) -> Planting:
+        drawn_t_ha = own.forecast.draws().yield_t_ha
+        # A district without the crop may be like any of those with it, so each draw takes one of them, by area.
+        rank = np.random.default_rng(0).random(drawn_t_ha.shape[1])
+        like = np.array([np.searchsorted(reached, rank * reached[-1]) for reached in weights.cumsum(axis=1)])
+        irrigation = water.possible(engine, own, old.drivers.history.district, years)
+        return cls(own, weights, weights @ own.forecast.yield_t_ha, np.take_along_axis(drawn_t_ha, like, 0), irrigation)
+
+    @property
+    def crop(self) -> Crop:
+        return self.terms.forecast.query.crop
+
+    @cached_property
+    def cost_inr_ha(self) -> Floats:
+        return np.where(self.weights > 0, self.weights * self.terms.cost_inr_ha, 0).sum(axis=1)
+
+    @cached_property
+    def irrigated_m3_per_mm(self) -> Floats:
+        return M3_PER_HA_MM * (self.weights @ self.terms.irrigated_share)[:, None]
+
+    @cached_property
+    def per_hectare(self) -> dict[str, Floats]:
+        """By measure, [district, outcome], where the first outcome is the expected one."""
+        yield_t_ha, applied_mm = np.column_stack([self.yield_t_ha, self.drawn_t_ha]), self.irrigation.applied_mm
+        return {
+            "production_change_t": yield_t_ha,
+            "income_change_inr": yield_t_ha * self.terms.price.inr_per_tonne - self.cost_inr_ha[:, None],
+            "water_change_m3": np.column_stack([applied_mm.mean(axis=1), applied_mm]) * self.irrigated_m3_per_mm,
+        }
+
+    @property
+    def consumed_m3_ha(self) -> Floats:
+        return (self.irrigation.consumed_mm * self.irrigated_m3_per_mm).mean(axis=1)
+
+
+@dataclass(frozen=True, eq=False)
+class Switch:
+    """Arrays have one row for each district of `old`'s forecast. The areas are taken as given."""
+
+    origin: Origin
+    share_pct: float
+    moved_ha: Floats
+    old: Planting
+    new: Planting
+    is_recorded: Bools  # whether the district has its own record of the new crop
+
+    @classmethod
+    def of(cls, engine: Engine, query: Query, to_crop: str, share_pct: float, entered: Entered | None) -> Switch:
+        share_pct, crop = SHARE.checked(share_pct, Message("switch.the_share")), _in_season(to_crop, query.crop)
+        given, old = terms.checked(entered, [query.crop.name, crop.name]), engine.run(query)
+        asked = replace(query, crop=crop, district=None)
+        if not len(engine.histories(asked)):
+            raise InputError("switch.never_grown", field="to_crop", crop=crop, place=asked.place)
+        # Its months may be others than those that were reported for the old crop.
+        new = engine.run(replace(asked, scenario=query.scenario.reported_in(asked.months)))
+        weights, is_recorded = _weights(old, new)
+        if not weights.any():
+            raise InputError("switch.never_grown", field="to_crop", crop=crop, place=asked.place)
+        if not (moved_ha := old.area_ha * weights.any(axis=1) * share_pct / 100).any():
+            raise InputError("switch.no_area", field="from_crop", crop=query.crop, place=query.place)
+        years = min((climate.recorded_years(engine, each) for each in (old, new)), key=len)
+        before = Planting.of(engine, Terms(old, given[query.crop.name]), np.eye(len(old)), old, years)
+        after = Planting.of(engine, Terms(new, given[crop.name]), weights, old, years)
+        return cls(Origin.of(engine, query.model), share_pct, moved_ha, before, after, is_recorded)
+
+    @property
+    def query(self) -> Query:
+        """That of the old crop."""
+        return self.old.terms.forecast.query
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """A row for each crop, and their `TOTAL`. docs/planning.md describes the columns."""
+        moves, area_ha = self.moved_ha > 0, self.moved_ha.sum()
+        old, new = ({n: self.moved_ha[moves] @ ha[moves] for n, ha in each.per_hectare.items()} for each in self._both)
+        outcomes = {name: np.array([-old[name], new[name], new[name] - old[name]]) for name in old}
+        names = [self.old.crop.name, self.new.crop.name, TOTAL]
+        return pd.DataFrame({"crop": names, "area_change_ha": [-area_ha, area_ha, 0], **self._ranges(outcomes)})
+
+    @property
+    def total(self) -> pd.Series:
+        return self.table.iloc[-1]
+
+    @cached_property
+    def districts(self) -> pd.DataFrame:
+        """Those where some area moves, the best paying first."""
+        change = {name: self.new.per_hectare[name] - old for name, old in self.old.per_hectare.items()}
+        gain_inr_ha = change["income_change_inr"]
+        rows = self.old.terms.forecast.places.assign(
+            moved_ha=self.moved_ha,
+            from_t_ha=self.old.yield_t_ha,
+            to_t_ha=self.new.yield_t_ha,
+            to_yield_is_assumed=~self.is_recorded,
+            income_change_inr_ha=gain_inr_ha[:, 0],
+            pays_probability=_chance_of_gain(gain_inr_ha),
+            **self._ranges({name: self.moved_ha[:, None] * outcomes for name, outcomes in change.items()}),
+        )[self.moved_ha > 0]
+        return rows.sort_values("income_change_inr_ha", ascending=False, kind="stable", ignore_index=True)
+
+    @cached_property
+    def per_hectare(self) -> pd.DataFrame:
+        """Each crop's means over the area that moves."""
+        rows = self.table.iloc[:2].set_index("crop")
+        rows = rows[list(self.old.per_hectare)].div(rows.area_change_ha, axis=0)
+        rows = rows.set_axis(["yield_t_ha", "income_inr_ha", "water_m3_ha"], axis=1)
+        return rows.assign(
+            revenue_inr_ha=rows.yield_t_ha * [each.terms.price.inr_per_tonne for each in self._both],
+            cost_inr_ha=[self._mean(each.cost_inr_ha) for each in self._both],
+            consumed_m3_ha=[self._mean(each.consumed_m3_ha) for each in self._both],
+        )
+
+    @property
+    def consumed_change_m3(self) -> float:
+        """The part of the change in irrigation that the crops evaporate. The rest seeps down or runs off."""
+        return float(self.moved_ha.sum() * self.per_hectare.consumed_m3_ha.diff().iloc[-1])
+
+    @property
+    def pays_probability(self) -> float:
+        old, new = (each.per_hectare["income_change_inr"] for each in self._both)
+        return float(_chance_of_gain(self.moved_ha[self.moved_ha > 0] @ (new - old)[self.moved_ha > 0]))
+
+    @property
+    def break_even_inr_per_quintal(self) -> float:
+        """The new crop's price at which income would stay as it is."""
+        (_, old), (_, new) = self.per_hectare.iterrows()
+        quintals_ha = QUINTALS_PER_TONNE * new.yield_t_ha / self.new.crop.share_of_priced_produce
+        return (old.income_inr_ha + new.cost_inr_ha) / quintals_ha
+
+    @cached_property
+    def terms(self) -> pd.DataFrame:
+        """`Terms.table` of both crops."""
+        return pd.concat([each.terms.table(self.moved_ha @ each.weights) for each in self._both], ignore_index=True)
+
+    @property
+    def cautions(self) -> list[Message]:
+        old, crop, found = self.old.terms.forecast, self.new.crop, []
+        for each in self._both:
+            if each.terms.price.inr_per_quintal is None:
+                found.append(Message("switch.no_price", crop=each.crop))
+            if np.isnan(self._mean(each.cost_inr_ha)):
+                found.append(Message("switch.no_cost", crop=each.crop))
+            if self.per_hectare.income_inr_ha[each.crop.name] < 0:
+                found.append(Message("switch.below_cost", crop=each.crop))
+        if count := len(names := old.places.district[(self.moved_ha > 0) & ~self.is_recorded].tolist()):
+            others = [Message("switch.others", count=count - NAMED)] * (count > NAMED)
+            facts = {"names": names[:NAMED] + others, "pct": 100 * self._mean(~self.is_recorded)}
+            found.append(Message("switch.no_record", crop=crop, count=count, least_ha=LEAST_AREA_HA, **facts))
+        if len(states := old.places.state[~self.new.weights.any(axis=1)].unique()):
+            found.append(Message("switch.no_record_in_states", crop=crop, states=list(states)))
+        if self.moved_ha.sum() > (grown_ha := self.new.terms.forecast.area_ha[self.new.weights.any(axis=0)].sum()):
+            found.append(Message("switch.large_step", crop=crop, times=1 + self.moved_ha.sum() / grown_ha))
+        if (old.drivers.weather.observed & old.drivers.weather.growing).any():
+            found.append(Message("switch.already_sown", year=self.query.year))
+        if any(each.terms.price.inr_per_quintal and "inr_per_quintal" not in each.terms.entered for each in self._both):
+            found.append(Message("switch.at_support_price"))
+        return found
+
+    @property
+    def _both(self) -> tuple[Planting, Planting]:
+        return self.old, self.new
+
+    def _mean(self, values: Floats | Bools) -> float:
+        return float(np.average(values[self.moved_ha > 0], weights=self.moved_ha[self.moved_ha > 0]))
+
+    def _ranges(self, outcomes: dict[str, Floats]) -> dict[str, Floats]:
+        tail, columns = (1 - self.query.level / 100) / 2, {name: each[:, 0] for name, each in outcomes.items()}
+        for name, each in outcomes.items():
+            lower, upper = np.quantile(each[:, 1:], [tail, 1 - tail], axis=1)
+            columns[name.replace("change", "lower")] = np.minimum(lower, each[:, 0])
+            columns[name.replace("change", "upper")] = np.maximum(upper, each[:, 0])
+        return columns
+
+
+def next_year(crop: Crop, state: str | None) -> int:
+    """The first season that is still to be sown, which is the first that a plan can change."""
+    return min(latest_sown_year(crop, state) + 1, offered_years()[-1])
+
+
+def _in_season(name: str, old: Crop) -> Crop:
+    crop = crops.find(str(name))
+    if crop.name == old.name:
+        raise InputError("switch.same_crop", field="to_crop")
+    if old.season not in (seasons := [each.season for each in crops.seasons(crop.name)]):
+        raise InputError("switch.other_season", field="to_crop", old=old, new=crop, seasons=seasons)
+    return crops.find(crop.name, old.season)
+
+
+def _weights(old: Forecast, new: Forecast) -> tuple[Floats, Bools]:
+    """`Planting.weights` of the new crop, and which districts have their own row. A state without it has none."""
+    here, grown = old.drivers.history.district, new.drivers.history.district
+    own = positions(np.where((new.area_ha >= LEAST_AREA_HA) & ~new.borrowed, grown, -1), here)
+    of_state = (districts.state_numbers()[here, None] == districts.state_numbers()[grown]) * new.area_ha
+    weights = np.where(own[:, None] >= 0, own[:, None] == np.arange(len(new)), of_state)
+    return weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-9), own >= 0
+
+
+def _chance_of_gain(outcomes: Floats) -> Floats:
+    return np.where(np.isnan(outcomes[..., 0]), np.nan, (outcomes[..., 1:] > 0).mean(axis=-1))

@@ -1,0 +1,1 @@
+from tests.interfaces.conftest import cropcore, forecaster  # noqa: F401

@@ -5,7 +5,7 @@ import platform
 import sys
 from importlib import import_module
 
-NAMES = ("inference", "explain", "fuzzy", "aci", "slider", "dashboard", "interfaces", "workshop")
+NAMES = ("inference", "explain", "fuzzy", "aci", "slider", "dashboard", "interfaces", "estimate", "workshop")
 
 
 def milliseconds(seconds: float | None) -> str:

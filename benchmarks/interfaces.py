@@ -49,10 +49,10 @@ def measure() -> list[dict[str, Any]]:
     for years in UPLOAD_YEARS:
         rows = series.merge(pd.DataFrame({"year": range(2003, 2003 + years)}), how="cross")
         work[f"Reading {len(rows):,} yields"] = partial(readers.read_yields, export.to_csv(rows).encode(), "yields.csv")
-    return [{"work": name, "ours_s": _seconds(run), "peer": None, "peer_s": None} for name, run in work.items()]
+    return [{"work": name, "ours_s": seconds(run), "peer": None, "peer_s": None} for name, run in work.items()]
 
 
-def _seconds(run: Callable[[], object]) -> float:
+def seconds(run: Callable[[], object]) -> float:
     start = perf_counter()
     run()
     return perf_counter() - start

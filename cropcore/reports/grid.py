@@ -1,6 +1,6 @@
 """A table on paper, between the margins, with its headings on every page."""
 
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 
 from cropcore.reports.letterhead import ACCENT, ACCENT_WASH, INK, LOSS, PAPER, STRIPE
 from cropcore.reports.paper import MM_PER_PT, Paper
@@ -8,7 +8,7 @@ from cropcore.text.catalogue import say
 from cropcore.text.document import Table
 
 LARGEST_PT, ROW, CELL_PADDING = 7.5, 4.7, 1.2
-WRAPPED_WIDTH = 62
+WRAPPED_WIDTH, INDENT = 62, 2.5
 
 
 class Grid:
@@ -17,10 +17,16 @@ class Grid:
     def __init__(self, paper: Paper, table: Table) -> None:
         self.paper, self.table, self.columns, self.cells = paper, table, table.columns, table.cells()
         paper.style(LARGEST_PT, bold=True)
+        # Text starts at the left and a number ends at the right, so the two would touch.
+        self.indents = [
+            0,
+            *(INDENT * (a.decimals is not None and b.decimals is None) for a, b in pairwise(self.columns)),
+        ]
         needed = [self._needed(position) for position in range(len(self.columns))]
-        scale = min(1, (paper.epw - 2 * CELL_PADDING * len(needed)) / sum(needed))
-        spare = (paper.epw - scale * sum(needed)) / len(needed)
-        self.edges = list(accumulate((scale * width + spare for width in needed), initial=paper.l_margin))
+        scale = min(1, (paper.epw - 2 * CELL_PADDING * len(needed) - sum(self.indents)) / sum(needed))
+        widths = [scale * width + indent for width, indent in zip(needed, self.indents, strict=True)]
+        spare = (paper.epw - sum(widths)) / len(widths)
+        self.edges = list(accumulate((width + spare for width in widths), initial=paper.l_margin))
         self.size = scale * LARGEST_PT
         self.leading = 1.15 * self.size * MM_PER_PT
 
@@ -66,7 +72,7 @@ class Grid:
 
     def _in_cell(self, position: int, baseline: float, text: str) -> None:
         if self.columns[position].decimals is None:
-            self.paper.put(self.edges[position] + CELL_PADDING, baseline, text)
+            self.paper.put(self.edges[position] + self.indents[position] + CELL_PADDING, baseline, text)
         else:
             self.paper.put(self.edges[position + 1] - CELL_PADDING, baseline, text, 1)
 
@@ -89,4 +95,5 @@ class Grid:
         paper.set_y(top + height)
 
     def _wrapped(self, text: str, position: int) -> list[str]:
-        return self.paper.lines(text, self.edges[position + 1] - self.edges[position] - 2 * CELL_PADDING + 0.01)
+        width = self.edges[position + 1] - self.edges[position] - self.indents[position] - 2 * CELL_PADDING
+        return self.paper.lines(text, width + 0.01)

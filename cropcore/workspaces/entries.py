@@ -99,7 +99,8 @@ def _estimates(archive: zipfile.ZipFile, name: str) -> dict[str, bytes]:
     if len(members) > issued.MAX_ISSUES:
         raise InputError("estimate.too_many_issued", field="file", limit=issued.MAX_ISSUES)
     for member in members:
-        estimate = issued.from_bytes(content := archive.open(member).read(MAX_MEGABYTES * limits.MEGABYTE), name)
+        content = archive.open(member).read(MAX_MEGABYTES * limits.MEGABYTE)
+        estimate = issued.from_bytes(content, name, is_foreign=True)
         assert estimate.issue is not None
         found[issued.file_name(estimate.terms.place, estimate.terms.year, estimate.issue.number)] = content
     return found

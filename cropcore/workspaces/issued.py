@@ -11,6 +11,7 @@ from cropcore.analysis.estimate import names
 from cropcore.analysis.estimate.result import Estimate, Issue, Terms
 from cropcore.errors import InputError
 from cropcore.intake import limits
+from cropcore.text.estimate import document
 
 FORMAT_VERSION = 1
 FOLDER, SUFFIX = "estimates", ".json.gz"
@@ -52,8 +53,8 @@ def to_bytes(estimate: Estimate, issue: Issue) -> bytes:
     return zlib.compress(stored.model_dump_json().encode(), wbits=GZIP)
 
 
-def from_bytes(content: bytes, name: str) -> Estimate:
-    """It may come from a visitor, in an imported workspace."""
+def from_bytes(content: bytes, name: str, is_foreign: bool = False) -> Estimate:
+    """One that `is_foreign`, from an imported workspace, is checked in full."""
     try:
         text = zlib.decompressobj(GZIP).decompress(content, MAX_MEGABYTES * limits.MEGABYTE)
         if _Versioned.model_validate_json(text).format_version > FORMAT_VERSION:
@@ -66,9 +67,13 @@ def from_bytes(content: bytes, name: str) -> Estimate:
             for table, columns in stored.tables.items()
         }
         estimate = Estimate(stored.terms, **tables, previous=stored.previous, issue=stored.issue)
-        if names.place(stored.terms.place) != stored.terms.place or estimate.whole[names.KEY].empty:
+        if names.place(stored.terms.place) != stored.terms.place:
             raise ValueError(name)
-    except (zlib.error, ValueError, TypeError, KeyError, AttributeError, OverflowError) as error:
+        if is_foreign:
+            # Whatever is missing or misnamed shows here, and not later on a page.
+            document.of(estimate)
+            estimate.after(estimate)
+    except (zlib.error, ValueError, TypeError, LookupError, AttributeError, OverflowError, AssertionError) as error:
         if isinstance(error, InputError) and error.message.key == "workspaces.too_new":
             raise
         raise InputError("workspaces.unreadable", field="file", name=name) from error

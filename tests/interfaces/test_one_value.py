@@ -101,6 +101,24 @@ def test_in_the_api(case):
     assert sums(pd.DataFrame(client.post("/forecast/batch", json={"cases": [body]}).json()["rows"])) == case.sums
 
 
+@pytest.mark.parametrize("name", ["past chickpea", "live state", "what-if"])
+def test_in_the_advance_estimate(name, cropcore, open_app):  # noqa: F811
+    case = Case(*QUESTIONS[name])
+    crop, asked = Forecaster.load().query(**case.options).crop, {key: case.question[key] for key in ("state", "year")}
+    words = ["--state", asked["state"], "--year", asked["year"], "--rain", case.rain_pct]
+    body = asked | {"scenario": {"rain_pct": case.rain_pct}}
+    for rows in (
+        Forecaster.load(device="cpu").estimate(**body).table,
+        cropcore("estimate --format csv", *words).rows(),
+        pd.DataFrame(TestClient(create_app()).post("/estimate", json=body).json()["rows"]),
+    ):
+        row = rows[(rows.crop == crop.name) & (rows.season == crop.season)].iloc[0]
+        assert [row.area_ha, row.production_t] == case.sums
+        assert [row.lower_t, row.upper_t] == case.band
+    shown = (grouped(value / 1e5, 2) for value in (case.total.production_t, case.total.lower_t, case.total.upper_t))
+    assert " ".join(shown) in open_app("estimate", **case.link).words
+
+
 def test_on_the_pages(case, open_app):  # noqa: F811
     middle, lower, upper = map(KG_HA.number, case.total.per_hectare())
     for page in ("forecast", "map"):

@@ -30,7 +30,8 @@ def test_typed_areas_price_and_title_outlast_a_page_change_and_reach_the_files(v
     tab.page.get_by_role("textbox", name="Title").fill("<b>First</b> estimate")
     tab.page.keyboard.press("Enter")
     tab.settle().page.keyboard.press("Escape")
-    assert tab.go_to("Insurance").go_to("Outlook").answer == edited
+    tab.go_to("Insurance").go_to("Advance estimate").page.get_by_text("One crop by district", exact=True).click()
+    assert tab.settle().answer == edited
 
     first = pd.read_csv(download(tab, "CSV")).iloc[0]
     assert (first.area_ha, round(first.value_inr / first.production_t)) == (90_000, 50_000)

@@ -15,10 +15,13 @@ def last_year(estimates: pd.DataFrame, year: int) -> int | None:
 
 
 def figures(estimates: pd.DataFrame, year: int) -> pd.DataFrame:
-    """`COMPARED` by state and crop, and `official`, a checksum of all that the year's forecast may have followed."""
+    """`COMPARED` by state and crop, and `official`, a checksum of all that the year's forecast may have followed.
+    The advance estimates leave out small states, which would shrink India's sum: their latest figure `is_carried`."""
     rows = estimates.assign(production_t=estimates.area_ha * estimates.yield_t_ha).set_index(["state", "crop"])
     last, measures = last_year(estimates, year) or 0, ["area_ha", "production_t"]
-    mean5 = rows.loc[rows.year.between(last - MEAN_YEARS + 1, last), measures].dropna().groupby(level=[0, 1]).mean()
+    recent = rows[rows.year.between(last - MEAN_YEARS + 1, last)].dropna(subset=measures).sort_values("year")
+    mean5 = recent[measures].groupby(level=[0, 1]).mean()
     checksum = rows.loc[rows.year <= year, measures].sum(axis=1).groupby(level=[0, 1]).sum().to_frame("official")
-    latest = rows.loc[rows.year == last, measures].dropna()
-    return checksum.join(latest.add_prefix("last_")).join(mean5.add_prefix("mean5_")).astype(float)
+    latest = recent.groupby(level=[0, 1]).last()
+    found = checksum.join(latest[measures].add_prefix("last_")).join(mean5.add_prefix("mean5_"))
+    return found.assign(is_carried=latest.year < last).astype(float)

@@ -12,8 +12,10 @@ from cropcore.catalog import crops
 from cropcore.evidence.estimates import ADVANCE, FINAL
 from cropcore.forecast.anchor import FORECAST
 
-# A sum has a basis, or an official figure to compare with, if this share of it has.
+# A sum has a basis if this share of it has.
 NEARLY_ALL = 0.95
+# It is compared with official figures only if no more than these shares of it have none, or an older year's.
+MOST_UNOFFICIAL, MOST_CARRIED = 0.02, 0.1
 
 
 def of(parts: Parts, official: pd.DataFrame, level: float, with_india: bool) -> tuple[pd.DataFrame, Floats]:
@@ -30,9 +32,9 @@ def of(parts: Parts, official: pd.DataFrame, level: float, with_india: bool) -> 
     production_t, most_t = sums.production_t, NEARLY_ALL * sums.expected_t
     # An official figure is of the whole year, so it serves for a season only where the crop has no other.
     is_whole = (keys.season == TOTAL) | (sums.shares_year == 0)
-    for kind in ("last", "mean5"):
-        is_compared = is_whole & (sums[f"{kind}_covers_t"] >= most_t) & (sums[f"{kind}_area_ha"] > 0)
-        sums.loc[~is_compared, [f"{kind}_area_ha", f"{kind}_production_t"]] = np.nan
+    is_compared = is_whole & (sums.unofficial_t <= MOST_UNOFFICIAL * sums.expected_t) & (sums.last_area_ha > 0)
+    sums.loc[~is_compared, COMPARED] = np.nan
+    sums.loc[sums.carried_t > MOST_CARRIED * sums.expected_t, ["last_area_ha", "last_production_t"]] = np.nan
     area_ha, last_ha, last_t = sums.area_ha, sums.last_area_ha, sums.last_production_t
     yield_t_ha, last_t_ha = production_t / area_ha.where(area_ha > 0), last_t / last_ha
     lower_t, upper_t = np.quantile(draws_t, [0.5 - level / 200, 0.5 + level / 200], axis=1)
@@ -99,9 +101,10 @@ def _cells(parts: Parts, official: pd.DataFrame, level: float) -> tuple[pd.DataF
         if cells.final_t.to_numpy()[own].sum() == cells.expected_t.to_numpy()[own].sum() > 0:
             draws_t[own] *= cells.production_t.to_numpy()[own].sum() / draws_t[own].sum(axis=0).clip(1e-9)
     cells = cells.assign(shares_year=year.season.transform("size") > 1).join(official, on=["state", "crop"])
-    covers = {f"{kind}_covers_t": cells.expected_t * cells[f"{kind}_area_ha"].notna() for kind in ("last", "mean5")}
+    cells["unofficial_t"] = cells.expected_t * cells.last_area_ha.isna()
+    cells["carried_t"] = cells.expected_t * cells.is_carried
     cells.loc[cells.duplicated(["state", "crop"]), COMPARED] = np.nan  # counted once a year
-    return cells.assign(**covers), draws_t
+    return cells, draws_t
 
 
 def _memberships(cells: pd.DataFrame, with_india: bool) -> pd.DataFrame:

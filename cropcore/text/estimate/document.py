@@ -54,7 +54,7 @@ def changes(tables: Tables) -> list[Table]:
 
 def _chart(estimate: Estimate) -> Bars | None:
     rows = words.main_rows(estimate).dropna(subset="change_from_last_pct")
-    rows = rows[~rows.crop.isin(["cereals", "foodgrains"])].sort_values("change_from_last_pct")
+    rows = rows[~rows.crop.isin(GROUPS)].sort_values("change_from_last_pct")
     changes_pct = rows.change_from_last_pct.tolist()
     title = say("estimate.chart", year=words.last_year(estimate.terms))
     texts = [wording.percent(pct, signed=True) for pct in changes_pct]

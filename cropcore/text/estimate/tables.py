@@ -11,12 +11,14 @@ from cropcore.analysis.estimate.names import GROUPS, TOTAL
 from cropcore.analysis.estimate.result import Estimate
 from cropcore.catalog import crops
 from cropcore.catalog.units import LAKH, YieldUnit, grouped
+from cropcore.evidence.estimates import FINAL
 from cropcore.text.catalogue import say
 from cropcore.text.document import MISSING, Column, Table
 from cropcore.text.estimate import words
 
 # Each size of unit, with its decimals.
 SIZES = frozendict(lakh=(LAKH, 2), thousand=(1000, 1), one=(1, 0))
+MARK = " †"
 LAKHS_FROM_HA = 20 * LAKH
 BALED = ["production_t", "lower_t", "upper_t", "last_production_t", "mean5_production_t"]
 BALED += ["area_change_t", "yield_change_t"]
@@ -39,7 +41,8 @@ class Tables:
 
     def seasons(self) -> Table:
         rows = self._named(self._printed(_without_lone_seasons(self.estimate.whole)))
-        rows["name"] = rows.name.mask(rows.name == rows.name.shift(), "")
+        rows["when"] += np.where(rows.name.str.endswith(MARK), MARK, "")
+        rows["name"] = rows.name.str.removesuffix(MARK).mask(rows.crop == rows.crop.shift(), "")
         columns = [self._crop, self._season, *self._figures(), self._basis]
         about = f"{self._about} {say('estimate_tables.smallest_left_out')}"
         return Table(say("estimate_tables.seasons"), about, columns, rows)
@@ -63,20 +66,22 @@ class Tables:
 
     def districts(self) -> Table:
         """Foodgrains and oilseeds. A state's crops that have no districts are in a row of their own."""
-        sums, total = [], {}
+        sums, total, rest_label = [], {}, say("estimate_tables.no_district")
         columns = [Column("district", say("reports.district"))]
         for group in (name for name in ("foodgrains", "oilseeds") if (self.estimate.whole.crop == name).any()):
             own = self.estimate.parts_of(group)[["area_ha", "production_t"]]
             whole = self.estimate.row(group)[["area_ha", "production_t", "yield_t_ha"]].astype(float)
             if (rest := whole[own.columns] - own.sum()).area_ha >= 1:
-                own.loc[say("estimate_tables.no_district")] = rest
+                own.loc[rest_label] = rest
             sums.append(own.assign(yield_t_ha=own.production_t / own.area_ha).add_prefix(f"{group}_"))
             total |= whole.add_prefix(f"{group}_").to_dict()
             columns += [
                 replace(each, name=f"{group}_{each.name}", heading=each.group or each.heading, group=words.label(group))
                 for each in self._figures()[:3]
             ]
-        rows = pd.concat(sums or [pd.DataFrame()], axis=1).reset_index(names="district")
+        rows = pd.concat(sums or [pd.DataFrame()], axis=1)
+        rows = rows[rows.filter(like="area_ha").max(axis=1) >= self._least]
+        rows = rows.loc[sorted(rows.index, key=lambda name: (name == rest_label, name))].reset_index(names="district")
         summed = pd.Series({"district": self.estimate.terms.place, **total})
         return Table(say("reports.districts"), say("estimate_tables.districts_about"), columns, rows, summed)
 
@@ -115,7 +120,7 @@ class Tables:
         parts |= {"sowing_change_t": "from_sowing", "overrule_change_t": "from_overrules"}
         places = [self._state, self._crop, self._season]
         if self.size != "one":
-            is_seen = rows[list(parts)].abs().max(axis=1) >= per / 10**decimals / 2
+            is_seen = rows[list(parts)].abs().max(axis=1) >= self._least
             rows = rows[(rows.state == self.estimate.terms.place) & (rows.season == TOTAL) & is_seen]
             places = [self._crop]
         rows = self._named(rows, in_bales=False).assign(why=lambda named: named.causes.map(words.causes))
@@ -142,8 +147,12 @@ class Tables:
 
     def _printed(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Without those whose area would print as nil."""
+        return rows[rows[["area_ha", "model_area_ha"]].max(axis=1) >= self._least]
+
+    @property
+    def _least(self) -> float:
         per, decimals = SIZES[self.size]
-        return rows[rows[["area_ha", "model_area_ha"]].max(axis=1) >= per / 10**decimals / 2]
+        return per / 10**decimals / 2
 
     def _named(self, rows: pd.DataFrame, in_bales: bool = True) -> pd.DataFrame:
         """With the words for each row. `in_bales`, a fibre's row is followed by the same in bales."""
@@ -154,7 +163,9 @@ class Tables:
         )
         if "basis" in rows:
             rows["rests_on"] = _worded(rows.basis, lambda name: say(f"estimate.basis_{name}"))
-            rows["name"] += np.where(rows.overruled, " †", "")
+            rows["name"] += np.where(rows.overruled, MARK, "")
+        if "below_last_probability" in rows:
+            rows["below_last_probability"] = rows.below_last_probability.mask(rows.basis == FINAL)
         if not in_bales:
             return rows
         fibres = rows[rows.production_bales > 0]

@@ -16,6 +16,7 @@ MAX_TEMPERATURE, MIN_TEMPERATURE, RAIN_MM, HUMIDITY_G_KG, WIND = range(len(NORMA
 DEPARTURES = tuple(variable.name for variable in variables.DEPARTURES)
 TEMPERATURE, RAIN, HUMIDITY, RANGE = range(len(DEPARTURES))
 OBSERVATION_COLUMNS = ["district_code", "month", "temperature_c", "rain_pct", "ndvi"]
+EARLIER_NDVI_YEARS = 5
 DAYS_IN_MONTH = np.array([31, 28.25, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31])
 
 
@@ -66,6 +67,13 @@ class Climate:
         if self.ndvi is None:
             return np.full(months.shape, np.nan, dtype=np.float32)
         return _gather(self.ndvi, district, months)
+
+    def earlier_ndvi_during(self, district: Ints, months: Ints) -> Floats:
+        """The mean of the same calendar months in the years before, and NaN where none has a value."""
+        if self.ndvi is None:
+            return self.ndvi_during(district, months)
+        earlier = [self.ndvi_during(district, months - 12 * (back + 1)) for back in range(EARLIER_NDVI_YEARS)]
+        return np.ma.masked_invalid(earlier).mean(axis=0).filled(np.nan).astype(np.float32)
 
     def apportioned_during(self, district: Ints, months: Ints) -> Bools:
         """[row, position, DEPARTURES]"""

@@ -135,9 +135,8 @@ def _climate(weather: Weather) -> Floats:
 
 
 def peak_ndvi(weather: Weather, irrigated_share: Floats) -> Floats:
-    """The season's highest NDVI: real in the months for which a user gave it, and the proxy in the others."""
-    proxy = physics.ndvi_proxy(weather.water, irrigated_share[:, None])
-    return (np.where(np.isnan(weather.real_ndvi), proxy, weather.real_ndvi) * weather.growing).max(axis=1)
+    """Of the proxy. Real NDVI corrects the forecast afterwards, in `greenness`."""
+    return (physics.ndvi_proxy(weather.water, irrigated_share[:, None]) * weather.growing).max(axis=1)
 
 
 def _vegetation(weather: Weather, irrigated_share: Floats) -> Floats:

@@ -25,6 +25,7 @@ class Weather(Rows):
     departures: Floats
     known: Bools
     real_ndvi: Floats
+    earlier_ndvi: Floats
     top_radiation_mj_m2: Floats
 
     @classmethod
@@ -39,6 +40,7 @@ class Weather(Rows):
             departures=np.nan_to_num(departures),
             known=np.isfinite(departures),
             real_ndvi=source.ndvi_during(district, window.months),
+            earlier_ndvi=source.earlier_ndvi_during(district, window.months),
             top_radiation_mj_m2=window.by_position(_top_radiation_mj_m2()[district]),
         )
 

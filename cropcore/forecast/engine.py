@@ -10,7 +10,7 @@ from cropcore.arrays import Bools, Floats, Ints, positions
 from cropcore.catalog import districts
 from cropcore.errors import InputError
 from cropcore.evidence import Evidence
-from cropcore.features import changes, experience
+from cropcore.features import changes, experience, greenness
 from cropcore.features.drivers import Drivers
 from cropcore.features.history import Histories
 from cropcore.features.inputs import Inputs
@@ -137,7 +137,7 @@ class Engine:
         )
 
     def _response(self, query: Query, drivers: Drivers) -> Floats:
-        return self.model(query.model).quick_response(Inputs.of(drivers)).astype(float)
+        return self.model(query.model).quick_response(Inputs.of(drivers)).astype(float) * greenness.factor(drivers)
 
     def _is_beyond(self, query: Query, drivers: Drivers) -> Bools:
         if not drivers.weather.departures.any():

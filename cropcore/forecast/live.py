@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from cropcore.catalog import crops
+from cropcore.features import greenness
 from cropcore.features.drivers import Drivers
 from cropcore.features.history import Histories
 from cropcore.features.inputs import Inputs
@@ -50,6 +51,7 @@ class Live:
         raw = Predictions.of(drivers, self.bundle.spread.predict(inputs), areas.series_ha).with_ratio(ratio)
         if MODELS[query.model].is_naive:
             return raw, None
+        raw = raw.with_ratio(ratio * greenness.factor(drivers))
         if np.any(drivers.weather.known):
             ratio = model.predict(Inputs.of(drivers.with_weather(drivers.weather.normal)))
         made, states = pipeline.anchored(raw, ratio, self.bundle.calibration(query.model), anchor, areas)

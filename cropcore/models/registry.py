@@ -12,8 +12,9 @@ lazy from cropcore.models.distilled import Distilled
 lazy from cropcore.models.neural import NeuralModel
 
 WEATHER = frozenset({"temperature", "rain"})
-FIELD = WEATHER | {"soil", "vegetation"}
-MANAGED = WEATHER | {"irrigation", "fertiliser"}
+LEARNED = WEATHER | {"vegetation"}
+FIELD = LEARNED | {"soil"}
+MANAGED = LEARNED | {"irrigation", "fertiliser"}
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ MODELS = frozendict(
         Entry("blend", "blend:Blend", MANAGED),
         Entry("cat", "networks.cat:ClimateAdaptiveTransformer"),
         Entry("crossformer", "networks.crossformer:Crossformer"),
-        Entry("fuzzy", "fuzzy.model:FuzzyGraphModel", WEATHER),
+        Entry("fuzzy", "fuzzy.model:FuzzyGraphModel", LEARNED),
         Entry("xgboost", "trees:BoostedTrees", FIELD),
         Entry("random_forest", "trees:RandomForest", FIELD),
         Entry("lstm", "networks.recurrent:Lstm"),

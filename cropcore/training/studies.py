@@ -4,7 +4,6 @@ The first two are shorter backtests, of the four headline crops at harvest with 
 years before 2015, scored on the next four.
 """
 
-import json
 import sys
 from collections.abc import Iterator
 from dataclasses import fields, replace
@@ -14,20 +13,15 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from cropcore.catalog import crops, dates, districts
-from cropcore.evidence.climate import Climate
-from cropcore.evidence.farms import Farms
-from cropcore.features import physics
+from cropcore.catalog import crops
 from cropcore.features.inputs import Inputs
-from cropcore.features.weather import Weather
 from cropcore.intake.additions import Additions
 from cropcore.models.contract import Model
 from cropcore.models.distilled import Distilled
 from cropcore.models.networks.cat import PAPER, ClimateAdaptiveTransformer
 from cropcore.models.neural import NeuralModel
 from cropcore.models.registry import DEFAULT, MODELS
-from cropcore.sources import pins
-from cropcore.training import run
+from cropcore.training import ndvi_study, run
 from cropcore.training.attention_checks import shares_pct
 from cropcore.training.seasons import Cases, Seasons
 from cropcore.uncertainty.calibration import FIRST_TEST_YEAR
@@ -81,36 +75,11 @@ def seeds(seasons: Seasons) -> Iterator[dict[str, object]]:
         yield {"model": name, "skill_pct": np.mean(skills), "standard_deviation": np.std(skills, ddof=1)}
 
 
-def ndvi_correlations(folder: Path, climate: Climate, farms: Farms) -> dict[str, float]:
-    """The proxy against MODIS in Madhya Pradesh: month by month, and as departures from each district's usual month."""
-    rows = []
-    for name, series in json.loads(pins.paths(folder, "ndvi")[0].read_bytes())["districts"].items():
-        if code := districts.match(name, "Madhya Pradesh"):
-            months = [dates.parse_month(day[:7]) for day in series["dates"]]
-            rows.append(
-                pd.DataFrame({"district": districts.positions(code), "month": months, "real": series["ndvi_mean"]})
-            )
-    real = pd.concat(rows).groupby(["district", "month"]).real.mean()
-
-    # Wheat's window runs from April to March there, so its years cover every month once.
-    wheat = crops.find("wheat")
-    grid = np.meshgrid(real.index.levels[0], dates.FIRST_YEAR + np.arange(climate.last_month // 12))
-    district, year = (axis.ravel() for axis in grid)
-    weather = Weather.of(climate, np.full(len(district), wheat.key), district, year)
-    proxy = physics.ndvi_proxy(weather.water, farms.irrigated_share_of(wheat)[district, -1:])
-    both = pd.DataFrame(
-        {"district": np.repeat(district, 12), "month": weather.window.months.ravel(), "proxy": proxy.ravel()}
-    )
-    both = both.join(real, on=["district", "month"]).dropna()
-    values = both[["proxy", "real"]]
-    departures = values - values.groupby([both.district, both.month % 12]).transform("mean")
-    return {name: float(rows.proxy.corr(rows.real)) for name, rows in (("monthly", values), ("departures", departures))}
-
-
 def main(study: str, mirror: str) -> None:
     seasons, _ = run.read(Path(mirror), (), Additions())
     if study == "ndvi":
-        print(ndvi_correlations(Path(mirror), seasons.evidence.climate, seasons.evidence.farms))
+        print(ndvi_study.correlations(Path(mirror), seasons.evidence.climate, seasons.evidence.farms))
+        print(ndvi_study.corrections(Path(mirror), seasons).round(2).to_string())
         return
     seasons = Seasons(seasons.evidence, [crops.find(name) for name in HEADLINE_CROPS])
     print(pd.DataFrame({"ablation": ablation, "seeds": seeds}[study](seasons)).round(2).to_string(index=False))

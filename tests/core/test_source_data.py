@@ -5,7 +5,7 @@ import pytest
 from cropcore.catalog import crops, districts
 from cropcore.evidence import cleaning, estimates, records
 from cropcore.sources import ministry, state_estimates
-from cropcore.training import studies
+from cropcore.training import ndvi_study
 
 
 @pytest.fixture(scope="module")
@@ -110,4 +110,4 @@ def test_every_dropped_row_is_counted_under_its_check():
 
 
 def test_the_vegetation_proxy_follows_real_ndvi(shared, bundle):
-    assert studies.ndvi_correlations(shared / "data", bundle.climate, bundle.evidence.farms)["monthly"] > 0.5
+    assert ndvi_study.correlations(shared / "data", bundle.climate, bundle.evidence.farms)["monthly"] > 0.5

@@ -38,6 +38,7 @@ def weather_of(warming_c, rain_percent):
         departures=departures,
         known=np.ones(departures.shape, bool),
         real_ndvi=np.full((rows, LENGTH), np.nan),
+        earlier_ndvi=np.full((rows, LENGTH), np.nan),
         top_radiation_mj_m2=np.full((rows, LENGTH), 32.0),
     )
 
@@ -66,7 +67,9 @@ def examples():
     rng = np.random.default_rng(0)
     crop, warming_c, rain = rng.choice([WHEAT, SOYBEAN], ROWS), rng.normal(0, 1, ROWS), rng.uniform(-60, 60, ROWS)
     ratio = np.where(crop == WHEAT, 1 - 0.1 * warming_c, 1 + np.minimum(rain, 0) / 200) + rng.normal(0, 0.1, ROWS)
-    return Examples(drivers_of(crop, warming_c, rain), inputs_of(crop, warming_c, rain), ratio, np.ones(ROWS), np.full(ROWS, 2005))
+    return Examples(
+        drivers_of(crop, warming_c, rain), inputs_of(crop, warming_c, rain), ratio, np.ones(ROWS), np.full(ROWS, 2005)
+    )
 
 
 @pytest.fixture(scope="module")

@@ -15,6 +15,7 @@ from cropcore.analysis.explain import networks, shapley
 from cropcore.analysis.explain.explanation import Explanation
 from cropcore.analysis.explain.players import Players
 from cropcore.arrays import Floats, Ints
+from cropcore.features import greenness
 from cropcore.features.inputs import Inputs
 from cropcore.forecast.engine import Engine
 from cropcore.forecast.result import Forecast
@@ -35,7 +36,10 @@ def integrate(engine: Engine, forecast: Forecast) -> Explanation:
     if not len(players):
         return Explanation.of(players, np.zeros(0))
     inputs = Inputs.of(forecast.drivers)
-    weights_t_ha = forecast.area_shares * forecast.yield_t_ha / model.predict(inputs)
+    weights_t_ha = (
+        forecast.area_shares * forecast.yield_t_ha / model.predict(inputs)
+    weights_t_ha /= greenness.factor(forecast.drivers)
+    )
     points = max(POINTS_FOR_PLACE // len(inputs), FEWEST_POINTS)
     for doubling in range(DOUBLINGS + 1):
         found = Explanation.of(
@@ -55,8 +59,8 @@ def _attribute(players: Players, model: NeuralModel, inputs: Inputs, points: int
     """[row, player], as shares of the baseline."""
 
     def ratio(shares: Tensor, rows: Tensor, history: Tensor, crop: Tensor, months: Tensor, stages: Tensor) -> Tensor:
-        climate, vegetation, static = _Derived.apply(shares, players, rows.cpu().numpy())
-        return model.ratio(Batch(climate, vegetation, static, history, crop, months, stages))
+        climate, vegetation, static, greener = _Derived.apply(shares, players, rows.cpu().numpy())
+        return greener * model.ratio(Batch(climate, vegetation, static, history, crop, months, stages))
 
     batch, actual = model.batch(inputs), torch.ones(len(inputs), len(players), device=model.device)
     attributions = IntegratedGradients(ratio).attribute(
@@ -70,7 +74,8 @@ def _attribute(players: Players, model: NeuralModel, inputs: Inputs, points: int
 
 
 def _derive(players: Players, rows: Ints, shares: Floats) -> tuple[Floats, ...]:
-    return changeable(Inputs.of(players.drivers(rows, shares)))
+    drivers = players.drivers(rows, shares)
+    return *changeable(Inputs.of(drivers)), greenness.factor(drivers)
 
 
 class _Derived(torch.autograd.Function):

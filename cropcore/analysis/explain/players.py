@@ -9,7 +9,7 @@ import pandas as pd
 from cropcore.arrays import Bools, Floats, Ints
 from cropcore.catalog import variables
 from cropcore.catalog.dates import MONTH_NAMES
-from cropcore.features import physics
+from cropcore.features import greenness
 from cropcore.features.drivers import Drivers
 from cropcore.forecast.response import Response
 from cropcore.forecast.result import Forecast
@@ -74,10 +74,8 @@ class Players:
         actual, share = self.forecast.drivers[rows], shares.astype(np.float32) @ self.cells
         by_month = share[:, :WEATHER_CELLS].reshape(len(rows), -1, len(WEATHER))
         by_position = actual.weather.window.by_position(by_month)
-        weather = replace(actual.weather, departures=actual.weather.departures * by_position)
-        if np.isfinite(weather.real_ndvi).any():
-            proxy = physics.ndvi_proxy(weather.water, actual.history.irrigated_share[:, None])
-            weather = replace(weather, real_ndvi=proxy + share[:, [NDVI]] * (weather.real_ndvi - proxy))
+        ndvi = actual.weather.real_ndvi - (1 - share[:, [NDVI]]) * greenness.departure(actual)[:, None]
+        weather = replace(actual.weather, departures=actual.weather.departures * by_position, real_ndvi=ndvi)
         recorded_soil = self.forecast.unchanged.drivers.soil[rows]
         return replace(
             actual,
@@ -102,11 +100,10 @@ def _departures(forecast: Forecast) -> Floats:
     """[row, cell]"""
     drivers, weather = forecast.drivers, forecast.drivers.weather
     by_month = weather.window.by_calendar_month(weather.departures)
-    above_proxy = weather.real_ndvi - physics.ndvi_proxy(weather.water, drivers.history.irrigated_share[:, None])
     return np.column_stack(
         [
             by_month.reshape(len(drivers), -1),
-            weather.mean(np.nan_to_num(above_proxy), np.isfinite(above_proxy)),
+            greenness.departure(drivers),
             100 * drivers.added_irrigated_share,
             drivers.added_fertiliser_kg_ha,
             drivers.soil - forecast.unchanged.drivers.soil,

@@ -146,6 +146,7 @@ def _soil_and_vegetation(plain: Forecast) -> None:
         say("what_if_page.from_weather"),
         lambda value: change(ndvi=value),
     )
+    st.caption(say("what_if_page.ndvi_caption"))
     st.caption(say("what_if_page.soil_caption"))
     for column, name in enumerate(variable.name for variable in SOIL):
 

@@ -11,8 +11,8 @@ from cropcore.features import physics
 from cropcore.features.drivers import Drivers
 
 # `python -m cropcore.training.studies ndvi` fits these three in Madhya Pradesh. Slopes are of log yield on NDVI.
-SLOPE_AGAINST_EARLIER_YEARS = 0.5
-SLOPE_AGAINST_PROXY = 0.2
+SLOPE_AGAINST_EARLIER_YEARS = 0.7
+SLOPE_AGAINST_PROXY = 0.4
 PROXY_EXCESS = 0.04
 # Departures on record seldom pass this, so a larger one counts for little more.
 LARGEST_DEPARTURE = 0.15

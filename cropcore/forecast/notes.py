@@ -10,6 +10,7 @@ from cropcore.arrays import Bools
 from cropcore.catalog import districts
 from cropcore.evidence import Evidence, climate
 from cropcore.evidence.estimates import ADVANCE, FINAL
+from cropcore.features import greenness
 from cropcore.features.drivers import Drivers
 from cropcore.forecast.own_harvests import REPORTED
 from cropcore.forecast.pipeline import Predictions
@@ -84,6 +85,8 @@ class Notes:
             found.append(Message("notes.irrigation_assumed", crop=query.crop))
         if projected := query.scenario.projection:
             found += projected.cautions
+        if not entry.is_naive and not greenness.has_earlier_years(drivers).all():
+            found.append(Message("notes.ndvi_without_earlier_years"))
         if self.is_backtest and (query.scenario or not drivers.weather.observed.all()):
             found.append(Message("notes.hindsight"))
         if entry.is_neural and device.gpu_failed.is_set():

@@ -40,9 +40,12 @@ def test_no_model_sees_real_ndvi(shipped):
 
 def test_a_district_that_is_always_green_gains_nothing_from_it(shipped):
     plain = shipped.predict(**LUDHIANA).yield_t_ha
-    assert with_ndvi(shipped, 0.85).predict(**LUDHIANA).yield_t_ha > 1.01 * plain
+    alone = with_ndvi(shipped, 0.85).predict(**LUDHIANA)
+    assert alone.yield_t_ha > 1.01 * plain
+    assert any("only in Madhya Pradesh" in str(caution) for caution in alone.cautions)
     as_ever = with_ndvi(shipped, 0.85, earlier=0.85)
     assert as_ever.predict(**LUDHIANA).yield_t_ha == pytest.approx(plain, rel=1e-5)
+    assert not any("NDVI" in str(caution) for caution in as_ever.predict(**LUDHIANA).cautions)
     paler = as_ever.predict(**LUDHIANA, scenario=Scenario(ndvi=0.83))
     assert paler.yield_t_ha / plain - 1 == pytest.approx(-0.02 * greenness.SLOPE_AGAINST_EARLIER_YEARS, rel=0.02)
 

@@ -1,7 +1,9 @@
 """The folder that holds a user's downloads and additions, and safe ways to write there."""
 
+import glob
 import os
 import secrets
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,6 +14,8 @@ lazy import platformdirs
 from cropcore.errors import CropcoreError
 
 LOCK_TIMEOUT_S = 120
+# No live writer's draft stands untouched for this long.
+ABANDONED_AFTER_S = 60
 
 
 def folder() -> Path:
@@ -40,6 +44,14 @@ def write_atomically(path: Path, content: bytes, *, durable: bool = True) -> Non
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def clear_abandoned_drafts(path: Path) -> None:
+    """Those of killed writers, in a user's own folder, where no lock may be left lying."""
+    for draft in path.parent.glob(f".{glob.escape(path.name)}.*.part"):
+        with suppress(OSError):
+            if time.time() - draft.stat().st_mtime > ABANDONED_AFTER_S:
+                draft.unlink()
 
 
 @contextmanager

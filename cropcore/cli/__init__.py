@@ -57,6 +57,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return error.exit_code
     except CropcoreError as error:
         note(error.message)
+    except MemoryError:
+        note(Message("commands.out_of_memory"))
     except BrokenPipeError:
         _drop_output()
     except OSError as error:

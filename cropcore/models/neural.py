@@ -62,6 +62,8 @@ class NeuralModel(Model):
         try:
             return work()
         except (RuntimeError, AssertionError) as error:
+            if "DefaultCPUAllocator" in str(error):
+                raise MemoryError from error
             if not is_on_gpu:
                 raise
             if not self._may_fall_back:

@@ -45,4 +45,5 @@ def content(document: Document, suffix: str, letterhead: Letterhead | None = Non
 def save(document: Document, path: Path | str, letterhead: Letterhead | None = None) -> None:
     """The name's ending chooses the format. An older file stays whole until the new one is."""
     path = Path(path)
+    home.clear_abandoned_drafts(path)
     home.write_atomically(path, content(document, suffix_of(path), letterhead))

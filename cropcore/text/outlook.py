@@ -67,7 +67,10 @@ def figures(outlook: Outlook, unit: YieldUnit) -> list[Figure]:
     found = [ranged("outlook.production", say(tonnes), production_t, per_t, decimals)]
     if outlook.price.inr_per_quintal:
         value_decimals = int(total.value_inr < 100 * CRORE)
-        found.append(ranged("outlook.value", say("outlook.crore"), value_inr, CRORE, value_decimals, "₹"))
+        value = ranged("outlook.value", say("outlook.crore"), value_inr, CRORE, value_decimals, "₹")
+        if outlook.price.year != outlook.forecast.query.year:
+            value = value._replace(label=say("outlook.value_at_prices_of", year=outlook.price.year))
+        found.append(value)
     if total.area_ha:
         yields = [total.yield_t_ha, total.lower_t_ha, total.upper_t_ha]
         found.append(ranged("outlook.yield", unit.label, yields, 1 / unit.per_t_ha, unit.decimals))

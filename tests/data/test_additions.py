@@ -156,9 +156,9 @@ def add_year(year):
 
 
 def test_changes_at_the_same_time_all_count():
-    with ThreadPoolExecutor(4) as pool:
-        list(pool.map(add_year, range(2020, 2024)))
-    assert additions.load().yields.year.tolist() == [2020, 2021, 2022, 2023]
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(add_year, range(2018, 2024)))
+    assert additions.load().yields.year.tolist() == list(range(2018, 2024))
 
 
 def test_a_full_disk_loses_nothing(monkeypatch):

@@ -49,11 +49,14 @@ def offer(document: Document) -> None:
 
 def table(shown: Table, titled: bool = True) -> None:
     """As it is printed. It scrolls sideways on a narrow screen."""
-    widgets.section(shown.title if titled else "", shown.about)
+    if titled:
+        widgets.section(shown.title, shown.about)
+    elif shown.about:
+        st.caption(widgets.escape(shown.about))
     columns, groups = shown.columns, ""
     for group, members in groupby(columns, lambda column: column.group):
         groups += f'<th colspan="{len(list(members))}" class="{"cc-group" if group else ""}">{escape(group)}</th>'
-    headings = "".join(f'<th class="{_style(column)}">{escape(column.heading)}</th>' for column in columns)
+    headings = "".join(f'<th class="{_style(column)}">{widgets.unbroken(column.heading)}</th>' for column in columns)
     body = ""
     for cells, is_sum in zip(shown.cells(), [*shown.sums, True], strict=False):
         row = "".join(

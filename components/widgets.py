@@ -35,8 +35,8 @@ class Bar:
 
 def heading(topic: str, answer: str, detail: str = "") -> None:
     """A page's opening: what it is about, then its answer in one sentence."""
-    more = f'<p class="cc-detail">{_unbroken(detail)}</p>' if detail else ""
-    st.html(f'{_tag("div", "eyebrow", topic)}<h1 class="cc-answer">{_unbroken(answer)}</h1>{more}')
+    more = f'<p class="cc-detail">{unbroken(detail)}</p>' if detail else ""
+    st.html(f'{_tag("div", "eyebrow", topic)}<h1 class="cc-answer">{unbroken(answer)}</h1>{more}')
 
 
 def section(title: str, detail: str = "") -> None:
@@ -88,7 +88,7 @@ def escape(text: object) -> str:
     return re.sub(r"(\\[:@]|www(?=\\\.)|\\[-<>~](?=\\[-=>]))(?=\S)", "\\1\u2060", escaped, flags=re.IGNORECASE)
 
 
-def _unbroken(text: str) -> str:
+def unbroken(text: str) -> str:
     """As HTML in which no line ends inside 2026-27 or t/ha."""
     return re.sub(r"(?<!\S)\S+[-/]\S+", r'<span class="cc-whole">\g<0></span>', html.escape(text))
 

@@ -8,9 +8,11 @@ from components import ASSETS, downloads, visitor, widgets, workspace
 from components.data import upload as uploads
 from components.estimate import saved
 from cropcore import Estimate, InputError, Overrule, constants
-from cropcore.catalog.units import LAKH, as_number, grouped
+from cropcore.catalog.units import as_number
 from cropcore.text.catalogue import say
+from cropcore.text.document import Column
 from cropcore.text.estimate import words
+from cropcore.text.estimate.tables import Tables
 
 MEASURES = ("production_t", "yield_t_ha", "area_ha")
 WHOLE = ""
@@ -72,27 +74,26 @@ def _review(upload: uploads.Upload) -> None:
 
 
 def _overrule_form(estimate: Estimate) -> None:
-    terms, unit = estimate.terms, visitor.selection().unit
+    terms, measures = estimate.terms, _measures(estimate)
     with st.container(horizontal=True):
         crop, season = _figure_picker(estimate, "overrule")
         rows = estimate.parts_of(crop, season)
         label = say("reports.district" if terms.state else "reports.state")
         named = {WHOLE: say("estimate_page.whole_place", place=terms.place)} | {name: name for name in rows.index}
         part = st.selectbox(label, list(named), format_func=named.__getitem__, key="overrule_part", width=200)
-        labels = {name: say(f"estimate_tables.measure_{name}", unit=unit.label) for name in MEASURES}
+        labels = {name: measures[name].heading for name in MEASURES}
         label = say("estimate_tables.measure")
         measure = st.selectbox(label, MEASURES, format_func=labels.__getitem__, key="overrule_measure", width=200)
     now = (rows.loc[part] if part else estimate.row(crop, season))[measure]
-    scale, decimals = (unit.per_t_ha, unit.decimals) if measure == "yield_t_ha" else (1, 0)
     with st.form("overrule", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        hint = say("estimate_page.now", figure=grouped(now * scale, decimals)) if now >= 0 else None
+        hint = say("estimate_page.now", figure=measures[measure].text(now)) if now >= 0 else None
         typed = st.text_input(say("estimate_page.your_figure"), key="overrule_figure", placeholder=hint, width=200)
         limit = constants.MAX_REASON_CHARS
         reason = st.text_input(say("estimate_tables.reason"), key="overrule_reason", max_chars=limit, width=416)
         is_sent = st.form_submit_button(say("estimate_page.overrule"), key="overrule_send")
     if is_sent:
         place = {"state": terms.state, "district": part or None} if terms.state else {"state": part or terms.place}
-        figure = {measure: number / scale if (number := as_number(typed)) >= 0 else typed}
+        figure = {measure: number / measures[measure].scale if (number := as_number(typed)) >= 0 else typed}
         try:
             saved.overrule(Overrule.of({"crop": crop, "season": season, "reason": reason, **place, **figure}))
         except InputError as error:
@@ -102,6 +103,7 @@ def _overrule_form(estimate: Estimate) -> None:
 
 
 def _target_form(estimate: Estimate) -> None:
+    tonnes = _measures(estimate)["production_t"]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         crop, season = _figure_picker(estimate, "target")
         entry, target_t = saved.target_key(f"{crop} {season}"), saved.targets_t().get(f"{crop} {season}")
@@ -112,10 +114,12 @@ def _target_form(estimate: Estimate) -> None:
             if typed and not as_number(typed) > 0:
                 st.session_state.target_problem = say("estimate_page.not_a_target", text=typed)
             else:
-                workspace.save(targets_t={entry: as_number(typed) * LAKH if typed else None})
+                workspace.save(targets_t={entry: as_number(typed) / tonnes.scale if typed else None})
 
-        shown = f"{target_t / LAKH:.10g}" if target_t else ""
-        st.text_input(say("estimate_page.target"), shown, 20, key, on_change=remember, width=200)
+        shown = f"{target_t * tonnes.scale:.10g}" if target_t else ""
+        st.text_input(
+            say("estimate_page.target", measure=tonnes.heading), shown, 20, key, on_change=remember, width=240
+        )
     row = estimate.row(crop, season)
     if problem := st.session_state.pop("target_problem", ""):
         st.error(widgets.escape(problem), icon=":material/error:")
@@ -123,6 +127,11 @@ def _target_form(estimate: Estimate) -> None:
         st.info(widgets.escape(say("estimate.target_line", figure=words.figure_label(crop, season), row=row)))
     else:
         st.caption(say("estimate_page.target_about", amount_t=row.production_t))
+
+
+def _measures(estimate: Estimate) -> dict[str, Column]:
+    """Figures are typed in the units of the tables above them."""
+    return Tables.for_reading(estimate, visitor.selection().unit).measures()
 
 
 def _figure_picker(estimate: Estimate, key: str) -> tuple[str, str]:

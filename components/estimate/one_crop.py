@@ -3,7 +3,7 @@
 import streamlit as st
 
 from components import documents, downloads, notices, visitor, widgets
-from components.estimate import crop_edits, crop_views
+from components.estimate import crop_edits, crop_views, saved
 from cropcore import constants
 from cropcore.text import outlook_document
 from cropcore.text.catalogue import say
@@ -17,7 +17,7 @@ def draw() -> None:
 
     documents.opening(document, chosen.topic)
     notices.basis(outlook.forecast)
-    notices.cautions(outlook.forecast)
+    notices.cautions(outlook.forecast, *([say("estimate_page.not_overruled")] if saved.overrules() else []))
 
     widgets.section(say("outlook_page.watch_list"), say("outlook.loss"))
     with st.container():

@@ -182,8 +182,9 @@ class Tab:
         header = self.page.get_by_test_id("stHeader")
         if job := next(str(job) for job, titles in navigation.JOBS.items() if title in map(str, titles.values())):
             header.get_by_test_id("stTopNavSection").filter(has_text=job, visible=True).first.click()
-        menu = self.page.get_by_test_id("stTopNavPopover") if job else header
-        menu.get_by_role("link", name=title).first.click()
+            self.page.get_by_test_id("stTopNavDropdownLink").filter(has_text=title).first.click()
+        else:
+            header.get_by_role("link", name=title).first.click()
         return self.settle()
 
     @property

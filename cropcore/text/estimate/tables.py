@@ -10,10 +10,10 @@ from cropcore.analysis.estimate import names
 from cropcore.analysis.estimate.names import GROUPS, TOTAL
 from cropcore.analysis.estimate.result import Estimate
 from cropcore.catalog import crops
-from cropcore.catalog.units import LAKH, YieldUnit, grouped
+from cropcore.catalog.units import LAKH, YieldUnit
 from cropcore.evidence.estimates import FINAL
 from cropcore.text.catalogue import say
-from cropcore.text.document import MISSING, Column, Table
+from cropcore.text.document import Column, Table
 from cropcore.text.estimate import words
 
 # Each size of unit, with its decimals.
@@ -76,8 +76,8 @@ class Tables:
             sums.append(own.assign(yield_t_ha=own.production_t / own.area_ha).add_prefix(f"{group}_"))
             total |= whole.add_prefix(f"{group}_").to_dict()
             columns += [
-                replace(each, name=f"{group}_{each.name}", heading=each.group or each.heading, group=words.label(group))
-                for each in self._figures()[:3]
+                replace(each, name=f"{group}_{name}", group=words.label(group))
+                for name, each in self.measures().items()
             ]
         rows = pd.concat(sums or [pd.DataFrame()], axis=1)
         rows = rows[rows.filter(like="area_ha").max(axis=1) >= self._least]
@@ -92,20 +92,24 @@ class Tables:
         return Table(say("estimate_tables.targets"), "", [self._crop, self._season, *tonnes, chance], rows)
 
     def overrules(self) -> Table:
-        rows, is_yield = self.estimate.overrules, self.estimate.overrules.measure == "yield_t_ha"
+        rows, measures = self.estimate.overrules, Tables(self.estimate, self.unit, "one").measures()
+        units = [measures[name] for name in rows.measure]
+        # Each row has its own unit, and so its own decimals.
+        shown = {
+            name: [
+                value * unit.scale if self.size == "one" else unit.text(value)
+                for unit, value in zip(units, rows[name], strict=True)
+            ]
+            for name in ("ours", "theirs")
+        }
         rows = rows.assign(
             place=rows.district.where(rows.district != "", rows.state),
             name=list(map(words.figure_label, rows.crop, rows.season, strict=True)),
-            measure=[say(f"estimate_tables.measure_{name}", unit=self.unit.label) for name in rows.measure],
+            measure=[unit.heading for unit in units],
+            change_pct=100 * (rows.theirs / rows.ours.where(rows.ours > 0) - 1),
+            **shown,
         )
-        rows[["ours", "theirs"]] = rows[["ours", "theirs"]].mul(np.where(is_yield, self.unit.per_t_ha, 1), axis=0)
-        rows["change_pct"] = 100 * (rows.theirs / rows.ours.where(rows.ours > 0) - 1)
-        figures = [Column(name, say(f"estimate_tables.{name}"), "", self.unit.decimals) for name in ("ours", "theirs")]
-        if self.size != "one":
-            # Each row has its own unit, and so its own decimals.
-            for name in ("ours", "theirs"):
-                shown = zip(rows[name], is_yield * self.unit.decimals, strict=True)
-                rows[name] = [MISSING if np.isnan(value) else grouped(value, decimals) for value, decimals in shown]
+        figures = [Column(name, say(f"estimate_tables.{name}"), "", self.unit.decimals) for name in shown]
         columns = [Column("place", say("estimate_tables.place")), self._crop]
         columns += [Column("measure", say("estimate_tables.measure")), *figures]
         columns += [Column("change_pct", say("estimate_tables.difference"), "", 1)]
@@ -144,6 +148,10 @@ class Tables:
         columns = [Column("district", say("reports.district")), self._state, self._crop, self._season, self._basis]
         mean5 = Column("mean5_t_ha", say("estimate_tables.mean5_yield"), "", self.unit.decimals, self.unit.per_t_ha)
         return Table(say("reports.districts"), "", [*columns, *self._figures()[:3], mean5, *self._ours()], rows)
+
+    def measures(self) -> dict[str, Column]:
+        """Area, yield and production, each with its unit in its heading."""
+        return {each.name: replace(each, heading=each.group or each.heading) for each in self._figures()[:3]}
 
     def _printed(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Without those whose area would print as nil."""
@@ -250,8 +258,8 @@ class Tables:
         """Only where the office has overruled something."""
         ours = {"area_ha": "model_area_ha", "yield_t_ha": "model_yield_t_ha", **more}
         return [
-            replace(each, name=ours[each.name], heading=each.group or each.heading, group=say("estimate_tables.ours"))
-            for each in self._figures()
+            replace(each, name=ours[each.name], group=say("estimate_tables.ours"))
+            for each in self.measures().values()
             if each.name in ours and len(self.estimate.overrules)
         ]
 

@@ -91,10 +91,10 @@ class Anchor:
     def yields(
         self, forecast_t_ha: Floats, normal_t_ha: Floats, lead: Floats, sown: Areas
     ) -> tuple[Floats, StateForecasts]:
-        """From a model's forecasts, and the same in normal weather. Its response to weather passes through whole."""
+        """From a model's forecasts, and the same in normal weather. A state shows only some of the difference."""
         area_ha, states = sown.series_ha, self.states
         summed, normal = (_log(self._mean(t_ha, area_ha)) for t_ha in (forecast_t_ha, normal_t_ha))
-        weather, level = np.nan_to_num(summed - normal), states.expected_yield()
+        weather, level = states.responsiveness * np.nan_to_num(summed - normal), states.expected_yield()
         level += DISTRICTS_WEIGHT * np.nan_to_num(normal - level).clip(-MAX_DIFFERENCE, MAX_DIFFERENCE)
         state = states.own_yield.pull(np.where(self._is_up_to_date, level + weather, summed))
 

@@ -5,6 +5,7 @@ Yields and areas here are logarithms. docs/estimates.md says how the weights wer
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -19,7 +20,11 @@ YEARS = 8
 DECAY = 0.75
 # Of the fading mean, the best of the last three years and the last: a bad year passes, and a good one tends to stay.
 LEVEL_WEIGHTS = np.array([0.4, 0.35, 0.25])
-YEARLY_GROWTH = 0.02
+# Yields grow by this much a year at India's level, and each year make up a share of their distance from it.
+YEARLY_GROWTH, CATCHING_UP, MAX_DISTANCE_FROM_INDIA = 0.018, 0.02, 0.7
+# A state whose figures have barely moved shows less of the weather. The share rises with their volatility towards
+# the first of these, and is half of that at the second.
+RESPONSIVENESS, HALF_RESPONSIVE, RESPONSIVENESS_LIMITS = 1.2, 0.07, (0.5, 1)
 # The shares by which the last area moves to the median of the last three, along its trend, and with the yield that
 # the weather adds or takes.
 AREA_REVERSION, AREA_TREND, AREA_WEATHER = 0.25, 0.45, 0.3
@@ -64,6 +69,8 @@ class StateSeries(Rows):
     crop: Names
     state: Ints
     weather: Floats  # the effect of each past year's on yield
+    responsiveness: Floats  # the share of that effect which shows in the estimates
+    yearly_growth: Floats
     past_yields: Floats  # restated for normal weather
     past_areas: Floats
     own_yield: Estimated  # of the year forecast
@@ -76,12 +83,16 @@ class StateSeries(Rows):
         row = positions(crops, rows.crop.to_numpy(str)) * len(states) + positions(states, rows.state.to_numpy(str))
         cells, shape = (row, rows.year.to_numpy(int) - year + YEARS), (len(weather), YEARS + 1)
         yields, areas = (each.placed(cells, shape) for each in Estimated.of(rows))
-        restated = Estimated(yields.value[:, :-1] - weather, yields.weight[:, :-1])
+        published = yields[:, :-1]
+        responsiveness, growth = _responsiveness(published), _yearly_growth(published.value, areas.value[:, :-1])
+        restated = Estimated(published.value - responsiveness[:, None] * weather, published.weight)
         return cls(
             crop=np.repeat(crops, len(states)),
             state=np.tile(np.arange(len(states)), len(crops)),
             weather=weather,
-            past_yields=_settled(restated, _next_yield),
+            responsiveness=responsiveness,
+            yearly_growth=growth,
+            past_yields=_settled(restated, partial(_next_yield, growth=growth)),
             past_areas=_settled(areas[:, :-1], _next_area),
             own_yield=yields[:, -1],
             own_area=areas[:, -1],
@@ -94,7 +105,7 @@ class StateSeries(Rows):
 
     def expected_yield(self) -> Floats:
         """In normal weather."""
-        return _next_yield(self.past_yields)
+        return _next_yield(self.past_yields, self.yearly_growth)
 
     def expected_area(self, weather: Floats) -> Floats:
         """Less is sown in a drought, and some of it is given up. `weather` is this year's effect on yield."""
@@ -112,6 +123,20 @@ class StateSeries(Rows):
         return volatility(self.past_yields) + volatility(self.past_areas)
 
 
+def _responsiveness(yields: Estimated) -> Floats:
+    """From the finals alone, since an advance estimate often repeats last year's yield."""
+    swing = volatility(np.where(yields.weight == 1, yields.value, np.nan))
+    return (RESPONSIVENESS * swing / (swing + HALF_RESPONSIVE)).clip(*RESPONSIVENESS_LIMITS)
+
+
+def _yearly_growth(yields: Floats, areas: Floats) -> Floats:
+    """From yields as published, since only the states asked for have their weather."""
+    level, log_area = (decayed_mean(each, DECAY).reshape(-1, len(districts.states())) for each in (yields, areas))
+    india = decayed_mean(level, 1, np.nan_to_num(np.exp(log_area)))
+    distance = np.nan_to_num(india[:, None] - level).clip(-MAX_DISTANCE_FROM_INDIA, MAX_DISTANCE_FROM_INDIA)
+    return YEARLY_GROWTH + CATCHING_UP * distance.ravel()
+
+
 def _settled(past: Estimated, expect: Callable[[Floats], Floats]) -> Floats:
     """Each advance estimate is believed only as far as it would have pulled that year's forecast."""
     values = past.value.copy()
@@ -127,8 +152,8 @@ def _level(yields: Floats) -> Floats:
     return LEVEL_WEIGHTS @ [decayed_mean(yields, DECAY), np.fmax.reduce(latest[:, :3], axis=1), latest[:, 0]]
 
 
-def _next_yield(yields: Floats) -> Floats:
-    return _level(yields) + YEARLY_GROWTH * _years_behind(yields)
+def _next_yield(yields: Floats, growth: Floats) -> Floats:
+    return _level(yields) + growth * _years_behind(yields)
 
 
 def _next_area(areas: Floats) -> Floats:

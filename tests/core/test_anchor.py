@@ -92,13 +92,32 @@ def test_an_estimate_of_area_alone_leaves_the_yield_to_the_forecast(run):
 
 
 def test_each_season_keeps_its_level_and_its_own_weather(run, history):
-    is_kharif, swinging = history.crop == "maize kharif", estimates([2.7, 3.3] * 4)
+    is_kharif, swinging = history.crop == "maize kharif", estimates([2.5, 3.6] * 4)
     normal, areas, _ = run(swinging)
     dry = run(swinging, response=np.where(is_kharif, 0.7, 1))[0]
     assert dry[is_kharif] / normal[is_kharif] == pytest.approx(0.7, abs=0.02)
     assert dry[~is_kharif] / normal[~is_kharif] == pytest.approx(1, abs=0.03)
     moved = [np.average((normal / history.baseline_t_ha)[rows], weights=areas[rows]) for rows in (is_kharif, ~is_kharif)]
     assert moved[0] == pytest.approx(moved[1], rel=0.05)
+
+
+def test_a_state_whose_figures_barely_move_shows_half_of_a_drought(run):
+    def share_shown(rows):
+        return np.log(run(rows, response=0.7)[2].yield_t_ha / run(rows)[2].yield_t_ha).item() / np.log(0.7)
+
+    assert share_shown(estimates()) == pytest.approx(0.5)
+    assert share_shown(estimates([2.5, 3.6] * 4)) == pytest.approx(1)
+    repeated = estimates([2.7, 3.3] * 3 + [2.7, 2.7], advance=True, repeated=True)
+    assert share_shown(repeated) == pytest.approx(share_shown(estimates([2.7, 3.3] * 4)))
+
+
+def test_a_state_behind_the_rest_of_india_grows_faster_than_one_ahead_of_it(run):
+    def yearly_growth(elsewhere_t_ha):
+        rows = pd.concat([estimates(), estimates([elsewhere_t_ha] * 8, 2e7).assign(state="Bihar")])
+        this_year, next_year = (run(rows, year)[2] for year in (YEAR, YEAR + 1))
+        return np.log(next_year.yield_t_ha / this_year.yield_t_ha)[this_year.state == STATE].item()
+
+    assert 0 < yearly_growth(1.5) < 0.01 < yearly_growth(3) < 0.02 < yearly_growth(6) < 0.03
 
 
 def test_a_planted_drought_in_last_years_estimate_is_not_carried_into_this_year(run, bundle, history):

@@ -78,7 +78,12 @@ def notes(document: Document) -> None:
 
 
 def _style(column: Column, text: str = "") -> str:
-    applies = {"text": column.decimals is None, "wraps": column.wraps, "key": column.is_main, "fall": text[:1] == "−"}
+    applies = {
+        "text": column.decimals is None,
+        "wraps": column.wraps,
+        "key": column.is_main,
+        "fall": text[:1] == column.bad_sign,
+    }
     return " ".join(f"cc-{name}" for name in applies if applies[name])
 
 

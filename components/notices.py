@@ -9,6 +9,7 @@ from components import visitor, widgets
 from cropcore import Forecast
 from cropcore.catalog.dates import parse_month
 from cropcore.text.catalogue import say
+from cropcore.text.document import Document
 
 
 def problems() -> None:
@@ -45,6 +46,12 @@ def scenario_line() -> None:
 
 def cautions(forecast: Forecast, *first: object) -> None:
     caution_lines([*first, *forecast.cautions])
+
+
+def of_document(document: Document) -> None:
+    """Its cautions, and where its data ends."""
+    caution_lines(document.cautions)
+    st.caption(f":material/schedule: {widgets.escape(document.cut_off)}")
 
 
 def caution_lines(found: Sequence[object]) -> None:

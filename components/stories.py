@@ -19,8 +19,8 @@ STORIES = (
         Message("tour_page.this_drought_question"),
         Message("tour_page.this_drought_guide"),
         Message("tour_page.this_drought_action"),
-        "forecast",
-        {"state": "Karnataka", "crop": "finger_millet", "year": "2026-27"},
+        "watch",
+        {"state": "India", "year": "2026-27", "as_of": "2026-09", "watch_since": "2026-07"},
     ),
     Story(
         Message("tour_page.drought_question"),

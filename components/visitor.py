@@ -14,8 +14,8 @@ from cropcore.catalog.dates import month_iso, parse_month, years_later
 from cropcore.catalog.names import MAX_NAME_CHARS
 
 PARAMS = (*SELECTION_PARAMS, *constants.SCENARIO_FIELDS, "as_of")
-# How the names of typed values begin: prices, shared plans, and the terms of insurance cover or of a switch.
-TYPED = ("price_", "plan_", "cover_", "switch_")
+# How the names of typed values begin: prices, shared plans, and the terms of insurance cover, a switch or a watch.
+TYPED = ("price_", "plan_", "cover_", "switch_", "watch_")
 
 
 class PageEnded(Exception):

@@ -2,7 +2,9 @@
 
 import html
 import re
-from collections.abc import Mapping, Sequence
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -12,6 +14,7 @@ from cropcore import CropcoreError, Message
 from cropcore.text.catalogue import say
 
 Tone = Literal["plain", "main", "gain", "loss"]
+PATIENCE_S = 0.3
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,19 @@ def linked_choice(label: str, name: str, options: Mapping[str, str | Message]) -
     style: dict[str, Any] = {"format_func": labels.get, "label_visibility": "collapsed", "required": True}
     st.segmented_control(label, list(options), key=key, on_change=remember, **style)
     return st.session_state[key]
+
+
+@contextmanager
+def progress(label: str) -> Iterator[Callable[[int, int], None]]:
+    """Yields a (done, total) callback. The bar appears only once the work has taken long enough to need one."""
+    place, start = st.empty(), time.monotonic()
+
+    def report(done: int, total: int) -> None:
+        if time.monotonic() - start > PATIENCE_S:
+            place.progress(done / total, label)
+
+    yield report
+    place.empty()
 
 
 def span(first: str, last: str) -> str:

@@ -17,8 +17,10 @@ lazy from cropcore.analysis.planning.climate import ClimateChange
 lazy from cropcore.analysis.planning.score import Scorecard
 lazy from cropcore.analysis.planning.switch import Switch
 lazy from cropcore.analysis.season import Rainfall
+lazy from cropcore.analysis.state_cover import StateCover
 lazy from cropcore.analysis.summary import Summary
 lazy from cropcore.analysis.track_record import Score, TrackRecord
+lazy from cropcore.analysis.watch import Watch
 lazy from cropcore.errors import CropcoreError, InputError, RecordsNeededError
 lazy from cropcore.features.scenario import ObservedMonth, Scenario
 lazy from cropcore.forecast.batch import Batch, CaseError
@@ -47,4 +49,4 @@ __all__ = [
     "Query", "Question", "Rainfall", "Reading", "Reasoning", "RecordsNeededError", "RuleBase", "Scenario", "Score",
     "Summary", "Term", "TrackRecord", "Workspace", "WorkspaceError", "Workspaces", "constants",
 ]  # fmt: skip
-__all__ += ["ClimateChange", "Scorecard", "Switch"]
+__all__ += ["ClimateChange", "Scorecard", "StateCover", "Switch", "Watch"]

@@ -7,7 +7,8 @@ from typing import Any
 import streamlit as st
 
 from components import downloads, typed, visitor, widgets
-from cropcore import Cover, Forecast, InputError, Message, RecordsNeededError, constants
+from cropcore import Cover, Forecast, InputError, Message, RecordsNeededError, StateCover, constants
+from cropcore.catalog import crops
 from cropcore.text.catalogue import say
 
 SOURCES = {
@@ -38,10 +39,7 @@ def ask(forecast: Forecast) -> Cover | None:
             st.segmented_control(
                 say("insurance_page.threshold_from"), list(SOURCES), format_func=labels, required=True, **wiring
             )
-            levels, wiring = constants.INDEMNITIES_PCT, _wired("indemnity", indemnity_pct())
-            st.segmented_control(
-                say("insurance_page.indemnity_level"), levels, format_func="{}%".format, required=True, **wiring
-            )
+            _indemnity_control()
             st.number_input(
                 say("insurance_page.sum_insured"), 1, most_inr, step=1000, width=190, **_wired("sum", sum_inr)
             )
@@ -73,6 +71,52 @@ def ask(forecast: Forecast) -> Cover | None:
         except InputError as error:
             st.error(widgets.escape(error), icon=":material/error:")
     return None
+
+
+def ask_state() -> StateCover:
+    """Of the selected state, or India. Sums insured are kept by crop."""
+    chosen, forecaster, most_inr = visitor.selection(), visitor.forecaster(), constants.MAX_SUM_INR_HA
+    parts = {
+        "all": say("insurance_page.all_crops"),
+        **{season: season.title() for season in ("kharif", "rabi")},
+        "crop": chosen.crop.phrase.capitalize(),
+    }
+    part, insured_pct = _chosen("part", parts, "all"), typed.number("cover_insured", 1, 100)
+    grown = dict.fromkeys(crop.name for crop in visitor.choices().crops(chosen.state, None))
+    sums = {name: inr for name in grown if (inr := typed.number(f"cover_sum_{name}", 1, most_inr))}
+    with st.container(border=True, horizontal=True):
+        wiring = _wired("part", part)
+        st.segmented_control(say("insurance_page.covers"), list(parts), format_func=parts.get, required=True, **wiring)
+        _indemnity_control()
+        insured_pct = insured_pct or float(constants.DEFAULT_INSURED_PCT)
+        shape: dict[str, Any] = {"format": "%g", "width": 116}
+        st.number_input(
+            say("insurance_page.insured_pct"), 1.0, 100.0, step=5.0, **shape, **_wired("insured", insured_pct)
+        )
+        with st.container(horizontal=True, width="content"):
+            labels = {name: crops.find(name).label for name in grown}
+            name = st.selectbox(say("insurance_page.sum_for"), list(labels), format_func=labels.__getitem__, width=130)
+            shape |= {
+                "format": "%.0f",
+                "placeholder": say("insurance_page.assumed"),
+                **_wired(f"sum_{name}", sums.get(name)),
+            }
+            st.number_input(say("insurance_page.sum_a_hectare"), 1.0, float(most_inr), None, step=1000.0, **shape)
+
+    options = chosen.options | {"scenario": visitor.scenario(), "as_of": visitor.as_of()}
+    if part != "crop":
+        options |= {"crop": None, "season": None if part == "all" else part}
+    with widgets.progress(say("watch.progress")) as report:
+        return forecaster.insure_state(
+            indemnity_pct=indemnity_pct(), insured_pct=insured_pct, sums_inr_ha=sums, progress=report, **options
+        )
+
+
+def _indemnity_control() -> None:
+    levels, wiring = constants.INDEMNITIES_PCT, _wired("indemnity", indemnity_pct())
+    st.segmented_control(
+        say("insurance_page.indemnity_level"), levels, format_func="{}%".format, required=True, **wiring
+    )
 
 
 def _chosen[Option](name: str, options: Iterable[Option], default: Option) -> Option:

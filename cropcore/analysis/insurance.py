@@ -11,11 +11,13 @@ import pandas as pd
 
 from cropcore.arrays import Floats
 from cropcore.catalog import districts
+from cropcore.catalog.crops import Crop
 from cropcore.catalog.dates import year_label
 from cropcore.catalog.units import as_number
 from cropcore.errors import InputError
 from cropcore.evidence import Evidence
-from cropcore.evidence.records import of_crop
+from cropcore.evidence.estimates import OFFICIAL_LEVEL_YEAR
+from cropcore.evidence.records import SERIES, of_crop
 from cropcore.forecast.query import Query
 from cropcore.forecast.result import Forecast
 from cropcore.messages import Message
@@ -41,6 +43,23 @@ def best_mean(yields: Floats) -> Floats:
     3760.0
     """
     return np.sort(yields, axis=-1)[..., -BEST_YEARS:].mean(axis=-1)
+
+
+def last_seven(
+    evidence: Evidence, year: int, district_codes: Collection[int], crop: Crop | None = None
+) -> pd.DataFrame:
+    """Each series' last seven records before `year`, oldest first. They are those that the forecasts rest on: cleaned,
+    and on that year's level. A threshold on another level would promise claims, or hide them, in any weather."""
+    evidence.require_records("insurance.threshold_from_records")
+    rows = evidence.on_level_of(year).cleaned
+    rows = rows[(rows.year < year) & rows.district_code.isin(district_codes)]
+    return (of_crop(rows, crop) if crop else rows).sort_values("year").groupby(SERIES).tail(YEARS)
+
+
+def averages_t_ha(earlier: pd.DataFrame) -> pd.Series:
+    """`best_mean` by district code, from one crop's `last_seven`."""
+    best = earlier.sort_values("yield_t_ha").groupby("district_code").tail(BEST_YEARS)
+    return best.groupby("district_code").yield_t_ha.mean()
 
 
 def claim_share(threshold: Floats | float, actual: Floats | float) -> Floats:
@@ -106,7 +125,7 @@ class Cover:
     forecast: Forecast
     threshold: Threshold
     sum_insured_inr: float
-    recorded_t_ha: float  # the season's own record; NaN while there is none
+    published_t_ha: pd.Series  # the district's records by the year's label; empty until they are downloaded
 
     @classmethod
     def of(
@@ -119,7 +138,8 @@ class Cover:
         threshold_kg_ha: float | None = None,
     ) -> Cover:
         """The threshold is as notified, or from seven yields, or else from the records before the season."""
-        if forecast.query.district is None:
+        query = forecast.query
+        if query.district is None:
             raise InputError("insurance.needs_district", field="district")
         indemnity_pct, sum_insured_inr = as_number(indemnity_pct), as_number(sum_insured_inr)
         check_indemnity(indemnity_pct)
@@ -140,9 +160,16 @@ class Cover:
                 pd.Series(_in_t_ha(yields_kg_ha, forecast, "yields"), labels), indemnity_pct, ENTERED
             )
         else:
-            threshold = Threshold.of(_last_seven(evidence, forecast.query), indemnity_pct, RECORDS)
-        recorded = {} if evidence.records is None else _recorded(evidence, forecast.query)
-        return cls(forecast, threshold, sum_insured_inr, float(recorded.get(forecast.query.year, math.nan)))
+            if (earlier := last_seven(evidence, query.year, [query.district.code], query.crop)).empty:
+                raise InputError("insurance.no_earlier_records", field="yields", place=query.place, year=query.year)
+            threshold = Threshold.of(_by_year(earlier), indemnity_pct, RECORDS)
+        published = pd.Series(dtype=float) if evidence.records is None else _recorded(evidence, query)
+        return cls(forecast, threshold, sum_insured_inr, published)
+
+    @property
+    def recorded_t_ha(self) -> float:
+        """The season's own record; NaN while there is none."""
+        return float(self.published_t_ha.get(year_label(self.forecast.query.year), math.nan))
 
     def claim_inr(self, yield_t_ha: Floats | float) -> Floats:
         return self.sum_insured_inr * claim_share(self.threshold.t_ha, yield_t_ha)
@@ -163,7 +190,7 @@ class Cover:
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        """One row. docs/outlook-and-insurance.md describes the columns."""
+        """One row. docs/insurance.md describes the columns."""
         threshold = self.threshold
         return self.forecast.table.loc[:, :"upper_t_ha"].assign(
             threshold_source=threshold.source,
@@ -187,6 +214,11 @@ class Cover:
             found.append(
                 Message("insurance.old_years", first=years[0], last=years[-1], start=latest[0], end=latest[-1])
             )
+        if threshold.source == RECORDS:
+            change_pct = 100 * (threshold.average_t_ha / best_mean(self.published_t_ha[years].to_numpy()) - 1)
+            if abs(change_pct) >= 1:
+                key = "insurance.restated" if query.year >= OFFICIAL_LEVEL_YEAR else "insurance.mended"
+                found.append(Message(key, change_pct=change_pct, year=OFFICIAL_LEVEL_YEAR))
         if threshold.source != RECORDS and query.crop.share_of_priced_produce < 1:
             found.append(Message("insurance.same_product", product=query.crop.product))
         if (ratio := self.forecast.yield_t_ha[0] / threshold.average_t_ha) < 0.5:
@@ -207,13 +239,10 @@ def _in_t_ha(kg_ha: Sequence[float], forecast: Forecast, field: str) -> Floats:
 
 
 def _recorded(evidence: Evidence, query: Query) -> pd.Series:
-    """The district's yields by year."""
+    """The district's yields as published, by the year's label."""
     rows = of_crop(evidence.require_records("insurance.threshold_from_records"), query.crop)
-    return rows[query.covers(districts.positions(rows.district_code))].set_index("year").yield_t_ha.sort_index()
+    return _by_year(rows[query.covers(districts.positions(rows.district_code))])
 
 
-def _last_seven(evidence: Evidence, query: Query) -> pd.Series:
-    earlier = _recorded(evidence, query).loc[: query.year - 1]
-    if earlier.empty:
-        raise InputError("insurance.no_earlier_records", field="yields", place=query.place, year=query.year)
-    return earlier.tail(YEARS).rename(index=year_label)
+def _by_year(rows: pd.DataFrame) -> pd.Series:
+    return rows.set_index("year").yield_t_ha.rename(index=year_label)

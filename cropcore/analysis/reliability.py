@@ -17,6 +17,7 @@ from cropcore.errors import InputError
 from cropcore.evidence.records import of_crop
 from cropcore.forecast.engine import Engine
 from cropcore.forecast.query import Query
+from cropcore.uncertainty.calibration import FIRST_TEST_YEAR
 
 EDGES_PCT = (0, 2, 5, 10, 20, 30, 50, 70, 100)
 ALL = "all"
@@ -74,22 +75,22 @@ def _scores(cases: pd.DataFrame) -> dict[str, float]:
 
 
 def _cases(engine: Engine, model: str, crop: Crop, indemnity_pct: float, state: str | None) -> Iterator[pd.DataFrame]:
-    own = of_crop(engine.evidence.require_records("insurance.backtest_of_claims"), crop).sort_values("year")
-    yields = own.groupby("district_code").yield_t_ha
-    earlier = {f"before_{lag}": yields.shift(lag) for lag in range(1, insurance.YEARS + 1)}
-    for year, recorded in own.assign(**earlier).dropna().groupby("year"):
-        if not len(engine.histories(query := Query(crop, state, None, year, model))) or not engine.bundle.is_past(
-            crop, year
-        ):
+    own = of_crop(engine.evidence.require_records("insurance.backtest_of_claims"), crop)
+    for year, recorded in own[own.year >= FIRST_TEST_YEAR].groupby("year"):
+        query = Query(crop, state, None, year, model)
+        if not (engine.bundle.is_past(crop, year) and len(engine.histories(query))):
             continue
         forecast = engine.run(query)
-        rows = forecast.places.merge(recorded, how="left")
-        seven_t_ha = rows[list(earlier)].to_numpy()
-        threshold_t_ha = insurance.best_mean(seven_t_ha) * indemnity_pct / 100
+        codes = forecast.places.district_code
+        earlier = insurance.last_seven(engine.evidence, year, codes, crop)
+        thresholds = insurance.averages_t_ha(earlier) * indemnity_pct / 100
+        was_under = (earlier.yield_t_ha < earlier.district_code.map(thresholds)).groupby(earlier.district_code)
+        threshold_t_ha = codes.map(thresholds).to_numpy(float)
+        recorded_t_ha = codes.map(recorded.set_index("district_code").yield_t_ha).to_numpy(float)
         yield forecast.table[["district_code", "state", "district", "crop", "season", "year"]].assign(
             threshold_t_ha=threshold_t_ha,
             claim_probability=forecast.chance_below(threshold_t_ha),
             expected_share=insurance.claim_share(threshold_t_ha[:, None], forecast.distribution_t_ha).mean(axis=1),
-            actual_share=insurance.claim_share(threshold_t_ha, rows.yield_t_ha.to_numpy()),
-            past_rate=(seven_t_ha < threshold_t_ha[:, None]).mean(axis=1),
-        )[rows.yield_t_ha.notna()]
+            actual_share=insurance.claim_share(threshold_t_ha, recorded_t_ha),
+            past_rate=codes.map(was_under.mean()),
+        )[np.isfinite(recorded_t_ha) & (codes.map(was_under.size()) == insurance.YEARS)]

@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from cropcore import CropcoreError, Forecaster, InputError, RecordsNeededError, __version__
-from cropcore.api import estimate, planning, problems, routes
+from cropcore.api import estimate, losses, planning, problems, routes
 from cropcore.api.schemas import Problem
 from cropcore.catalog.units import as_number
 from cropcore.text.catalogue import say
@@ -37,6 +37,7 @@ def create_app(forecaster: Callable[[], Forecaster] | None = None) -> FastAPI:
     app.state.forecaster = forecaster or cache(Forecaster.load)
     app.include_router(routes.router)
     app.include_router(estimate.router)
+    app.include_router(losses.router)
     app.include_router(planning.router)
     return app
 

@@ -1,12 +1,13 @@
 """Minimum support prices, and what they make a reported tonne worth."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 
 import pandas as pd
 
-from cropcore.catalog import TABLES
+from cropcore.catalog import TABLES, crops
 from cropcore.catalog.crops import Crop
 from cropcore.catalog.units import QUINTALS_PER_TONNE, as_number
 from cropcore.errors import InputError
@@ -44,6 +45,16 @@ def find(crop: Crop, year: int, inr_per_quintal: float | None = None) -> Price:
     if entered > MAX_INR_PER_QUINTAL:
         raise InputError("outlook.price_too_high", field="price", limit=MAX_INR_PER_QUINTAL)
     return replace(price, year=year, inr_per_quintal=entered, source="entered by the user")
+
+
+def checked(inr_per_quintal: Mapping[str, float | str] | None) -> dict[str, float]:
+    """A user's own prices, by the catalogue's name for each crop."""
+    if not isinstance(given := {} if inr_per_quintal is None else inr_per_quintal, Mapping):
+        raise InputError("watch.prices_by_crop", field="price")
+    own = {crops.find(str(name)): as_number(typed) for name, typed in given.items()}
+    for crop, entered in own.items():
+        find(crop, 0, entered)
+    return {crop.name: entered for crop, entered in own.items()}
 
 
 @cache

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from cropcore import CropcoreError, Message, __version__
-from cropcore.cli import app, data, estimate, explain, forecast, insure, outlook, planning, pull, train, weather
+from cropcore.cli import app, data, estimate, explain, forecast, insure, outlook, planning, pull, train, watch, weather
 from cropcore.cli.output import note
 
 program = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None)
@@ -18,12 +18,14 @@ program.command()(forecast.forecast)
 program.command()(explain.explain)
 program.command()(estimate.estimate)
 program.command()(outlook.outlook)
+program.command()(watch.watch)
 program.command()(insure.insure)
 program.command()(planning.switch)
 program.command()(planning.climate)
 program.command()(planning.score)
 program.command()(forecast.backtest)
 program.command()(insure.insure_backtest)
+program.command()(insure.insure_paid)
 program.command()(train.train)
 data.app.command()(pull.pull)
 data.app.command()(weather.update)

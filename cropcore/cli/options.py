@@ -142,6 +142,14 @@ class Asked:
         return [ObservedMonth(**row) for row in rows.to_dict("records")]
 
 
+def by_crop(pairs: list[str] | None, field: str) -> dict[str, str]:
+    """From an option that may be repeated, as CROP=RUPEES."""
+    for text in pairs or ():
+        if not text.partition("=")[2]:
+            raise InputError("commands.malformed_by_crop", field=field, text=text[:80])
+    return dict(text.split("=", 1) for text in pairs or ())
+
+
 def shared(command: Callable[..., None], without: Collection[str] = ()) -> Callable[..., None]:
     """Each parameter that is a dataclass, such as `Asked`, stands for its fields, less those it goes `without`."""
     own = dict(inspect.signature(command).parameters)

@@ -1,6 +1,6 @@
 """A question, with its names resolved and its values checked."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any, TypedDict
 
@@ -115,6 +115,22 @@ def resolve(bundle: Bundle, crop_name: str, options: Options) -> Query:
     if scenario.observed:
         _check_reports(query)
     return query
+
+
+def resolve_crops(bundle: Bundle, crop_name: str | None, options: Options) -> list[Query]:
+    """One question of several crops in one crop year, by default this one: of all, or of one name or season.
+    Each hears only those of the scenario's reports that fall in its own months."""
+    year, season = options.get("year") or dates.crop_year_of(date.today()), options.get("season")
+    named = bundle.crops if crop_name is None else crops.seasons(crops.find(str(crop_name)).name)
+    if not (wanted := [crop for crop in named if season is None or crop.season == str(season).lower()]):
+        seasons = list(dict.fromkeys(crop.season for crop in named))
+        raise InputError("errors.season_not_offered", field="season", choices=seasons, season=str(season)[:40])
+    first = resolve(bundle, wanted[0].name, options | {"year": year, "season": wanted[0].season, "scenario": None})
+    scenario = built(Scenario, options.get("scenario") or UNCHANGED, "scenario")
+    queries = [replace(first, crop=crop) for crop in wanted]
+    return [
+        replace(each, scenario=scenario.reported_in(each.months) if scenario.observed else scenario) for each in queries
+    ]
 
 
 def _check_reports(query: Query) -> None:

@@ -28,7 +28,11 @@ from cropcore.analysis.planning.climate import ClimateChange
 from cropcore.analysis.planning.score import Scorecard
 from cropcore.analysis.planning.switch import DEFAULT_SHARE_PCT, Switch
 from cropcore.analysis.planning.terms import Entered
+from cropcore.analysis.state_cover import DEFAULT_INSURED_PCT, StateCover, Sums, Terms
 from cropcore.analysis.summary import Summary
+from cropcore.analysis.watch import Watch
+from cropcore.analysis.watch.period import Period
+from cropcore.catalog import districts
 from cropcore.catalog.crops import Crop
 from cropcore.catalog.units import as_number
 from cropcore.errors import InputError
@@ -221,6 +225,38 @@ class Forecaster:
             forecasts = self.data.read_forecasts(self.files.csv_file(forecasts), "table")
         reading = _of_type(Reading, forecasts, "forecasts")
         return Scorecard.of(self.engine, reading, self.model_name(model), _whole(gap, "gap"))
+
+    def insure_state(
+        self,
+        crop: str | None = None,
+        *,
+        indemnity_pct: float = DEFAULT_INDEMNITY_PCT,
+        insured_pct: float = DEFAULT_INSURED_PCT,
+        sums_inr_ha: Sums | None = None,
+        progress: Callable[[int, int], None] | None = None,
+        **options: Unpack[Options],
+    ) -> StateCover:
+        """A state's or India's PMFBY claims by district and crop, with the total's bad years. It needs the records.
+        Without a `crop` or a `season` it covers them all. `sums_inr_ha` replaces assumed sums insured, by crop."""
+        terms = Terms.checked(indemnity_pct, insured_pct, sums_inr_ha)
+        return StateCover.of(self.engine, query.resolve_crops(self.bundle, crop, options), terms, progress)
+
+    def watch(
+        self,
+        *,
+        state: str | None = None,
+        year: int | str | None = None,
+        as_of: str | None = None,
+        since: str | None = None,
+        model: str | None = None,
+        inr_per_quintal: Mapping[str, float | str] | None = None,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> Watch:
+        """The losses building in all crops in the ground, by default as of the last month with observed rain, and
+        their change since the month before. `inr_per_quintal` replaces support prices, by crop."""
+        state = districts.find_state(str(state)) if state else None
+        period = Period.of(self.climate, state, year, as_of, since)
+        return Watch.of(self.engine, state, period, self.model_name(model), inr_per_quintal, progress)
 
     def backtest(
         self, crop: str | None = None, gap: int = 1, with_estimate: bool = False, **options: Unpack[Options]

@@ -1,14 +1,16 @@
 """The limits, defaults and fixed lists that an interface needs to draw its controls and check its input."""
 
-from cropcore.analysis import coverage, curves, insurance, outlook, presets, summary
+from cropcore.analysis import coverage, curves, insurance, outlook, presets, state_cover, summary
 from cropcore.analysis.estimate import overrules
 from cropcore.analysis.planning import switch, terms
+from cropcore.analysis.watch import period
 from cropcore.catalog import prices
 from cropcore.evidence import estimates
 from cropcore.features import scenario
 from cropcore.forecast import batch, query
 from cropcore.models import registry
 from cropcore.reports import letterhead
+from cropcore.sources import claims
 from cropcore.uncertainty import aci, calibration, conformal, horizons
 
 # Questions
@@ -35,6 +37,11 @@ RECORDS, ENTERED, NOTIFIED = insurance.RECORDS, insurance.ENTERED, insurance.NOT
 INDEMNITIES_PCT, DEFAULT_INDEMNITY_PCT = insurance.INDEMNITIES_PCT, insurance.DEFAULT_INDEMNITY_PCT
 DEFAULT_SUM_INSURED_INR, MAX_SUM_INSURED_INR = insurance.DEFAULT_SUM_INSURED_INR, insurance.MAX_SUM_INSURED_INR
 MAX_KG_HA, MAX_PASTED_CHARS = insurance.MAX_KG_HA, insurance.MAX_PASTED_CHARS
+DEFAULT_INSURED_PCT, MAX_SUM_INR_HA = state_cover.DEFAULT_INSURED_PCT, state_cover.MAX_INR_HA
+PAID_CLAIMS, PAID_CLAIMS_STATES = claims.DATASET, claims.STATES
+
+# The crop watch
+watch_months = period.months
 
 # Plans
 DEFAULT_SHARE_PCT, SHARE, TERMS, GAPS = switch.DEFAULT_SHARE_PCT, switch.SHARE, terms.TERMS, horizons.GAPS

@@ -17,13 +17,14 @@ from cropcore.analysis import (
     track_record,
     typed_weather,
 )  # fmt: skip
+from cropcore.analysis.paid_claims import PaidClaims
 from cropcore.analysis.planning import switch
 from cropcore.analysis.reliability import Reliability
 from cropcore.forecast import batch
 from cropcore.forecast.engine import Engine
 from cropcore.forecast.result import Forecast
 from cropcore.reports import export, files
-from cropcore.sources import download, pins, stored_records
+from cropcore.sources import claims, download, pins, stored_records
 lazy from cropcore.analysis.explain import (
     attention,
     baseline,
@@ -99,6 +100,7 @@ class Past:
         self.bands = partial(coverage.nested_yields, engine)
         self.total_coverage = partial(coverage.of_totals, engine.bundle)
         self.claims = partial(Reliability.of, engine)
+        self.paid_claims, self.has_paid_claims = partial(PaidClaims.of, engine), claims.is_pulled
         self.training_curve = partial(accuracy.training_curve, engine.bundle)
         climate = engine.series.offline.climate
         self.monsoons_pct = partial(monsoons.departures_pct, climate)

@@ -65,7 +65,8 @@ class Grid:
             paper.box(self.edges[0], paper.y, self.edges[-1] - self.edges[0], height, wash)
         baseline = paper.y + ROW / 2 + 0.35 * self.size * MM_PER_PT
         for position, lines in enumerate(cells):
-            paper.style(self.size, LOSS if lines[0].startswith("−") else INK, bold or self.columns[position].is_main)
+            column = self.columns[position]
+            paper.style(self.size, LOSS if lines[0].startswith(column.bad_sign) else INK, bold or column.is_main)
             for below, line in enumerate(lines):
                 self._in_cell(position, baseline + below * self.leading, line)
         paper.set_y(paper.y + height)

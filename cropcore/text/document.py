@@ -42,10 +42,12 @@ class Column:
     scale: float = 1
     is_main: bool = False
     wraps: bool = False
+    is_signed: bool = False  # though it is no change
+    bad_sign: str = "−"  # a figure with it is printed in red
 
     @property
     def is_change(self) -> bool:
-        return "change" in self.name.split("_")
+        return self.is_signed or "change" in self.name.split("_")
 
     @property
     def is_chance(self) -> bool:

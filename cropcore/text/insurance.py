@@ -1,6 +1,7 @@
 """An insurance threshold, and the backtest of claims, in words."""
 
 from cropcore.analysis.insurance import NOTIFIED, Threshold
+from cropcore.analysis.paid_claims import PaidClaims
 from cropcore.analysis.reliability import Reliability
 from cropcore.catalog.units import YieldUnit
 from cropcore.text.catalogue import say
@@ -16,3 +17,7 @@ def threshold(level: Threshold, unit: YieldUnit) -> str:
 
 def verdict(reliability: Reliability) -> str:
     return say("insurance.verdict", count=len(reliability.cases), **reliability.overall)
+
+
+def paid_verdict(paid: PaidClaims) -> str:
+    return say("insurance.paid_verdict", **paid.overall)

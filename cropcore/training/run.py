@@ -20,7 +20,7 @@ from cropcore.training import writing
 from cropcore.training.folds import Folds, Progress
 from cropcore.training.seasons import Seasons
 
-DATASETS = tuple(name for name in listing() if name not in ("ndvi", "shapes", "projections"))
+DATASETS = tuple(name for name in listing() if name not in ("claims", "ndvi", "shapes", "projections"))
 # The code that a saved fold depends on.
 FOLD_CODE = ("catalog", "evidence", "features", "models", "training/seasons.py", "uncertainty/horizons.py")
 

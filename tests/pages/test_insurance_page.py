@@ -1,3 +1,5 @@
+import re
+
 LATUR = {"state": "Maharashtra", "district": "Latur", "crop": "soybean", "model": "linear"}
 
 
@@ -47,5 +49,23 @@ def test_wrong_terms_in_a_link_give_way_to_the_defaults(open_app):
     assert app.segmented_control(key="insurance_indemnity").value == 80
 
 
-def test_a_whole_state_is_asked_for_a_district(open_app):
-    assert "see its insurance" in open_app("insurance", state="Bihar").selectbox(key="needed_district").label
+def test_a_whole_state_is_offered_the_records(open_app):
+    assert "to work out each district's threshold" in open_app("insurance", state="Bihar").words
+
+
+def claim_pct(app):
+    return float(re.search(r"([\d.]+)% of the sum insured", app.words)[1])
+
+
+def test_a_whole_states_claims_follow_its_terms_and_lead_to_a_district(open_app, with_records):
+    app = open_app("insurance", state="Goa", crop="rice", model="linear", cover_part="crop")
+    assert "assumes that 30% of each crop's area is insured" in app.words
+    before = claim_pct(app)
+    assert "assumes that 60% of" in app.number_input(key="insurance_insured").set_value(60).run().words
+    app.number_input(key="insurance_sum_rice").set_value(45_000).run()
+    assert "for a hectare: rice ₹45,000" in app.words
+    app.segmented_control(key="insurance_indemnity").set_value(90).run()
+    assert claim_pct(app) > before
+    app.selectbox(key="pick_district").select_index(1).run()
+    assert "The chance of a claim on" in app.words
+    assert "Claims on yields in Goa" in next(b for b in app.button if b.label == "All of Goa").click().run().words

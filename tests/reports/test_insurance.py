@@ -168,7 +168,7 @@ def drawn(forecaster):
         forecast = forecaster.predict("wheat", year=year, model="linear")
         for code, outcomes in zip(forecast.places.district_code, forecast.distribution_t_ha, strict=True):
             rows += [(code, early, outcomes[140]) for early in range(2008, 2015) if year == 2015]
-            rows.append((code, year, random.choice(outcomes)))
+            rows.append((code, year, max(random.choice(outcomes), 0.1)))
     return rows
 
 

@@ -26,7 +26,7 @@ from cropcore.forecast.query import DEFAULT_LEVEL
 from cropcore.forecast.storage import write_arrays, write_rows, write_table
 from cropcore.models.registry import MODELS, NAIVE
 from cropcore.sources import pins
-from cropcore.training import backtest, metrics
+from cropcore.training import backtest, held, metrics
 from cropcore.training.backtest import Backtest
 from cropcore.training.folds import Folds
 from cropcore.training.results import Result
@@ -119,6 +119,7 @@ def _write_model(folds: Folds, name: str, tested: Backtest, scores: pd.DataFrame
         "curve": pd.DataFrame(model.curve, columns=["stage", "step", "training_loss", "held_out_loss"]),
         "metrics": scores,
         "total_coverage": metrics.total_coverage(tested),
+        "held": pd.concat(map(held.table, _shipped(at_harvest))),
         "scores": pd.concat(map(_anonymous_scores, at_harvest)),
         "backtest": forecasts.drop(columns="yield_t_ha") if MODELS[name].is_naive else forecasts,
     }

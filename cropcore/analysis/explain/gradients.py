@@ -36,10 +36,8 @@ def integrate(engine: Engine, forecast: Forecast) -> Explanation:
     if not len(players):
         return Explanation.of(players, np.zeros(0))
     inputs = Inputs.of(forecast.drivers)
-    weights_t_ha = (
-        forecast.area_shares * forecast.yield_t_ha / model.predict(inputs)
+    weights_t_ha = forecast.area_shares * forecast.yield_t_ha / model.predict(inputs)
     weights_t_ha /= greenness.factor(forecast.drivers)
-    )
     points = max(POINTS_FOR_PLACE // len(inputs), FEWEST_POINTS)
     for doubling in range(DOUBLINGS + 1):
         found = Explanation.of(

@@ -5,7 +5,18 @@ import platform
 import sys
 from importlib import import_module
 
-NAMES = ("inference", "explain", "fuzzy", "aci", "slider", "dashboard", "interfaces", "estimate", "workshop")
+NAMES = (
+    "inference",
+    "explain",
+    "fuzzy",
+    "aci",
+    "slider",
+    "dashboard",
+    "interfaces",
+    "estimate",
+    "planning",
+    "workshop",
+)
 
 
 def milliseconds(seconds: float | None) -> str:

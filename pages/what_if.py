@@ -26,6 +26,9 @@ def results(chosen: Selection, answer: Container) -> None:
     """Only the view on show is worked out. A fragment's errors do not reach the shell."""
     try:
         impact = visitor.forecaster().impact(visitor.predict(), typed.price(chosen.crop))
+        if climate.is_on_show(impact):
+            climate.answer(chosen, impact, answer, VIEWS)
+            return
         with answer:
             result.heading(chosen, impact)
         result.tiles(chosen, impact)

@@ -1,13 +1,15 @@
 """On the What-if page: the picker of a projected climate, and that climate over each past season's weather."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import streamlit as st
 
 from components import charts, documents, notices, theme, visitor, widgets
 from components.selection import Selection
+from components.streamlit_internals import Container
 from components.what_if.controls import wired
-from cropcore import ClimateChange, Impact
+from cropcore import MODELS, ClimateChange, Impact
 from cropcore.catalog.projections import DECADES, PATHWAYS
 from cropcore.text import climate_document
 from cropcore.text.catalogue import say
@@ -18,14 +20,13 @@ USUAL_YEAR = 2050
 
 def picker() -> None:
     chosen = visitor.scenario().projection
-    pathway, year = (chosen.pathway, chosen.year) if chosen else (None, USUAL_YEAR)
+    pathway, year = (chosen.pathway, chosen.year) if chosen else ("", USUAL_YEAR)
+    labels = {"": say("plan_page.climate_today")} | {name: say(f"climate.pathway_{name}") for name in PATHWAYS}
     left, right = st.columns([2, 1], gap="xsmall", wrap=False)
     left.selectbox(
         say("plan_page.climate_pathway"),
-        list(PATHWAYS),
-        index=None,
-        format_func=lambda name: f"{say(f'climate.pathway_{name}')} ({PATHWAYS[name]})",
-        placeholder=say("plan_page.climate_today"),
+        list(labels),
+        format_func=labels.__getitem__,
         **wired("pathway", pathway, lambda name: _choose(name, year)),
     )
     right.selectbox(
@@ -36,23 +37,34 @@ def picker() -> None:
     )
 
 
-def show(chosen: Selection, impact: Impact) -> None:
-    if not impact.changed.query.scenario.climate:
-        st.info(say("plan_page.choose_climate"), icon=":material/thermostat:")
-        return
+def show(_chosen: Selection, _impact: Impact) -> None:
+    """The view until there is a climate to `answer` for."""
+    st.info(say("plan_page.needs_weather" if visitor.scenario().climate else "plan_page.choose_climate"))
+
+
+def is_on_show(impact: Impact) -> bool:
+    query = impact.changed.query
+    is_possible = bool(query.scenario.climate) and "temperature" in MODELS[query.model].responds_to
+    return is_possible and st.query_params.get("view") == VIEW
+
+
+def answer(chosen: Selection, impact: Impact, heading: Container, views: Mapping[str, str]) -> None:
+    """The whole of the page's answer, so that this one season's figures do not stand beside the mean's."""
     change = visitor.forecaster().climate_change(impact.changed)
     document = climate_document.of(change, chosen.unit)
-    widgets.section(document.headline, f"{document.detail} {say('plan_page.this_season')}")
-    widgets.tiles(*(widgets.Tile(*figure) for figure in document.figures))
+    with heading:
+        widgets.heading(document.title, document.headline, f"{document.detail} {document.what_if}")
+    widgets.tiles(*(widgets.Tile(*figure) for figure in document.figures[:3]))
+    widgets.linked_choice(say("shell.show"), "view", views)
     _seasons(change, chosen)
+    notices.caution_lines(document.cautions)
     documents.offer(document)
     with st.expander(say("climate.districts")):
-        documents.table(document.sheets[0].without("number", "area_ha"))
+        documents.table(document.sheets[0].without("number", "area_ha"), titled=False)
         documents.notes(document)
-    notices.caution_lines(change.extrapolation)
 
 
-def _choose(pathway: str | None, year: int) -> None:
+def _choose(pathway: str, year: int) -> None:
     visitor.set_scenario(replace(visitor.scenario(), climate=pathway and f"{pathway}:{year}"))
     if pathway:
         st.query_params["view"] = VIEW

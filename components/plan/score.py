@@ -4,7 +4,7 @@ import streamlit as st
 
 from components import documents, downloads, notices, visitor, widgets
 from components.data import tables, upload
-from cropcore import RecordsNeededError, constants
+from cropcore import Reading, RecordsNeededError, Scorecard, constants
 from cropcore.text import score_document
 from cropcore.text.catalogue import say
 
@@ -29,13 +29,14 @@ def show() -> None:
         tables.template(say("plan_page.score_template"), "forecasts")
         return
     given, chosen = Forecasts.of(file), visitor.selection()
+    st.caption(widgets.escape(" ".join(map(str, given.reading.assumptions))))
     upload.questions(given)
     gaps = {gap: say("plan_page.gap_years", count=gap) for gap in constants.GAPS}
     gap = constants.GAPS[0]
     if "district_code" in given.reading.rows:
         gap = st.selectbox(say("plan_page.gap"), list(gaps), format_func=gaps.__getitem__, width=320)
     try:
-        card = visitor.forecaster().score(given.reading, gap, chosen.model)
+        card = _scored(given.reading, gap, chosen.model)
     except RecordsNeededError:
         downloads.offer_records(say("plan_page.offer_records"))
         return
@@ -52,3 +53,13 @@ def show() -> None:
         documents.table(table)
     with st.expander(say("shell.method")):
         documents.notes(document)
+
+
+def _scored(reading: Reading, gap: int, model: str) -> Scorecard:
+    """Kept, since typing a title reruns the page."""
+    forecaster = visitor.forecaster()
+    asked = reading, gap, model, forecaster, forecaster.records is None
+    if st.session_state.get("scorecard", [None])[0] != asked:
+        with st.spinner(say("plan_page.scoring")):
+            st.session_state.scorecard = asked, forecaster.score(reading, gap, model)
+    return st.session_state.scorecard[1]

@@ -43,10 +43,10 @@ def show() -> None:
         _map(switch, document.map)
     with right:
         documents.table(hectare)
-        notices.caution_lines(document.cautions)
+    notices.caution_lines(document.cautions)
     with st.expander(by_district.title):
+        documents.table(by_district.without("number"), titled=False)
         documents.table(by_crop)
-        documents.table(by_district.without("number"))
     terms.editor(switch)
     with st.expander(say("shell.method")):
         documents.notes(document)

@@ -43,6 +43,7 @@ def _field(crop: Crop, name: str, used: float) -> None:
         float(term.low),
         float(term.high),
         None,
+        step=0.05 if name.startswith("kc_") else 1.0,
         format="%g",
         placeholder=term_text(used),
         key=key,

@@ -11,8 +11,9 @@ from cropcore import InputError, Message
 from cropcore.cli import options
 from cropcore.cli.options import Asked
 from cropcore.cli.output import Format, FormatOption, note, print_table
-lazy from cropcore import Forecast, constants
+lazy from cropcore import MODELS, Forecast, constants
 lazy from cropcore.catalog.dates import year_label
+lazy from cropcore.text import climate_document
 
 # What the table for people shows, and to how many decimals.
 DECIMALS = {"yield_t_ha": 2, "lower_t_ha": 2, "upper_t_ha": 2, "mean5_t_ha": 2, "change_pct": 1, "area_ha": 0}
@@ -34,6 +35,8 @@ def forecast(
         note(result.cause)
     if format == Format.table:
         note(_summary(result))
+    if result.query.scenario.climate and "temperature" in MODELS[result.query.model].responds_to:
+        note(climate_document.of(asked.forecaster.climate_change(result)).headline)
     _print(result.table_with_change if result.query.scenario else result.table, format)
 
 

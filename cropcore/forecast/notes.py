@@ -84,7 +84,7 @@ class Notes:
         if "irrigation" in touched & entry.responds_to and query.crop.irrigation_stand_in:
             found.append(Message("notes.irrigation_assumed", crop=query.crop))
         if projected := query.scenario.projection:
-            found += projected.cautions
+            found += [Message("climate.one_season"), *projected.cautions]
         if not entry.is_naive and not greenness.has_earlier_years(drivers).all():
             found.append(Message("notes.ndvi_without_earlier_years"))
         if self.is_backtest and (query.scenario or not drivers.weather.observed.all()):

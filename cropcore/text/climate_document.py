@@ -45,7 +45,7 @@ def of(change: ClimateChange, unit: YieldUnit = YIELD_UNITS["t/ha"]) -> Document
         lead=replace(districts, title=say("climate.largest"), about="", columns=few, bands=""),
         tables=[districts if len(districts.rows) > 1 else years],
         sheets=[districts, years],
-        cautions=list(map(str, [*change.extrapolation, *projection.cautions])),
+        cautions=list(map(str, change.cautions)),
         notes=[
             say(
                 "climate.method_projection",

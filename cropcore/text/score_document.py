@@ -55,7 +55,6 @@ def of(card: Scorecard, unit: YieldUnit = YIELD_UNITS["t/ha"]) -> Document:
         notes=[
             say("score.method_miss"),
             *[margin] * (ours.verdict != "too_few"),
-            say("score.method_ours"),
             *map(str, card.reading.assumptions),
         ],
     )

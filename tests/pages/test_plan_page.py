@@ -37,3 +37,6 @@ def test_the_picker_puts_a_climate_in_the_link_and_shows_it_over_past_seasons(op
     app.selectbox(key="what_if_climate_year").select(2080).run()
     assert app.query_params["climate"] == "ssp585:2080"
     assert all(words in app.words for words in ("chance of a bad year would go from 20%", "CO2", "extrapolating"))
+    app.segmented_control(key="linked_view").set_value("result").run()
+    assert "one season's weather" in app.words
+    assert "chance of a bad year" not in app.words

@@ -87,7 +87,9 @@ def test_every_interface_gives_the_same_figures(forecaster, cropcore, tmp_path):
     client, asked = TestClient(create_app(lambda: forecaster)), {"crop": "wheat", **PUNJAB}
     (batch := tmp_path / "batch.csv").write_text("name,climate\nlater,ssp245:2050\n")
     season = pytest.approx(forecaster.predict(**asked, scenario=scenario).yield_t_ha.tolist(), abs=1e-5)
-    assert cropcore(f"forecast {words} --climate ssp245:2050").rows().yield_t_ha.tolist() == season
+    run = cropcore(f"forecast {words} --climate ssp245:2050")
+    assert run.rows().yield_t_ha.tolist() == season
+    assert "chance of a bad year" in run.err
     assert cropcore(f"forecast {words} --scenarios", batch).rows().yield_t_ha.tolist() == season
     reply = client.post("/forecast", json=asked | {"scenario": {"climate": "ssp245:2050"}}).json()
     assert [row["yield_t_ha"] for row in reply["rows"]] == season

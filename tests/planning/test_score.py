@@ -93,7 +93,7 @@ def test_each_case_that_is_left_out_has_its_reason(recorded):
     lines = ["Moga,Wheat,2019,5", "Moga,Wheat,2010,5", "Moga,Wheat,2025,5", "Atlantis,Wheat,2019,5", "Moga,Tea,2019,5"]
     card = recorded.score(read(recorded, "\n".join(["District,Crop,Year,Forecast (t/ha)", *lines])))
     assert len(card.cases) == 1
-    reasons = ["left_out.unknown_district", "left_out.crop_not_forecast", "score.not_backtested", "score.no_harvest"]
+    reasons = ["left_out.unknown_district", "left_out.crop_not_forecast", "score.too_early", "score.no_harvest"]
     assert card.left_out.reason.tolist() == reasons
 
 

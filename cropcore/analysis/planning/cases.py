@@ -11,6 +11,7 @@ from cropcore.forecast.engine import Engine
 from cropcore.forecast.query import Query
 from cropcore.intake.kinds import INDIA
 from cropcore.sources import stored_records
+from cropcore.uncertainty.calibration import FIRST_TEST_YEAR
 from cropcore.uncertainty.horizons import GAPS
 
 NAMES = ["state", "district", "crop", "season", "year"]
@@ -33,6 +34,7 @@ def matched(engine: Engine, forecasts: pd.DataFrame, model: str, gap: int) -> pd
         "score.all_india": rows.state == INDIA,
         "score.part_of_year": rows.district_code.isna() & rows.season.notna(),
         "score.no_harvest": rows.observed_t_ha.isna(),
+        "score.too_early": rows.year < FIRST_TEST_YEAR,
         "score.not_backtested": rows.ours_t_ha.isna(),
         "score.no_mean": ~(rows.mean5_t_ha > 0),
     }
@@ -43,9 +45,13 @@ def _of_districts(engine: Engine, rows: pd.DataFrame, model: str, gap: int) -> p
     records = engine.evidence.require_records("score.for_scoring").set_index(DISTRICT_KEY)
     rows = districts.with_names(rows.join(records.yield_t_ha.rename("observed_t_ha"), on=DISTRICT_KEY))
     grown = [crops.find(*names) for names in rows[["crop", "season"]].drop_duplicates().to_numpy()]
-    for column, name in (("ours_t_ha", model), ("mean5_t_ha", "mean5")):
-        if tables := [engine.backtests.table(Query(crop, None, None, 0, name), gap) for crop in grown]:
-            rows = rows.join(pd.concat(tables).set_index(DISTRICT_KEY).yield_t_ha.rename(column), on=DISTRICT_KEY)
+    if not (tested := [engine.backtests.table(Query(crop, None, None, 0, model), gap) for crop in grown]):
+        return rows
+    rows = rows.join(pd.concat(tested).set_index(DISTRICT_KEY).yield_t_ha.rename("ours_t_ha"), on=DISTRICT_KEY)
+    for (name, season, year), own in rows.dropna(subset="ours_t_ha").groupby(DISTRICT_KEY[1:]):
+        district = districts.positions(own.district_code)
+        recent = engine.series.recent(crops.find(name, season), int(year), district, gap, as_published=True)
+        rows.loc[own.index, "mean5_t_ha"] = recent.mean5_t_ha
     return rows
 
 

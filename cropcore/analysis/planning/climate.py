@@ -12,7 +12,7 @@ from cropcore.arrays import Bools, Floats, positions
 from cropcore.catalog import calendars
 from cropcore.catalog.projections import Projection
 from cropcore.errors import InputError
-from cropcore.features import changes, experience
+from cropcore.features import changes, experience, greenness
 from cropcore.features.drivers import Drivers
 from cropcore.features.inputs import Inputs
 from cropcore.features.scenario import UNCHANGED, Scenario
@@ -44,16 +44,16 @@ class ClimateChange:
 
     @classmethod
     def of(cls, engine: Engine, forecast: Forecast, name: str | None = None) -> ClimateChange:
-        """Each past year's weather takes the place of any that the scenario names or reports."""
+        """Each past year's weather takes the place of any weather or NDVI that the scenario names or reports."""
         query, plain, climate = forecast.query, forecast.unchanged, engine.series.offline.climate
-        scenario = replace(query.scenario, weather_like=None, observed=(), remaining="normal")
+        scenario = replace(query.scenario, weather_like=None, observed=(), remaining="normal", ndvi=None)
         scenario = replace(scenario, climate=name or scenario.climate)
         if (projection := scenario.projection) is None:
             raise InputError("climate.needed", field="climate")
         if "temperature" not in MODELS[query.model].responds_to:
             raise InputError("climate.needs_weather", field="model", name=query.model)
         years, response = recorded_years(engine, plain), engine.model(query.model).quick_response
-        per_unit = plain.yield_t_ha / response(Inputs.of(plain.drivers))
+        per_unit = plain.yield_t_ha / (response(Inputs.of(plain.drivers)) * greenness.factor(plain.drivers))
 
         today, later = (
             Drivers.join([changes.apply(replace(each, weather_like=year), plain.drivers, climate) for year in years])
@@ -99,10 +99,10 @@ class ClimateChange:
         return self.forecast.places.assign(**figures).sort_values("change_t", kind="stable", ignore_index=True)
 
     @property
-    def extrapolation(self) -> list[Message]:
-        """A caution, unless all but a few of the later seasons are like some on record."""
+    def cautions(self) -> list[Message]:
         share_pct = 100 * self.whole.beyond_share
-        return [Message("climate.beyond", share_pct=share_pct, first=self.years[0])] if round(share_pct) else []
+        beyond = [Message("climate.beyond", share_pct=share_pct, first=self.years[0])] if round(share_pct) else []
+        return [*beyond, *self.projection.cautions]
 
 
 def recorded_years(engine: Engine, forecast: Forecast) -> list[int]:

@@ -224,7 +224,7 @@ def _in_season(name: str, old: Crop) -> Crop:
     if crop.name == old.name:
         raise InputError("switch.same_crop", field="to_crop")
     if old.season not in (seasons := [each.season for each in crops.seasons(crop.name)]):
-        raise InputError("switch.other_season", field="to_crop", old=old, new=crop, seasons=seasons)
+        raise InputError("switch.other_season", field="to_crop", old=old, new=crop.label.lower(), seasons=seasons)
     return crops.find(crop.name, old.season)
 
 

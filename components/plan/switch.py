@@ -1,12 +1,13 @@
 """A share of the selected crop moved to another. All that the visitor sets is kept in the link."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from components import documents, maps, notices, typed, visitor, widgets
+from components import documents, notices, sheets, typed, visitor, widgets
 from components.plan import terms
 from components.selection import Selection
 from cropcore import Switch, constants
@@ -16,7 +17,6 @@ from cropcore.catalog.dates import year_label
 from cropcore.catalog.units import grouped
 from cropcore.text import switch_document
 from cropcore.text.catalogue import say
-from cropcore.text.document import DistrictMap
 
 TO, SHARE, YEAR = "switch_to", "switch_share", "switch_year"
 SELECTED = "selected"
@@ -30,7 +30,8 @@ def show() -> None:
     months = forecaster.query(**options).months
     options |= {"scenario": visitor.scenario().reported_in(months), "as_of": visitor.as_of()}
     entered = {crop.name: terms.entered(crop) for crop in (chosen.crop, new)}
-    switch = forecaster.switch(options.pop("crop"), new.name, share_pct, entered, **options)
+    planned = partial(forecaster.switch, options.pop("crop"), new.name, share_pct, entered, **options)
+    switch = planned()
     document = switch_document.of(switch, chosen.unit)
     with answer:
         widgets.heading(document.title, document.headline, document.detail)
@@ -40,7 +41,7 @@ def show() -> None:
     by_crop, hectare, by_district, _ = document.sheets
     left, right = st.columns(2, gap="large")
     with left:
-        _map(switch, document.map)
+        _map(planned(district=None) if chosen.district else switch)
     with right:
         documents.table(hectare)
     notices.caution_lines(document.cautions)
@@ -97,9 +98,9 @@ def _kept(name: str) -> dict[str, Any]:
     return {"key": name, "on_change": lambda: visitor.set_typed(name, st.session_state[name])}
 
 
-def _map(switch: Switch, shown: DistrictMap | None) -> None:
-    assert shown is not None
-    rows, classes = switch.districts.set_index("district_code"), shown.classes
+def _map(switch: Switch) -> None:
+    """A district is shown among the others of its state."""
+    rows, shown = switch.districts.set_index("district_code"), switch_document.district_map(switch)
     tooltips = [
         say(
             "plan_page.tooltip" if pd.notna(inr_ha) else "plan_page.water_tooltip",
@@ -109,7 +110,4 @@ def _map(switch: Switch, shown: DistrictMap | None) -> None:
         for inr_ha, water_m3 in rows[["income_change_inr_ha", "water_change_m3"]].to_numpy()
     ]
     widgets.section(shown.title)
-    scale = maps.Scale(classes.title, tuple(classes.breaks), tuple(classes.colours), classes.label)
-    maps.choropleth(
-        shown.values, scale, pd.Series(tooltips, rows.index), key="switch_map", state=switch.query.state, height=480
-    )
+    sheets.district_map(shown, pd.Series(tooltips, rows.index), "switch_map")

@@ -41,9 +41,9 @@ def of(change: ClimateChange, unit: YieldUnit = YIELD_UNITS["t/ha"]) -> Document
         state=query.state,
         scenario=change.scenario.describe() if replace(change.scenario, climate=None) else "",
         figures=_figures(change, unit),
-        map=DistrictMap(say("climate.map"), changes_pct, classes),
-        lead=replace(districts, title=say("climate.largest"), about="", columns=few, bands=""),
-        tables=[districts if len(districts.rows) > 1 else years],
+        map=None if query.district else DistrictMap(say("climate.map"), changes_pct, classes),
+        lead=None if query.district else replace(districts, title=say("climate.largest"), about="", columns=few),
+        tables=[years if query.district else districts],
         sheets=[districts, years],
         cautions=list(map(str, change.cautions)),
         notes=[

@@ -33,9 +33,9 @@ def of(switch: Switch, unit: YieldUnit = YIELD_UNITS["t/ha"]) -> Document:
         scenario=query.scenario.describe() if query.scenario else "",
         as_of=query.as_of,
         figures=_figures(switch),
-        map=_map(switch),
-        lead=switch_tables.ranking(districts) if len(districts.rows) > 1 else hectare,
-        tables=tables if len(districts.rows) > 1 else [tables[0], tables[-1]],
+        map=None if query.district else district_map(switch),
+        lead=hectare if query.district else switch_tables.ranking(districts),
+        tables=[tables[0], tables[-1]] if query.district else tables,
         sheets=tables,
         cautions=[*map(str, switch.cautions), say("switch.consumed", water=water(switch.consumed_change_m3, True))],
         notes=[say("switch.method_income"), say("switch.method_water"), say("switch.method_ranges")],
@@ -98,7 +98,7 @@ def _figures(switch: Switch) -> list[Figure]:
     return figures
 
 
-def _map(switch: Switch) -> DistrictMap:
+def district_map(switch: Switch) -> DistrictMap:
     """Of income or, without a price or a cost, of water. Teal is a gain, or a saving."""
     rows = switch.districts.set_index("district_code")
 

@@ -63,6 +63,7 @@ def districts(switch: Switch, unit: YieldUnit) -> Table:
     ]
     rows = rows.assign(number=(rows.index + 1).astype(str), district=names.mask(rows.to_yield_is_assumed, names + " *"))
     rows["income_change_inr_ha"] = rows.income_change_inr_ha.round(-2)
+    columns = [column for column in columns if rows[column.name].notna().any()]
     return Table(say("switch.districts"), say("switch.districts_about"), columns, rows)
 
 
@@ -107,13 +108,22 @@ def _income_and_water(rows: pd.DataFrame) -> list[Column]:
     water = Size.of_water(rows.water_change_m3.abs().max())
     return [
         *_with_range("income_{}_inr", say("switch.income_group"), inr),
-        *_with_range("water_{}_m3", say("switch.water_group", unit=water.label), water),
+        *_with_range("water_{}_m3", say("switch.water_group", unit=water.label), water, bad_sign="+"),
     ]
 
 
-def _with_range(name: str, group: str, size: Size) -> list[Column]:
+def _with_range(name: str, group: str, size: Size, bad_sign: str = "−") -> list[Column]:
     headings = {"change": say("switch.change"), "lower": say("switch.low"), "upper": say("switch.high")}
     return [
-        Column(name.format(part), heading, group, size.decimals, 1 / size.one, is_main=part == "change")
+        Column(
+            name.format(part),
+            heading,
+            group,
+            size.decimals,
+            1 / size.one,
+            part == "change",
+            is_signed=True,
+            bad_sign=bad_sign,
+        )
         for part, heading in headings.items()
     ]

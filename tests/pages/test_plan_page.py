@@ -40,3 +40,7 @@ def test_the_picker_puts_a_climate_in_the_link_and_shows_it_over_past_seasons(op
     app.segmented_control(key="linked_view").set_value("result").run()
     assert "one season's weather" in app.words
     assert "chance of a bad year" not in app.words
+
+
+def test_the_opening_district_has_a_plan(open_app):
+    assert "Moving 20% of Ludhiana's wheat to" in open_app("plan").words

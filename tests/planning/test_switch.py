@@ -67,7 +67,7 @@ def test_a_fifth_of_punjabs_rice_to_maize_is_credible(punjab):
     (_, rice), (_, maize) = punjab.per_hectare.iterrows()
     assert 5e5 < punjab.moved_ha.sum() < 8e5
     assert 11_000 < rice.water_m3_ha < 16_000
-    assert 2_000 < maize.water_m3_ha < 5_000
+    assert 2_000 < maize.water_m3_ha < 0.5 * rice.water_m3_ha
     assert 30_000 < rice.income_inr_ha - maize.income_inr_ha < 90_000
     assert punjab.total.water_change_m3 < punjab.consumed_change_m3 < 0
 
@@ -114,6 +114,13 @@ def test_without_a_price_there_is_no_income_until_one_is_entered(forecaster):
     priced = forecaster.switch("wheat", "potato", terms={"potato": {"inr_per_quintal": 900}}, state="Uttar Pradesh")
     assert math.isfinite(priced.total.income_change_inr)
     assert "no known cost" in said(forecaster.switch("wheat", "tobacco", state="Gujarat"))
+
+
+def test_irrigated_land_stays_irrigated(forecaster):
+    terms = forecaster.switch("rice", "pigeonpea", terms={"rice": {"irrigated_pct": 100}}, state="Bihar").terms
+    row = terms.set_index(["crop", "term"]).loc["pigeonpea", "irrigated_pct"]
+    assert row.value == pytest.approx(100)
+    assert "stays irrigated" in str(row.source)
 
 
 def test_a_drought_takes_more_water_and_a_rainfed_crop_none(forecaster, punjab):

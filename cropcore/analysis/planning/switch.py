@@ -39,6 +39,7 @@ class Planting:
     yield_t_ha: Floats
     drawn_t_ha: Floats  # [district, draw]
     irrigation: Irrigation
+    irrigated_share: Floats
 
     @classmethod
     def of(cls, engine: Engine, own: Terms, weights: Floats, old: Forecast, years: list[int]) -> Planting:
@@ -47,7 +48,8 @@ class Planting:
         rank = np.random.default_rng(0).random(drawn_t_ha.shape[1])
         like = np.array([np.searchsorted(reached, rank * reached[-1]) for reached in weights.cumsum(axis=1)])
         irrigation = water.possible(engine, own, old.drivers.history.district, years)
-        return cls(own, weights, weights @ own.forecast.yield_t_ha, np.take_along_axis(drawn_t_ha, like, 0), irrigation)
+        yields_t_ha = weights @ own.forecast.yield_t_ha, np.take_along_axis(drawn_t_ha, like, 0)
+        return cls(own, weights, *yields_t_ha, irrigation, weights @ own.irrigated_share)
 
     @property
     def crop(self) -> Crop:
@@ -59,7 +61,7 @@ class Planting:
 
     @cached_property
     def irrigated_m3_per_mm(self) -> Floats:
-        return M3_PER_HA_MM * (self.weights @ self.terms.irrigated_share)[:, None]
+        return M3_PER_HA_MM * self.irrigated_share[:, None]
 
     @cached_property
     def per_hectare(self) -> dict[str, Floats]:
@@ -104,6 +106,9 @@ class Switch:
         years = min((climate.recorded_years(engine, each) for each in (old, new)), key=len)
         before = Planting.of(engine, Terms(old, given[query.crop.name]), np.eye(len(old)), old, years)
         after = Planting.of(engine, Terms(new, given[crop.name]), weights, old, years)
+        if "irrigated_pct" not in given[crop.name]:
+            # Land keeps its wells and canals, whatever is then grown on it.
+            after = replace(after, irrigated_share=np.maximum(after.irrigated_share, before.irrigated_share))
         return cls(Origin.of(engine, query.model), share_pct, moved_ha, before, after, is_recorded)
 
     @property
@@ -126,7 +131,7 @@ class Switch:
 
     @cached_property
     def districts(self) -> pd.DataFrame:
-        """Those where some area moves, the best paying first."""
+        """Those where some area moves, the best paying first or, without an income, those that save most water."""
         change = {name: self.new.per_hectare[name] - old for name, old in self.old.per_hectare.items()}
         gain_inr_ha = change["income_change_inr"]
         rows = self.old.terms.forecast.places.assign(
@@ -138,7 +143,7 @@ class Switch:
             pays_probability=_chance_of_gain(gain_inr_ha),
             **self._ranges({name: self.moved_ha[:, None] * outcomes for name, outcomes in change.items()}),
         )[self.moved_ha > 0]
-        return rows.sort_values("income_change_inr_ha", ascending=False, kind="stable", ignore_index=True)
+        return rows.sort_values(["income_change_inr_ha", "water_change_m3"], ascending=[False, True], ignore_index=True)
 
     @cached_property
     def per_hectare(self) -> pd.DataFrame:
@@ -172,7 +177,10 @@ class Switch:
     @cached_property
     def terms(self) -> pd.DataFrame:
         """`Terms.table` of both crops."""
-        return pd.concat([each.terms.table(self.moved_ha @ each.weights) for each in self._both], ignore_index=True)
+        tables = [
+            each.terms.table(self.moved_ha @ each.weights, self._mean(each.irrigated_share)) for each in self._both
+        ]
+        return pd.concat(tables, ignore_index=True)
 
     @property
     def cautions(self) -> list[Message]:
@@ -196,7 +204,7 @@ class Switch:
             found.append(Message("switch.already_sown", year=self.query.year))
         if any(each.terms.price.inr_per_quintal and "inr_per_quintal" not in each.terms.entered for each in self._both):
             found.append(Message("switch.at_support_price"))
-        return found
+        return [*found, *old.cautions]
 
     @property
     def _both(self) -> tuple[Planting, Planting]:

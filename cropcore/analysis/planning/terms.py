@@ -66,11 +66,15 @@ class Terms:
         own = {name: value for name, value in self.entered.items() if name in water_needs.FIGURES}
         return replace(water_needs.find(self.forecast.query.crop), **own)  # type: ignore[arg-type]
 
-    def table(self, weights: Floats) -> pd.DataFrame:
-        """A row for each of `TERMS`, with its `value` and `source`. Districts' values are averaged with `weights`."""
+    def table(self, weights: Floats, irrigated_share: float) -> pd.DataFrame:
+        """A row for each of `TERMS`, with its `value` and `source`. Districts' values are averaged with `weights`.
+        `irrigated_share` is that of the land that moves, which may be more than the crop's own."""
         crop, used = self.forecast.query.crop, weights > 0
         sources = {str(cost.source): cost.source for cost in self._costs.values()}
         priced = Message("switch.price_listed", year=self.price.year, produce=self.price.produce)
+        irrigated = "switch.irrigated_assumed" if crop.irrigation_stand_in else "switch.irrigated_recorded"
+        if irrigated_share > np.average(self.irrigated_share, weights=weights) + 0.005:
+            irrigated = "switch.irrigated_as_before"
         found = {
             "inr_per_quintal": (
                 self.price.inr_per_quintal,
@@ -80,10 +84,7 @@ class Terms:
                 np.average(self.cost_inr_ha[used], weights=weights[used]),
                 next(iter(sources.values())) if len(sources) == 1 else Message("switch.cost_by_state"),
             ),
-            "irrigated_pct": (
-                100 * np.average(self.irrigated_share, weights=weights),
-                Message("switch.irrigated_assumed" if crop.irrigation_stand_in else "switch.irrigated_recorded"),
-            ),
+            "irrigated_pct": (100 * irrigated_share, Message(irrigated)),
             **{name: (getattr(self.need, name), water_needs.source(crop, name)) for name in water_needs.FIGURES},
         }
         rows = [

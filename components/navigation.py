@@ -48,6 +48,6 @@ def menu() -> st.Page:
     }
     # Saved links to /outlook open the estimate's view of one crop.
     pages[""].append(st.Page(path("estimate"), title=say("menu.estimate"), url_path="outlook", visibility="hidden"))
-    if (page := st.navigation(pages, position="top")).url_path == "outlook" and "view" not in st.query_params:
+    if (page := st.navigation(pages, position="top")).url_path == "outlook" and not st.query_params.get("view"):
         st.query_params["view"] = "crop"
     return page

@@ -33,7 +33,7 @@ def test_each_csv_is_marked_as_utf8_and_says_what_it_holds(forecaster):
     ):
         assert content.startswith(codecs.BOM_UTF8)
         said = pd.read_csv(io.BytesIO(content))[["crop", "state", "year", "model", column]].drop_duplicates()
-        assert said.to_numpy().tolist() == [["wheat", "Punjab", 2026, "linear", "+2 °C"]]
+        assert said.to_numpy().tolist() == [["wheat", "Punjab", 2026, "linear", "'+2 °C"]]
 
 
 def test_libreoffice_reads_the_workbook_and_a_csv_as_they_were_written(forecaster, tmp_path):

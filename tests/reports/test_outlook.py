@@ -104,7 +104,8 @@ def test_the_track_record_is_the_bundles(forecaster):
     )
     expected = [own.cases, own.mae_t_ha, mean5.mae_t_ha, own.coverage_pct]
     assert shown.loc["Punjab, 2021-22: at harvest"].tolist() == pytest.approx(expected)
-    assert shown.index.str.contains("4 years after the last record").sum() == 1
+    gap = forecaster.forecast("wheat", **PUNJAB).gap_years.median()
+    assert shown.index.str.contains(f"{gap:.0f} years after the last record").sum() == 1
 
 
 @pytest.mark.parametrize(

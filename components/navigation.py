@@ -39,11 +39,7 @@ def path(page: str) -> Path:
 def menu() -> st.Page:
     """Draws the menu and returns the page to run. The first page is also served at the root."""
     pages = {
-        str(job): [
-            st.Page(path(page), title=str(title), url_path=page)
-            for page, title in titles.items()
-            if path(page).exists()
-        ]
+        str(job): [st.Page(path(page), title=str(title), url_path=page) for page, title in titles.items()]
         for job, titles in JOBS.items()
     }
     # Saved links to /outlook open the estimate's view of one crop.

@@ -32,8 +32,7 @@ def draw() -> None:
 def opening(estimate: Estimate, status: str) -> Document:
     terms, document = estimate.terms, estimate_document.of(estimate, visitor.selection().unit)
     documents.opening(document, f"{terms.place} · {year_label(terms.year)} · {status}")
-    st.caption(f":material/schedule: {widgets.escape(document.cut_off)}")
-    notices.caution_lines(document.cautions)
+    notices.of_document(document)
     with st.container():
         if document.chart:
             documents.bars(document.chart)

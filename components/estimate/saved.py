@@ -8,7 +8,7 @@ from typing import Any
 
 import streamlit as st
 
-from components import visitor, workspace
+from components import visitor, widgets, workspace
 from components.selection import INDIA
 from cropcore import Estimate, Overrule
 from cropcore.catalog import districts
@@ -72,16 +72,10 @@ def estimate(trying: Mapping[str, Overrule] = frozendict()) -> Estimate:
     asked: dict[str, Any] = {name: chosen.options[name] for name in ("state", "year", "model", "level", "band")}
     asked |= {"scenario": visitor.scenario(), "as_of": visitor.as_of()}
     asked |= {"areas": list(areas().values()), "overrules": list((overrules() | dict(trying)).values())}
-    kept, bar = st.session_state.get("estimate"), st.empty()
-
-    def advance(done: int, total: int) -> None:
-        bar.progress(done / total, say("estimate_page.working", done=done, total=total))
-
-    if kept is None or kept[:2] != (forecaster, asked):
-        try:
+    kept = st.session_state.get("estimate")
+    with widgets.progress(say("estimate.working")) as advance:
+        if kept is None or kept[:2] != (forecaster, asked):
             kept = st.session_state.estimate = forecaster, asked, forecaster.estimate(**asked, progress=advance)
-        finally:
-            bar.empty()
     made: Estimate = kept[2]
     grown = set(made.whole.crop + " " + made.whole.season)
     made = made.with_targets({name: tonnes for name, tonnes in targets_t().items() if name in grown})

@@ -126,8 +126,10 @@ class Outlook:
             values = self._figures[name][is_counted]
             return float(np.nansum(values)) if np.isfinite(values).any() else np.nan
 
-        total = self.forecast.total(self._figures["area_ha"] * is_counted)
-        yield_t_ha, lower_t_ha, upper_t_ha = total.per_hectare()
+        area_ha = self._figures["area_ha"] * is_counted
+        # Production's range also allows for error in the areas that were not typed.
+        total = self.forecast.total(np.where(is_counted & ~self.table.area_edited, np.nan, area_ha))
+        yield_t_ha, lower_t_ha, upper_t_ha = self.forecast.total(area_ha).per_hectare()
         sums = {name: summed(name) for name in self._figures}
         last_t_ha = sums["last_production_t"] / (sums["last_area_ha"] or np.nan)
         mean5_t_ha = sums["mean5_production_t"] / (total.area_ha or np.nan)

@@ -1,5 +1,6 @@
 """A document as a file to hand in: a PDF, a workbook or CSV."""
 
+import codecs
 from dataclasses import replace
 from pathlib import Path
 
@@ -46,4 +47,5 @@ def save(document: Document, path: Path | str, letterhead: Letterhead | None = N
     """The name's ending chooses the format. An older file stays whole until the new one is."""
     path = Path(path)
     home.clear_abandoned_drafts(path)
-    home.write_atomically(path, content(document, suffix_of(path), letterhead))
+    # Programs read these, and not all of them expect the byte order mark that a download has for Excel.
+    home.write_atomically(path, content(document, suffix_of(path), letterhead).removeprefix(codecs.BOM_UTF8))

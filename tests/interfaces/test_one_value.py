@@ -35,6 +35,7 @@ class Case:
         self.is_past, self.total, self.unchanged = forecast.is_backtest, forecast.total(), forecast.unchanged.total()
         self.sums = pytest.approx([self.total.area_ha, self.total.production_t], rel=1e-5)
         self.band = pytest.approx([self.total.lower_t, self.total.upper_t], rel=1e-5)
+        self.mean_with_band = forecast.mean_with_band
         self.yield_t_ha = self.total.production_t / self.total.area_ha
 
 
@@ -120,7 +121,7 @@ def test_in_the_advance_estimate(name, cropcore, open_app):  # noqa: F811
 
 
 def test_on_the_pages(case, open_app):  # noqa: F811
-    middle, lower, upper = map(KG_HA.number, case.total.per_hectare())
+    middle, lower, upper = map(KG_HA.number, case.mean_with_band)
     for page in ("forecast", "map"):
         words = open_app(page, **case.link).words
         assert f"Forecast {middle} kg/ha" in words and f"{lower}–{upper} kg/ha" in words

@@ -43,8 +43,10 @@ def test_libreoffice_reads_the_workbook_and_a_csv_as_they_were_written(forecaste
     outlook_files.save(outlook, tmp_path / "book.xlsx", Letterhead(TITLE))
     (tmp_path / "batch.csv").write_bytes(forecaster.files.csv_file(pd.DataFrame({"scenario": [TITLE], "rain": [-30]})))
     command = [soffice, f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}", "--headless"]
-    command += ["--convert-to", EVERY_SHEET, "--outdir", "opened", "book.xlsx", "batch.csv"]
-    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, timeout=300)
+    command += ["--convert-to", EVERY_SHEET, "--outdir", "opened"]
+    # Without its dialog, LibreOffice takes no notice of a byte order mark.
+    for given in (["book.xlsx"], ["--infilter=CSV:44,34,76", "batch.csv"]):
+        subprocess.run([*command, *given], cwd=tmp_path, check=True, capture_output=True, timeout=300)
     sheets = {path.stem: path.read_text("utf-8") for path in (tmp_path / "opened").iterdir()}
 
     assert TITLE in sheets["book-Summary"] and TITLE in sheets["batch-batch"]

@@ -1,8 +1,6 @@
 """Making an advance estimate from every crop's forecast."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from datetime import date
 from typing import Any
 
 import numpy as np
@@ -13,14 +11,12 @@ from cropcore.analysis.estimate.overrules import Overrule
 from cropcore.analysis.estimate.parts import NO_DISTRICT, Parts, Progress
 from cropcore.analysis.estimate.result import Estimate, Terms
 from cropcore.analysis.origin import Origin
-from cropcore.catalog.dates import crop_year_of
 from cropcore.errors import InputError
 from cropcore.evidence.estimates import ADVANCE
 from cropcore.features.scenario import UNCHANGED, Scenario, built, listed
 from cropcore.features.weather import Weather
-from cropcore.forecast import query as queries
 from cropcore.forecast.engine import Engine
-from cropcore.forecast.query import Options, Query
+from cropcore.forecast.query import Options, Query, resolve_crops
 from cropcore.models.registry import MODELS
 
 INPUTS = ["expected_t", "weather", "official"]
@@ -36,7 +32,7 @@ def make(
     progress: Progress | None,
 ) -> Estimate:
     scenario = built(Scenario, options.get("scenario") or UNCHANGED, "scenario")
-    asked = _queries(engine, options, scenario)
+    asked = _queries(engine, options)
     first, checked = asked[0], list(map(Overrule.of, listed(overruling, "overrules")))
     state, year = first.state, first.year
     sown_ha, other_years = sowing.areas_ha(report, state, year)
@@ -78,18 +74,14 @@ def make(
 
 
 def place_and_year(engine: Engine, options: Options) -> tuple[str, int]:
-    first = _queries(engine, options, UNCHANGED)[0]
+    first = _queries(engine, options)[0]
     return first.place, first.year
 
 
-def _queries(engine: Engine, options: Options, scenario: Scenario) -> list[Query]:
-    """By default of the current crop year. Each crop takes the typed weather of its own months."""
+def _queries(engine: Engine, options: Options) -> list[Query]:
     if narrower := [name for name in ("district", "season") if options.get(name)]:
         raise InputError("estimate.all_crops", field=narrower[0])
-    year = crop_year_of(date.today()) if options.get("year") is None else options["year"]
-    first = queries.resolve(engine.bundle, engine.bundle.crops[0].name, options | {"year": year, "scenario": None})
-    each = [replace(first, crop=crop) for crop in engine.bundle.crops]
-    return [replace(one, scenario=scenario.reported_in(one.months) if scenario.observed else scenario) for one in each]
+    return resolve_crops(engine.bundle, None, options)
 
 
 def _observed_months(weather: Weather) -> list[int]:

@@ -42,6 +42,7 @@ class Grid:
             is_new = bool(band) and (position == 0 or band != bands[position - 1])
             if is_turned := paper.will_page_break(height + ROW * (is_new or position == count - 1)):
                 paper.add_page()
+                paper.section(say("reports.continued", name=self.table.title))
                 self._headings()
             if band and (is_new or is_turned):
                 self._row([[band if is_new else say("reports.continued", name=band)]], ROW, ACCENT_WASH, True)

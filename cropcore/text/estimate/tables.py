@@ -36,8 +36,6 @@ class Tables(Columns):
 
     def seasons(self) -> Table:
         rows = self._named(self._printed(_without_lone_seasons(self.estimate.whole)))
-        rows["when"] += np.where(rows.name.str.endswith(MARK), MARK, "")
-        rows["name"] = rows.name.str.removesuffix(MARK).mask(rows.crop == rows.crop.shift(), "")
         columns = [self._crop, self._season, *self._figures(), self._basis]
         about = f"{self._about} {say('estimate_tables.smallest_left_out')}"
         return Table(say("estimate_tables.seasons"), about, columns, rows)

@@ -306,6 +306,8 @@ class Forecaster:
     def accuracy(self, crop: str, gap: int = USUAL_GAP, **options: Unpack[Options]) -> Accuracy:
         """Every model's backtest scores for the crop, in the state or India, from records 1 or 3 years old."""
         asked = self.query(crop, **options)
+        if (gap := _whole(gap, "gap")) not in (1, USUAL_GAP):
+            raise InputError("errors.unknown_gap", field="gap", choices=["1", str(USUAL_GAP)], gap=gap)
         return Accuracy(self.bundle, asked.crop, asked.state, gap)
 
     def coverage(self, crop: str, shifted: bool = False, **options: Unpack[Options]) -> Coverage:

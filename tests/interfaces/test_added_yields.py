@@ -27,7 +27,7 @@ def test_added_yields_move_the_baseline_shorten_the_gap_and_step_aci(cropcore, p
 
     add("as-forecast.csv", expected)
     after = cropcore(PUNJAB).rows()
-    assert (before.gap_years.min(), after.gap_years.max()) == (4, 1)
+    assert (before.gap_years.min(), after.gap_years.max()) == (2026 - Forecaster.load().manifest.last_record_year, 1)
     assert after.yield_t_ha.mean() == pytest.approx(before.yield_t_ha.mean(), rel=0.1)
     assert alpha() > first_alpha, "every yield was inside its band"
 

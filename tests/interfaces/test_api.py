@@ -40,7 +40,8 @@ def test_a_batch_keeps_its_order_and_names(client):
 
 
 def test_effects_add_up_to_the_change_from_a_normal_year(client):
-    asked = LUDHIANA | {"scenario": {"temperature_c": 2}}
+    # Before any of its weather is known, the unchanged season is a normal year.
+    asked = LUDHIANA | {"as_of": "2026-03", "scenario": {"temperature_c": 2}}
     effects, (row,) = (client.post(route, json=asked).json()["rows"] for route in ("/explain", "/forecast"))
     change_t_ha = row["yield_t_ha"] - row["unchanged_t_ha"]
     assert sum(effect["effect_t_ha"] for effect in effects) == pytest.approx(change_t_ha, abs=1e-3)

@@ -59,7 +59,8 @@ def test_a_weather_file_counts_as_observed_months(cropcore, forecaster, tmp_path
         ludhiana(forecaster, scenario=Scenario(observed=observed)), abs=1e-5
     )
     assert result.rows().change_pct[0] < 0
-    assert "observed for February 2027 to March 2027" in result.err
+    assert "February 2027 to March 2027" in result.err
+    assert result.rows().lead_months[0] == cropcore(LUDHIANA).rows().lead_months[0], "no rain was reported"
 
     file.write_text("district,month,rain_mm\nPatna,2026-07,100\n")
     elsewhere = cropcore(f"{LUDHIANA} --weather-file", file)

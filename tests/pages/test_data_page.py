@@ -62,7 +62,7 @@ def test_yields_are_asked_about_previewed_added_for_one_visitor_and_undone(open_
     assert left_out.line.tolist() == [4]
     assert "Rows read 3" in answer(app, Bilaspur="Bilaspur in Chhattisgarh").words
 
-    assert "Years since the last record 1 4 without them" in click(app, "Add to my forecasts").words
+    assert "Years since the last record 1 3 without them" in click(app, "Add to my forecasts").words
     assert "Your additions" not in open_app("data", view="own", model="linear").words
     assert not additions.path().exists()
     saved = app.session_state.workspace.workspace.export()

@@ -12,7 +12,12 @@ from components.data.holdings import ADDED
 from components.data.upload import Upload
 from components.widgets import Tile
 from cropcore import Additions, CropcoreError, Forecaster
+from cropcore.catalog import variables
 from cropcore.text.catalogue import say
+
+MONTHS_KNOWN = frozendict(
+    {variables.RAIN: "data_page.months_of_rain", variables.TEMPERATURE: "data_page.months_of_temperature"}
+)
 
 
 def draw() -> None:
@@ -119,14 +124,13 @@ def _effect() -> None:
         note = say("data_page.range_note", level=chosen.level, lower=unit.number(lower), upper=unit.number(upper))
         tiles.append(Tile(label, unit.number(mean), unit.label, note, "main" if forecast is after else "plain"))
     gap, old_gap = (round(f.mean(f.gap_years)) for f in (after, before))
-    known, old_known = (round(f.mean(f.drivers.weather.observed.sum(axis=1))) for f in (after, before))
-    widgets.tiles(
-        *tiles,
-        Tile(say("data_page.years_since_last_record"), str(gap), note=say("data_page.without_them", figure=old_gap)),
-        Tile(
-            say("data_page.months_of_weather_known"),
-            str(known),
-            say("data_page.of_twelve"),
-            say("data_page.without_them", figure=old_known),
-        ),
+    tiles.append(
+        Tile(say("data_page.years_since_last_record"), str(gap), note=say("data_page.without_them", figure=old_gap))
     )
+    for variable, label in MONTHS_KNOWN.items():
+        position = variables.DEPARTURES.index(variable)
+        known, old = (round(f.mean(f.drivers.weather.known[..., position].sum(axis=1))) for f in (after, before))
+        tiles.append(
+            Tile(say(label), str(known), say("data_page.of_twelve"), say("data_page.without_them", figure=old))
+        )
+    widgets.tiles(*tiles)

@@ -33,10 +33,18 @@ def test_added_yields_move_the_baseline_shorten_the_gap_and_step_aci(cropcore, p
 
     poor = expected.assign(yield_t_ha=0.9 * expected.lower_t_ha)
     assert f"older values replaced: {len(poor)}" in add("poor.csv", poor).err
-    assert (cropcore(PUNJAB).rows().yield_t_ha < after.yield_t_ha).all()
+    assert cropcore(PUNJAB).rows().yield_t_ha.mean() < after.yield_t_ha.mean()
     assert alpha() < first_alpha, "every yield was outside its band"
     assert "nothing has changed" in add("poor-again.csv", poor).err
 
+    # The districts add up to the state's forecast, so all of them fall once the state's estimate agrees.
+    (file := tmp_path / "state.csv").write_text(
+        f"state,crop,year,yield_t_ha\nPunjab,wheat,2025,{poor.yield_t_ha.mean()}"
+    )
+    cropcore("data add", file)
+    assert (cropcore(PUNJAB).rows().yield_t_ha < after.yield_t_ha).all()
+
+    cropcore("data undo")
     cropcore("data undo")
     assert cropcore(PUNJAB).rows().equals(after)
     cropcore("data undo")

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -59,7 +60,7 @@ def test_a_weather_file_counts_as_observed_months(cropcore, forecaster, tmp_path
         ludhiana(forecaster, scenario=Scenario(observed=observed)), abs=1e-5
     )
     assert result.rows().change_pct[0] < 0
-    assert "February 2027 to March 2027" in result.err
+    assert re.search(r"Temperature is observed in .* to March 2027", result.err)
     assert result.rows().lead_months[0] == cropcore(LUDHIANA).rows().lead_months[0], "no rain was reported"
 
     file.write_text("district,month,rain_mm\nPatna,2026-07,100\n")

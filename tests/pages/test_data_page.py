@@ -46,7 +46,7 @@ def test_every_data_set_is_credited_and_every_check_counted(open_app):
     assert {row["dataset"] for row in pins.credit_table()} >= set(pins.listing())
     app = open_app("data", view="sources", model="linear")
     assert "India Meteorological Department" in app.table[0].value.to_csv()
-    assert "Yield too high to be credible" in app.words
+    assert "Area under 100 ha" in app.words
 
 
 @pytest.mark.usefixtures("with_records")
@@ -87,11 +87,11 @@ def test_current_weather_is_added_and_its_absence_is_survived(open_app, monkeypa
         power.answer = lambda path: daily_point(path, available_to="2026-12-20")
         app = open_app("data", view="weather", year=2026, model="linear")
         assert power.asked == []
-        assert "Months of weather known 7 of 12 0 without them" in click(app, "Get weather for Ludhiana").words
+        assert "Months of temperature known 7 of 12 2 without them" in click(app, "Get weather for Ludhiana").words
         assert "no new whole month" in click(app, "Get weather for Ludhiana").words
     click(app, "Get weather for all of Punjab")
     assert "does not answer" in app.words
-    assert "Months of weather known 7" in app.words
+    assert "Months of temperature known 7" in app.words
 
 
 def test_an_update_reaches_every_visitor_and_only_the_server_can_ask(open_app, monkeypatch):
@@ -159,4 +159,4 @@ def test_in_a_browser_an_upload_stays_text_is_downloaded_again_and_reaches_the_f
         tab.page.locator(".st-key-download_1 button").click()
     rows = pd.read_csv(io.BytesIO(Path(download.value.path()).read_bytes()))
     assert rows[["district", "month", "temperature_departure_c"]].to_numpy().tolist() == [["Ludhiana", "2026-11", 3]]
-    assert "observed for November 2026" in tab.go_to("Forecast").words
+    assert "Temperature is observed in 3 months, from May 2026 to November 2026" in tab.go_to("Forecast").words

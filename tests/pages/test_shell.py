@@ -63,7 +63,7 @@ def test_a_new_state_drops_the_district_and_keeps_the_rest(open_app):
 
 def test_pickers_offer_only_what_is_grown(open_app):
     app = open_app(district="Ludhiana", crop="soybean")
-    assert "no forecast for soybean in Ludhiana" in app.words
+    assert "no forecast for kharif soybean in Ludhiana" in app.words
     assert "Soybean" not in app.selectbox(key="pick_crop").options
     assert app.selectbox(key="pick_season").options == ["Kharif"]
 

@@ -78,7 +78,8 @@ def store(name: str, rows: pd.DataFrame, format: Format | None = None) -> None:
 
 def _read(file: Path, answers: list[str] | None, list_all: bool) -> readers.Reading:
     content = readers.file_content(file)
-    reading = readers.read(content, file.name, shipped_climate, files.chosen(answers), stored_records.load())
+    chosen, ministry = files.chosen(answers), stored_records.load()
+    reading = readers.read(content, file.name, shipped_climate, chosen, ministry, lambda: Bundle.open().last_areas())
     files.describe(reading, file.name, list_all)
     return reading
 

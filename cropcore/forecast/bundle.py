@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from cropcore.arrays import Floats, Ints
-from cropcore.catalog import crops
+from cropcore.catalog import crops, districts
 from cropcore.catalog.crops import Crop
 from cropcore.errors import InputError
 from cropcore.evidence import Evidence
@@ -67,6 +67,14 @@ class Bundle:
     @cached_property
     def histories(self) -> Histories:
         return storage.read_rows(Histories, self.file("histories.parquet"))
+
+    def last_areas(self) -> pd.DataFrame:
+        """Each series' last record, without its yield."""
+        series = self.histories
+        rows = pd.Series(series.crop).str.extract(r"(?P<crop>\w+) (?P<season>\w+)")
+        rows = rows.assign(year=series.recent.last_year, area_ha=series.recent.last_area_ha)
+        rows = rows.assign(district_code=districts.table().index[series.district]).dropna()
+        return rows.astype({"year": "int64"}).assign(yield_t_ha=float("nan"))
 
     def calibration(self, model: str, past_year: int | None = None) -> Calibration:
         """For the years ahead or, at harvest and a gap of one, as it stood for a backtested year."""

@@ -63,7 +63,10 @@ class Data:
         self.weather_source, self.weather_place = power.NAME, power.place
 
     def read(self, content: bytes, name: str, answers: Answers = None) -> readers.Reading:
-        return readers.read(content, name, lambda: self._engine.series.offline.climate, answers, stored_records.load())
+        engine, ministry = self._engine, stored_records.load()
+        return readers.read(
+            content, name, lambda: engine.series.offline.climate, answers, ministry, engine.bundle.last_areas
+        )
 
     def read_weather(
         self, content: bytes, name: str, answers: Answers, district_codes: Sequence[int], window: Sequence[int]

@@ -1,6 +1,7 @@
 import pandas as pd
 import pytest
 
+from cropcore import Forecaster
 from cropcore.evidence import records
 from cropcore.intake.readers import read_yields
 
@@ -51,6 +52,15 @@ def test_a_tenfold_slip_is_asked_about_and_may_be_kept(slip, ministry):
 
 def test_a_whole_file_in_the_wrong_unit_does_not_vouch_for_itself():
     assert read([(code, "wheat", "rabi", 200_000, 0.5) for code in PUNJAB]).rows.empty
+
+
+def test_tonnes_under_a_heading_of_kilograms_are_no_drought():
+    assert read([(code, "bajra", "kharif", 5e5, 0.0003) for code in (BARMER, JAISALMER, JODHPUR)]).rows.empty
+
+
+def test_before_the_records_come_a_sown_area_is_judged_by_the_bundles_last():
+    data, report = Forecaster.load().data, "District,Crop,Year,Area (ha)\nLudhiana,wheat,2025,{}"
+    assert [len(data.read(report.format(ha).encode(), "file").questions) for ha in (245_000, 2_450_000)] == [0, 1]
 
 
 def test_the_ministrys_print_excuses_an_odd_figure_but_not_its_own_tenfold_slip():

@@ -247,6 +247,11 @@ def test_a_years_normal_beside_a_months_rain_is_asked_about(read):
     assert rain(read(table, {"normal": "longer period"})) == {"2025-07": -50}
 
 
+def test_a_row_with_only_its_normal_is_named_as_left_out(read):
+    reading = read("District,Month,Actual (mm),Normal (mm)\nLatur,2025-06,ND,135\nLatur,2025-07,150,200")
+    assert (rain(reading), reading.left_out.line.tolist()) == ({"2025-07": -25}, [2])
+
+
 def test_a_turned_table_keeps_its_lines_and_names_what_it_lost(read):
     reading = read("Rain (mm)\nDistrict,Height,14-07-2025,15-07-2025,16-07-2025\nLatur,600,0,0,0\nBeed,500,0,x,0")
     assert (reading.left_out.line.tolist(), "not used: 'Height'" in said(reading)) == ([4], True)

@@ -264,6 +264,8 @@ def test_the_ministrys_own_rows_give_the_records_that_it_does(shared):
         "Ludhiana,2023,Wheat,Production,10,000 tonnes",
         "Wheat\nDistrict,Particulars,2023-24 (P)\nLudhiana,Area (000 ha),2\n,Yield (kg/ha),5000",
         "Wheat 2023-24 (area in ha, production in tonnes)\nDistrict,A,P,Y\n1,2,3,4\nLudhiana,2000,10000,5000",
+        ",,,Figures,\nDistrict,Crop,Year,Area (ha),Yield (t/ha)\nLudhiana,wheat,2023,2000,5",
+        "Place,,When,Figures,\nDistrict,Crop,Year,Area (ha),Yield (t/ha)\nLudhiana,wheat,2023,2000,5",
         "Wheat in Ludhiana district\nYear,Area (ha),Yield (t/ha)\n2023-24,2000,5",
         "गेहूं वर्ष 2023-24\nक्र.,जिला,क्षेत्रफल (हेक्टेयर में),उत्पादन (मी.टन)\n१,लुधियाना,२०००,१००००",
     ],

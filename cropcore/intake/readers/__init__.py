@@ -37,11 +37,15 @@ def read(
     climate: Callable[[], Climate],
     answers: Answers = None,
     ministry: pd.DataFrame | None = None,
+    last_areas: Callable[[], pd.DataFrame] | None = None,
 ) -> Reading:
-    """A table of any kind. `climate` is called only for weather. Crop figures are judged beside the `ministry`'s."""
+    """A table of any kind. `climate` is called only for weather. Crop figures are judged beside the `ministry`'s.
+
+    A sowing report can be added before those are downloaded, and is then judged beside the `last_areas`.
+    """
     found, notes = sheets.read(content, name), Notes(answers)
     if tables := _tables(found, reshaping.for_crops, yields.is_table, notes):
-        return yields.read(tables, notes, ministry)
+        return yields.read(tables, notes, ministry, last_areas)
     if tables := _tables(found, reshaping.for_weather, weather.is_table, notes):
         return weather.read(tables, notes, climate())
     raise _refusal(found, name, "files.no_figures")

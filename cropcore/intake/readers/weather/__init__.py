@@ -94,7 +94,8 @@ def _figures(
     if not texts or rows.empty:
         return
     mark = cells.decimal_mark(pd.concat(texts.values()), table.sheet, notes)
-    is_blank = pd.concat([cells.is_missing(text) for text in texts.values()], axis=1).all(axis=1)
+    observed = {column.position for column in found if not column.quantity.endswith("normal")} & texts.keys()
+    is_blank = pd.DataFrame({at: cells.is_missing(texts[at]) for at in observed}, rows.index).all(axis=1)
     notes.drop(rows, is_blank, "left_out.no_figures")
     alike: dict[object, tuple[list[pd.DataFrame], dict[str, Column]]] = {}
     for block in filter(_measured, blocks):

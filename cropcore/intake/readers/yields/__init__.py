@@ -1,5 +1,6 @@
 """A user's table of crop figures as tidy rows: districts' yields, their areas alone, or states' estimates."""
 
+from collections.abc import Callable
 from datetime import date
 
 import pandas as pd
@@ -30,7 +31,12 @@ def is_table(table: Table) -> bool:
     return bool(found) and ("crop" in table.roles or not weather.is_table(table))
 
 
-def read(tables: list[Table], notes: Notes, ministry: pd.DataFrame | None) -> Reading:
+def read(
+    tables: list[Table],
+    notes: Notes,
+    ministry: pd.DataFrame | None,
+    last_areas: Callable[[], pd.DataFrame] | None = None,
+) -> Reading:
     by_district = [table for table in tables if table.roles.keys() & DISTRICT_ROLES or places.named(table, notes)]
     for table in (table for table in tables if by_district and table not in by_district):
         notes.name("reading.unused_sheets", table.sheet.name)
@@ -42,7 +48,7 @@ def read(tables: list[Table], notes: Notes, ministry: pd.DataFrame | None) -> Re
         return notes.reading(kinds.ESTIMATES, layout, _estimates(rows, ministry, notes))
     places.note_talukas(rows, "reading.talukas_summed", notes)
     if len(rows) and rows.yield_t_ha.isna().all():
-        rows = _areas(rows, ministry, notes)
+        rows = _areas(rows, last_areas() if ministry is None and last_areas else ministry, notes)
         addable = icrisat.addable(rows, ministry, notes) if layouts.ICRISAT in entries else None
         return notes.reading(kinds.AREAS, layout, rows, addable)
     rows = _harvests(rows, notes)

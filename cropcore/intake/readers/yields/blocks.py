@@ -1,6 +1,7 @@
 """Which measure, unit, crop, season and year the headings over each column name."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 
 from cropcore.catalog.names import key
@@ -41,13 +42,16 @@ def blocks_of(table: Table) -> list[Block]:
     remarks: dict[int, str] = {}
     titled = set(re.findall(MEASURE, cells.words(table.title)))
     has_initials = len({stack[-1] for stack in table.stacks.values()} & INITIALS.keys()) > 1
-    for column, written in table.stacks.items():
-        stack = [INITIALS.get(text, text) for text in written] if has_initials else written
-        if not (found := _meaning(stack, titled.copy().pop() if len(titled) == 1 else "")):
-            continue
-        measure, unit, remarks[column], crop, season, year = found
+    stacks = {c: [INITIALS.get(text, text) if has_initials else text for text in s] for c, s in table.stacks.items()}
+    of_title = titled.pop() if len(titled) == 1 else ""
+    meanings = {column: found for column, stack in stacks.items() if (found := _meaning(stack, of_title))}
+    counts = Counter(found[0] for found in meanings.values())
+    for column, (measure, unit, remark, crop, season, year) in meanings.items():
+        remarks[column] = remark
         if crop and table.roles.keys() & {"crop", "outline"}:
-            continue  # such as "Orchard area"
+            if counts[measure] > 1 or len(stacks[column]) == 1:
+                continue  # such as "Orchard area"
+            crop = ""  # It only groups the columns under it.
         block = blocks.setdefault((crop, season, year), Block(crop, season, year))
         if (rival := block.columns.get(measure)) is not None:
             if table.heading(rival) == table.heading(column):

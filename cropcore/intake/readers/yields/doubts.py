@@ -15,6 +15,7 @@ NEIGHBOURS, NEAR_KM = 6, 300
 FAILED_NEIGHBOURS, FAILED_SHARE = 1 / 3, 0.4
 # Small areas come and go.
 MIN_RISE_HA, MIN_FALL_HA = 5000, 25_000
+KG_PER_TONNE = 1000
 SAME_SHARE, BEYOND_PRINT = 0.02, 2 * SLIP
 
 
@@ -75,6 +76,8 @@ def _yields(both: pd.DataFrame, key: list[str]) -> pd.DataFrame:
     is_steady = (rows.poor > STEADY_SHARE * usual) & (rows["count"] >= RECENT_RECORDS)
     is_drought = (near.failed >= FAILED_NEIGHBOURS) & ~(is_steady & (value < usual / (1.5 * SLIP)))
     is_low = ((value < usual / SLIP) | (~has_history & (value < rows.floor))) & ~is_drought
+    # Tonnes under a heading of kilograms look like a drought that every neighbour shares.
+    is_low |= value.where(rows.is_own).groupby(rows.crop).transform("max") < rows.ceiling / KG_PER_TONNE
     is_new_height = ~((value < 2 * rows.good) & (rows["count"] > 2 * RECENT_RECORDS))
     is_high = ((value > SLIP * usual) & is_new_height) | (
         (value > rows.ceiling) & ~(value < 1.5 * rows.usual.clip(upper=rows.ceiling))

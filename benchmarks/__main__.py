@@ -14,6 +14,7 @@ NAMES = (
     "dashboard",
     "interfaces",
     "estimate",
+    "watch",
     "planning",
     "workshop",
 )

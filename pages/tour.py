@@ -1,4 +1,4 @@
-"""Five stories for a workshop, each a click away."""
+"""Stories for a workshop, each a click away."""
 
 import streamlit as st
 

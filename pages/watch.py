@@ -4,7 +4,7 @@ import streamlit as st
 
 from components import documents, downloads, notices, sheets, visitor, widgets
 from components.watch import controls, views
-from cropcore import RecordsNeededError
+from cropcore import InputError, RecordsNeededError
 from cropcore.text import watch as watch_text
 from cropcore.text.catalogue import say
 
@@ -13,6 +13,10 @@ try:
 except RecordsNeededError:
     downloads.offer_records(say("watch_page.offer_past"))
     raise visitor.PageEnded from None
+except InputError:
+    # Nothing is in the ground that month, and this line lets the visitor clear it.
+    notices.scenario_line()
+    raise
 document = watch_text.document(watch)
 
 documents.opening(document)

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from datetime import date
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -20,10 +21,18 @@ def watch() -> Watch:
     """The year that the pickers open with stands for the newest weather, whichever crop it is the year of."""
     chosen, forecaster = visitor.selection(), visitor.forecaster()
     is_latest = chosen.year == visitor.choices().latest_sown_year(chosen.crop, chosen.state)
-    when = {"as_of": visitor.as_of()} if visitor.as_of() else {"year": None if is_latest else chosen.year}
+    when: dict[str, Any] = (
+        {"as_of": visitor.as_of()} if visitor.as_of() else {"year": None if is_latest else chosen.year}
+    )
     own = {crop.name: price for crop in forecaster.crops if (price := typed.price(crop))}
     with widgets.progress(say("watch.progress")) as report:
-        asked = {"state": chosen.state, "model": chosen.model, "inr_per_quintal": own, "progress": report, **when}
+        asked: dict[str, Any] = {
+            "state": chosen.state,
+            "model": chosen.model,
+            "inr_per_quintal": own,
+            "progress": report,
+            **when,
+        }
         # The earlier month is left behind when the visitor moves on to another year.
         with suppress(InputError):
             return forecaster.watch(since=visitor.typed(SINCE) or None, **asked)

@@ -50,8 +50,8 @@ def insure(
 ) -> None:
     """PMFBY claims: one district's chance and expected claim or, without a district, a state's by district and crop."""
     is_state = asked.district is None
-    of_district = {"yields": yields, "threshold": threshold, "sum-insured": sum_insured}
-    of_state = {"insured": insured, "sum": sums or None, "out": output.out}
+    of_district: dict[str, object] = {"yields": yields, "threshold": threshold, "sum-insured": sum_insured}
+    of_state: dict[str, object] = {"insured": insured, "sum": sums or None, "out": output.out}
     for name, given in (of_district if is_state else of_state).items():
         if given is not None:
             key = "insurance.only_with_district" if is_state else "insurance.only_without_district"

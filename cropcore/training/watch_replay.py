@@ -65,7 +65,7 @@ def hits(districts: pd.DataFrame) -> dict[str, float]:
 
 def _by_month(folds: Folds, year: int, gap: int, months: Sequence[int]) -> Iterator[pd.DataFrame]:
     """Each district's sums over the priced crops that were watched in August and have a record of the year. It leaves
-    out the pipeline's one factor a crop for the bias of a lead, which would take the whole backtest to find."""
+    out the pipeline's corrections from past errors, which would take the whole backtest to find."""
     seasons, fold = folds.seasons, year + 1 - gap
     cases = seasons.tests(fold)[seasons.tests(fold).gap == gap]
     known, history, model = seasons.drivers(cases), cases.history, folds.model(DEFAULT, fold)

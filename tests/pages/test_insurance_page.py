@@ -20,7 +20,7 @@ def test_the_guidelines_example_can_be_pasted_and_outlasts_a_page_change(visit):
 def test_the_records_give_a_threshold_and_a_backtest(open_app, with_records):
     app = open_app("insurance", **LATUR, year=2026)
     for words in (
-        "The chance of a claim on soybean in Latur is",
+        "The chance of a claim on kharif soybean in Latur is",
         "are not the latest seven",
         "claims were expected in",
     ):
@@ -66,6 +66,6 @@ def test_a_whole_states_claims_follow_its_terms_and_lead_to_a_district(open_app,
     assert "for a hectare: rice ₹45,000" in app.words
     app.segmented_control(key="insurance_indemnity").set_value(90).run()
     assert claim_pct(app) > before
-    app.selectbox(key="pick_district").select_index(1).run()
+    app.selectbox(key="pick_district").select_index(2).run()
     assert "The chance of a claim on" in app.words
     assert "Claims on yields in Goa" in next(b for b in app.button if b.label == "All of Goa").click().run().words

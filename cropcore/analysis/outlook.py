@@ -55,7 +55,7 @@ class Outlook:
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        """One row a district. docs/outlook-and-insurance.md describes the columns."""
+        """One row a district. docs/estimate.md describes the columns."""
         forecast, history = self.forecast, self.forecast.recent
         rows = forecast.table.drop(columns=["below_normal_probability", "beyond_experience"])
         edited_ha, mean5_t_ha = rows.district_code.map(self.edited_ha).astype(float), rows.mean5_t_ha.to_numpy()

@@ -77,6 +77,10 @@ def notes(document: Document) -> None:
     st.markdown("\n".join(f"- {widgets.escape(line)}" for line in lines))
 
 
+def copy_letterhead(source: Document, target: Document) -> None:
+    workspace.save(**{section: {target.name: _saved(source, name) or None} for name, section in SECTIONS.items()})
+
+
 def _style(column: Column, text: str = "") -> str:
     applies = {
         "text": column.decimals is None,

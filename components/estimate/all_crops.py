@@ -25,7 +25,7 @@ def draw() -> None:
         return
     document = opening(estimate, say("estimate_page.draft"))
     office.draw(estimate)
-    _issue_button(estimate)
+    _issue_button(estimate, document)
     details(estimate, document)
 
 
@@ -67,10 +67,10 @@ def details(estimate: Estimate, document: Document) -> None:
         documents.notes(document)
 
 
-def _issue_button(estimate: Estimate) -> None:
+def _issue_button(estimate: Estimate, draft: Document) -> None:
     def issue() -> None:
         with workspace.reporting():
-            workspace.current().issue(saved.estimate())
+            documents.copy_letterhead(draft, estimate_document.of(workspace.current().issue(saved.estimate())))
             st.query_params["view"] = "issued"
 
     number = estimate.previous.number + 1 if estimate.previous else 1

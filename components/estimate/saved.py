@@ -11,7 +11,7 @@ import streamlit as st
 from components import visitor, widgets, workspace
 from components.selection import INDIA
 from cropcore import Estimate, Overrule
-from cropcore.catalog import districts
+from cropcore.catalog import crops, districts
 from cropcore.text.catalogue import say
 
 
@@ -29,9 +29,10 @@ def areas() -> dict[str, dict[str, Any]]:
     """The selected place and year's, by key, as rows of a sowing report."""
     (place, year), known, found = place_and_year(), districts.table().state, {}
     codes = set(map(str, known.index if place == INDIA else known.index[known == place]))
+    grown = {(crop.name, crop.season) for crop in crops.table()}
     for key, area_ha in workspace.current().entries.areas_ha.items():
         match key.split():
-            case [crop, season, when, code] if when == str(year) and code in codes:
+            case [crop, season, when, code] if when == str(year) and code in codes and (crop, season) in grown:
                 found[key] = {"crop": crop, "season": season, "district_code": code, "area_ha": area_ha}
     return found
 

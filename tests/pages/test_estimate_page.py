@@ -14,8 +14,9 @@ def overrule(app, figure, reason):
 
 def test_the_offices_figures_are_kept_issued_and_revised(open_app):
     app = open_app("estimate", who := Connection.remote(), **PUNJAB)
+    next(box for box in app.text_input if box.label == "Title").set_value("First estimate").run()
     app.button(key="issue_estimate").click().run()
-    assert "issued on" in app.words
+    assert "issued on" in app.words and "First estimate" in [box.value for box in app.text_input]
 
     app = open_app("estimate", who, **PUNJAB)
     app.main.file_uploader[0].set_value(("sown.csv", REPORT, "text/csv")).run().button(key="use_areas").click().run()

@@ -21,6 +21,9 @@ from cropcore.uncertainty.horizons import GAPS
 PLAIN, WITH_ESTIMATE = "backtest", "backtest_with_estimate"
 # To stay small, a bundle keeps the forecasts that know the year's estimate only at these gaps.
 ESTIMATE_GAPS = (1, 3)
+# Columns of the table that all models share. It has the areas' only at a gap of one.
+SPREADS = frozendict({PLAIN: ["down", "up"], WITH_ESTIMATE: ["down_with_estimate", "up_with_estimate"]})
+AREA_SPREADS = ["area_down", "area_up"]
 
 
 class Backtests:
@@ -44,7 +47,9 @@ class Backtests:
             gap_years=np.ones(len(keys), int),
             area_ha=keys.area_ha.to_numpy(float),
             yield_t_ha=self._yields_t_ha(model, crop, keys),
-            spread_t_ha=self._spread_t_ha(model, keys),
+            spread=keys[SPREADS[PLAIN]].to_numpy(),
+            area_spread=keys[AREA_SPREADS].to_numpy(),
+            settled=np.zeros(len(keys)),
             basis=np.full(len(keys), FORECAST),
         )
 
@@ -103,20 +108,16 @@ class Backtests:
             found[rows] = recent.naive_t_ha(year)[:, NAIVE.index(model)]
         return found
 
-    def _spread_t_ha(self, model: str, keys: pd.DataFrame, name: str = PLAIN) -> Floats:
-        widened = self.bundle.table(f"models/{model}/{name}").widened.to_numpy(float)[keys.index]
-        return keys[["down_t_ha", "up_t_ha"]].to_numpy(float) * widened[:, None]
-
     def _bands_t_ha(self, query: Query, keys: pd.DataFrame, yield_t_ha: Floats, name: str) -> tuple[Floats, Floats]:
-        model, crop, spread = query.model, query.crop, self._spread_t_ha(query.model, keys, name)
+        model, crop, spread = query.model, query.crop, keys[SPREADS[name]].to_numpy()
         if keys.gap.iloc[0] == 1 and name == PLAIN:
             margin = keys.year.map({year: self._margin(replace(query, year=year)) for year in set(keys.year.tolist())})
         elif (query.level, query.band) == (DEFAULT_LEVEL, "scaled"):
             margin = self.bundle.table(f"models/{model}/{name}").margin[keys.index]
         else:
             raise InputError("errors.other_band_at_gap", field="level", level=DEFAULT_LEVEL)
-        spread = np.ones_like(spread) if query.band == "constant" else spread
-        return conformal.band(yield_t_ha, spread, margin.to_numpy(float), np.full(len(keys), crop.ceiling_t_ha))
+        band = conformal.constant_band if query.band == "constant" else conformal.band
+        return band(yield_t_ha, spread, margin.to_numpy(float), np.full(len(keys), crop.ceiling_t_ha))
 
     def _margin(self, query: Query) -> float:
         fitted, level = self.bundle.calibration(query.model, query.year), query.level

@@ -48,7 +48,7 @@ class Bundle:
 
     @cached_property
     def climate(self) -> Climate:
-        return storage.read_arrays(Climate, self.file("climate.safetensors"))
+        return storage.read_rows(Climate, self.file("climate.parquet"))
 
     @cached_property
     def evidence(self) -> Evidence:
@@ -80,7 +80,7 @@ class Bundle:
         """For the years ahead or, at harvest and a gap of one, as it stood for a backtested year."""
         if past_year is None:
             return self._calibration(f"models/{model}/calibration")
-        count = len(self.manifest.crops) + 1
+        count = len(self.manifest.crops)
         return self._calibration(f"models/{model}/past_calibration")[count * (past_year - FIRST_TEST_YEAR) :][:count]
 
     def state_margins(self, model: str) -> Floats:

@@ -112,6 +112,9 @@ class Engine:
             self.bundle.is_past(query.crop, query.year),
             self._is_beyond(query, drivers),
         )
+        if query.district is not None:
+            # An estimate settles only the sum of a whole state.
+            predictions = replace(predictions, settled=np.zeros(len(predictions)))
         lead = horizons.lead(drivers.weather)
         calibration = self.bundle.calibration(query.model, query.year if is_past and not lead.any() else None)
         predictions = predictions.at_lead(lead, calibration)

@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from cropcore.catalog import crops
+from cropcore.evidence.estimates import FINAL
 from cropcore.features import greenness
 from cropcore.features.drivers import Drivers
 from cropcore.features.history import Histories
@@ -18,6 +19,7 @@ from cropcore.forecast.series import Series
 from cropcore.forecast.states import StateForecasts
 from cropcore.models.contract import Model
 from cropcore.models.registry import MODELS
+from cropcore.uncertainty import spread
 
 CACHED = 64
 
@@ -48,8 +50,11 @@ class Live:
             anchor, added = anchor.with_estimates(evidence.estimates[evidence.estimates.year < query.year]), added[:0]
         inputs, areas = Inputs.of(drivers), anchor.areas(drivers.weather)
         ratio = model.predict(inputs)
-        raw = Predictions.of(drivers, self.bundle.spread.predict(inputs), areas.series_ha).with_ratio(ratio)
-        if MODELS[query.model].is_naive:
+        is_naive, history = MODELS[query.model].is_naive, anchor.history
+        columns = spread.design(inputs, (anchor.basis[anchor.group] == FINAL) & (not is_naive))
+        spreads = self.bundle.spread.predict(columns, history.crop, history.district)
+        raw = Predictions.of(drivers, spreads, anchor, areas).with_ratio(ratio)
+        if is_naive:
             return raw, None
         raw = raw.with_ratio(ratio * greenness.factor(drivers))
         if np.any(drivers.weather.known):

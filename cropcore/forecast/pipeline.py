@@ -1,20 +1,20 @@
-"""The stages of every forecast, live or backtested: drivers → model → bias → anchor → distribution."""
+"""The stages of every forecast, live or backtested: drivers → model → bias → shrinkage → anchor → distribution."""
 
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
-from cropcore.arrays import Floats, Ints, Names, Rows
+from cropcore.arrays import Floats, Ints, Names, Rows, positions
 from cropcore.catalog import crops, districts
-from cropcore.evidence.estimates import FINAL
+from cropcore.evidence.estimates import FINAL, OFFICIAL_LEVEL_YEAR
 from cropcore.features.drivers import Drivers
 from cropcore.features.history import Histories
 from cropcore.forecast.anchor import FORECAST, Anchor
 from cropcore.forecast.areas import Areas
 from cropcore.forecast.states import StateForecasts
 from cropcore.uncertainty import horizons
-from cropcore.uncertainty.calibration import TOTALS, WITH_ESTIMATE, Calibration
+from cropcore.uncertainty.calibration import WITH_ESTIMATE, Calibration
 from cropcore.uncertainty.distribution import Distribution
 
 # A spread is about a 90% half-width, which is this many standard errors.
@@ -23,29 +23,33 @@ SPREAD_PER_STANDARD_ERROR = 1.645
 
 @dataclass(frozen=True, eq=False)
 class Predictions(Rows):
-    """Yields and areas as expected at the time, and the size of error to expect in the yields."""
+    """Yields and areas as expected at the time, and the size of error to expect in them."""
 
     history: Histories
     lead: Floats
     gap_years: Ints  # since the records end, whether or not the series itself has one in their last year
     area_ha: Floats
     yield_t_ha: Floats
-    spread_t_ha: Floats  # [row, (down, up)]
+    spread: Floats  # [row, (down, up)], as `conformal.scores` takes it
+    area_spread: Floats
+    settled: Floats  # as in `Distribution`
     weather_factor: Floats  # by which the weather known so far has multiplied the yield; 1 in a stored backtest
     basis: Names  # whether the state's figure is a forecast, or rests on an advance or a final estimate
 
     @classmethod
-    def of(cls, drivers: Drivers, spread: Floats, area_ha: Floats) -> Self:
+    def of(cls, drivers: Drivers, spreads: Floats, anchor: Anchor, areas: Areas) -> Self:
         """At the baseline, with what a `Spread` says of the drivers."""
         history = drivers.history
-        spread = np.hypot(spread, SPREAD_PER_STANDARD_ERROR * history.borrowing_error[:, None])
+        spread = np.hypot(spreads[:, :2], SPREAD_PER_STANDARD_ERROR * history.borrowing_error[:, None])
         return cls(
             history=history,
             lead=horizons.lead(drivers.weather),
             gap_years=drivers.year - history.known_through,
-            area_ha=area_ha,
+            area_ha=areas.series_ha,
             yield_t_ha=history.baseline_t_ha,
-            spread_t_ha=history.baseline_t_ha[:, None] * spread,
+            spread=spread.astype(np.float32),
+            area_spread=spreads[:, 2:] * np.isnan(anchor.reported_ha)[:, None],
+            settled=np.zeros(len(history)),
             weather_factor=np.ones(len(history)),
             basis=np.full(len(history), FORECAST),
         )
@@ -55,11 +59,16 @@ class Predictions(Rows):
         return replace(self, yield_t_ha=self.history.baseline_t_ha * ratio)
 
     def times(self, factor: Floats) -> Self:
-        return replace(self, yield_t_ha=self.yield_t_ha * factor, spread_t_ha=self.spread_t_ha * factor[:, None])
+        return replace(self, yield_t_ha=self.yield_t_ha * factor)
 
     def bias(self, calibration: Calibration, lead: Floats | None = None) -> Floats:
         """The factor that takes it out, at their own lead or another."""
         return calibration.bias_at(self.history.crop, self.lead if lead is None else lead, self.gap_years)
+
+    def shrinkage(self, calibration: Calibration) -> Floats:
+        """The factor that draws them towards the five-year mean, where it has done better in the state."""
+        crop, state = positions(calibration.crop, self.history.crop), districts.state_numbers()[self.history.district]
+        return 1 + calibration.naive_weight[crop, state] * (self.history.recent.mean5_t_ha / self.yield_t_ha - 1)
 
     def at_lead(self, lead: Floats, calibration: Calibration) -> Self:
         """Unbiased predictions, once more or less of their weather is known."""
@@ -73,15 +82,25 @@ def anchored(
 ) -> tuple[Predictions, StateForecasts]:
     """A model's predictions without their bias, and moved to the states' estimates. `normal_ratio` is what the model
     says of normal weather. The bias of a lead belongs to the weather, which is worse on average than normal weather.
-    The size of error to expect moves as the state does."""
+    """
     unbiased = raw.times(raw.bias(calibration))
     normal_t_ha = raw.with_ratio(normal_ratio).yield_t_ha * raw.bias(calibration, np.zeros(len(raw)))
-    yield_t_ha, states = anchor.yields(unbiased.yield_t_ha, normal_t_ha, raw.lead, areas)
-    moved = unbiased.times(anchor.mean_in_state(yield_t_ha / unbiased.yield_t_ha))
+    shrinkage = unbiased.shrinkage(calibration)
+    yield_t_ha, states = anchor.yields(unbiased.yield_t_ha * shrinkage, normal_t_ha * shrinkage, raw.lead, areas)
     weather_factor = raw.yield_t_ha / raw.with_ratio(normal_ratio).yield_t_ha
-    return replace(
-        moved, yield_t_ha=yield_t_ha, weather_factor=weather_factor, basis=anchor.basis[anchor.group]
-    ), states
+    known = {"basis": anchor.basis[anchor.group], "settled": _settled(anchor, raw.area_ha * yield_t_ha)}
+    return replace(raw, yield_t_ha=yield_t_ha, weather_factor=weather_factor, **known), states
+
+
+def _settled(anchor: Anchor, production_t: Floats) -> Floats:
+    """An estimate leaves the share of the variance that it does not pull. It is of the whole year, so it settles a
+    season only as far as that season makes up the year."""
+    pull = anchor.states.own_yield.weight * anchor.states.own_area.weight
+    if anchor.year < OFFICIAL_LEVEL_YEAR or not pull.any():
+        return np.zeros(len(production_t))
+    season = np.unique(anchor.history.crop, return_inverse=True)[1] * len(pull) + anchor.group
+    season_t, year_t = (np.bincount(each, production_t)[each] for each in (season, anchor.group))
+    return (1 - np.sqrt(1 - pull))[anchor.group] * season_t / np.maximum(year_t, 1e-9)
 
 
 def distribution(predictions: Predictions, calibration: Calibration) -> Distribution:
@@ -91,13 +110,17 @@ def distribution(predictions: Predictions, calibration: Calibration) -> Distribu
     horizon = ((2 * crop_number + is_final) * 100 + predictions.gap_years) * len(horizons.LEADS) + predictions.lead
     _, first, group = np.unique(horizon, return_index=True, return_inverse=True)
     lead, gap_years = predictions.lead[first], predictions.gap_years[first]
-    knowing = np.where(is_final[first], WITH_ESTIMATE, "")
+    calibrated_as = history.crop[first] + np.where(is_final[first], WITH_ESTIMATE, "")
     return Distribution(
+        district=history.district,
         centre_t_ha=predictions.yield_t_ha,
-        spread_t_ha=predictions.spread_t_ha,
+        spread=predictions.spread,
         ceiling_t_ha=np.array([crops.by_key(name).ceiling_t_ha for name in names.tolist()])[crop_number],
-        state=districts.state_numbers()[history.district],
+        area_ha=predictions.area_ha,
+        area_spread=predictions.area_spread,
+        settled=predictions.settled,
         group=group,
-        quantiles=calibration.quantiles_at(history.crop[first] + knowing, lead, gap_years),
-        total_margins=calibration.quantiles_at(TOTALS + knowing, lead, gap_years).scaled,
+        crop=history.crop[first],
+        quantiles=calibration.quantiles_at(calibrated_as, lead, gap_years),
+        sharing=calibration.sharing_at(calibrated_as, lead, gap_years),
     )

@@ -13,7 +13,7 @@ from cropcore.features.drivers import Drivers
 from cropcore.features.recent import Recent
 from cropcore.forecast.query import Query
 from cropcore.messages import Message
-from cropcore.uncertainty import luck
+from cropcore.uncertainty import luck, totals
 from cropcore.uncertainty.distribution import Distribution
 from cropcore.uncertainty.totals import Draws, Total
 
@@ -106,20 +106,27 @@ class Forecast:
     def draws(self, count: int = luck.DRAWS, seed: int = 0, area_ha: ArrayLike | None = None) -> Draws:
         """Whole seasons. With one `count` and `seed`, any forecasts' draws can be added, column by column. The areas
         in `area_ha` are certain; where one is NaN, the forecast's own stands, with its error."""
-        given_ha = np.full(len(self), np.nan) if area_ha is None else np.asarray(area_ha, float)
-        asked = (self.drivers.history.district, count, seed)
-        yield_t_ha = self.distribution.draws_t_ha(luck.of_districts(self.query.crop.key, "yield", luck.YIELD, *asked))
-        error = 0.15 * np.isnan(given_ha) * np.isin(self.rests_on, ["forecast", "advance"])
-        factor = np.exp(error[:, None] * luck.of_districts(self.query.crop.key, "area", luck.AREA, *asked))
-        return Draws(yield_t_ha, np.where(np.isnan(given_ha), self.area_ha, given_ha)[:, None] * factor)
+        return self._draws(count, seed, np.ones(len(self), bool), self._given_ha(area_ha))
 
     def total(self, area_ha: ArrayLike | None = None) -> Total:
-        """On the forecast's own areas, or on those given. One district's band is that of its row."""
-        area = np.asarray(self.area_ha if area_ha is None else area_ha, dtype=float)
-        area = np.where(np.isnan(area), self.area_ha, area)
-        if np.count_nonzero(area) > 1:
-            return self.distribution.total(area, self.query.level)
-        return Total(float(area.sum()), *(float(area @ t_ha) for t_ha in (self.yield_t_ha, *self.band_t_ha)))
+        """Its band is that of the summed `draws`, on the same areas. One district's on a given area is its row's."""
+        given_ha = self._given_ha(area_ha)
+        area = np.where(np.isnan(given_ha), self.area_ha, given_ha)
+        production_t, is_sown = float(area @ self.yield_t_ha), area > 0
+        if is_sown.sum() <= 1 and np.isfinite(given_ha[is_sown]).all():
+            return Total(float(area.sum()), production_t, *(float(area @ t_ha) for t_ha in self.band_t_ha))
+        drawn = self._draws(luck.DRAWS, 0, is_sown, given_ha)
+        sums_t = np.einsum("rc,rc->c", drawn.area_ha, drawn.yield_t_ha)
+        return Total(float(area.sum()), production_t, *map(float, totals.band(sums_t, production_t, self.query.level)))
+
+    def _given_ha(self, area_ha: ArrayLike | None) -> Floats:
+        return np.full(len(self), np.nan) if area_ha is None else np.asarray(area_ha, float)
+
+    def _draws(self, count: int, seed: int, rows: Bools, given_ha: Floats) -> Draws:
+        is_given = np.isfinite(given_ha)
+        drawn = self.distribution.draws(count, seed, rows, fixed_area=is_given)
+        drawn.area_ha[is_given[rows]] = given_ha[rows & is_given, None]
+        return drawn
 
     @cached_property
     def area_shares(self) -> Floats:

@@ -1,10 +1,10 @@
 """Forecasts of a state's whole crop, and their bands, which allow for the error in area as well as in yield."""
 
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
 import pandas as pd
-lazy from scipy.special import ndtri
 
 from cropcore.arrays import Floats, Ints, Names, Rows, positions
 from cropcore.catalog import crops, districts
@@ -62,7 +62,7 @@ def draws_t(table: pd.DataFrame, level: float, count: int = luck.DRAWS, seed: in
     They share their luck with one another, and with the `Forecast.draws` of the same `count` and `seed`."""
     state, shocks = positions(districts.states(), table.state.to_numpy(str)), np.empty((len(table), count))
     for crop, rows in table.groupby("crop", observed=True).indices.items():
-        shocks[rows] = luck.of_states(crops.find(str(crop)).key, "yield", luck.YIELD, count, seed)[state[rows]]
+        shocks[rows] = luck.of_states(crops.find(str(crop)).key, luck.TYPICAL, count, seed)[0, state[rows]]
     lower_t, production_t, upper_t = table[["lower_t", "production_t", "upper_t"]].to_numpy(float).T[..., None]
     end = np.where(shocks < 0, lower_t, upper_t) / production_t
-    return production_t * end ** (np.abs(shocks) / ndtri(0.5 + level / 200))
+    return production_t * end ** (np.abs(shocks) / NormalDist().inv_cdf(0.5 + level / 200))

@@ -14,8 +14,6 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 from safetensors.numpy import save_file
 
-from cropcore.arrays import Rows
-
 
 def write_arrays(holder: object, path: Path) -> None:
     arrays = dict(_flattened(holder))
@@ -29,13 +27,13 @@ def read_arrays[T](kind: type[T], path: Path) -> T:
         return _built(kind, arrays | json.loads(saved.metadata()["names"]))
 
 
-def write_rows(rows: Rows, path: Path) -> None:
-    """Compressed, unlike `write_arrays`."""
+def write_rows(rows: object, path: Path) -> None:
+    """For arrays of one length. Compressed, unlike `write_arrays`."""
     tensor = pa.FixedShapeTensorArray.from_numpy_ndarray
     _write(pa.table({n: a if a.ndim == 1 else tensor(np.ascontiguousarray(a)) for n, a in _flattened(rows)}), path)
 
 
-def read_rows[T: Rows](kind: type[T], path: Path) -> T:
+def read_rows[T](kind: type[T], path: Path) -> T:
     table = pq.ParquetFile(path).read()
     columns = zip(table.column_names, (column.combine_chunks() for column in table.columns), strict=True)
     return _built(kind, {name: _as_numpy(column) for name, column in columns})

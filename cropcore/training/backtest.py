@@ -31,7 +31,7 @@ def run(trials: Trials, ratios_of: Callable[[int], Floats], is_naive: bool = Fal
         plain, knowing = ([each for each in found if each.trial.year < fold] for found in (results, with_estimate))
         calibration = calibrations[fold] = calibrating.fit(plain, knowing, seasons.keys, fold, not is_naive)
         ratios = ratios_of(fold)
-        for trial in trials.of(fold):
+        for trial in trials.of[fold]:
             made = raw = trial.predictions(ratios)
             if not is_naive:
                 # At the longest lead, all the weather is normal.

@@ -1,5 +1,7 @@
 """How good a backtest was, by the benchmark's definitions, in each grouping that the pages show."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -8,7 +10,7 @@ from cropcore.catalog import crops, districts
 from cropcore.forecast.query import DEFAULT_LEVEL
 from cropcore.training.backtest import Backtest
 from cropcore.training.results import Result
-from cropcore.uncertainty import conformal
+from cropcore.uncertainty import conformal, totals
 from cropcore.uncertainty.calibration import FIRST_TEST_YEAR
 from cropcore.uncertainty.horizons import USUAL_GAP
 
@@ -17,6 +19,7 @@ BREAKDOWNS = (["state"], ["year"], ["state", "year"])
 REFERENCE_YEARS = 4
 # A group of fewer cases would give away the records themselves.
 MIN_CASES = 3
+TOTAL_KEYS, TOTAL_DRAWS = ["lead", "gap", "is_national"], (200, 400)
 
 
 def table(backtest: Backtest, mean5: Backtest, trend: Backtest) -> pd.DataFrame:
@@ -37,15 +40,31 @@ def table(backtest: Backtest, mean5: Backtest, trend: Backtest) -> pd.DataFrame:
     return rows.astype(types)[[*KEYS, "cases", *scores]].reset_index(drop=True)
 
 
-def total_coverage(backtest: Backtest) -> pd.DataFrame:
+def total_coverage(backtest: Backtest, is_default: bool) -> pd.DataFrame:
+    """How often the band of a crop's production in a state, and in India, held the sum of the districts' records.
+    Drawing is slow, so only the default model is checked beyond the first horizon: at each lead of the usual gap."""
     rows = pd.concat(
-        each.totals.assign(lead=each.trial.lead, gap=each.trial.gap, covered=each.totals.score.abs() <= margin)
+        total_bands(each, TOTAL_DRAWS[is_default])
         for each in backtest.results
         if each.trial.year >= FIRST_TEST_YEAR
-        for margin in [conformal.margin_at(each.distribution.total_margins[0], DEFAULT_LEVEL)]
+        and ((each.trial.lead, each.trial.gap) == (0, 1) or (is_default and each.trial.gap == USUAL_GAP))
     )
-    groups = rows.groupby(["lead", "gap", "is_national"]).covered
+    groups = rows.assign(held=rows.observed_t.between(rows.lower_t, rows.upper_t)).groupby(TOTAL_KEYS).held
     return pd.DataFrame({"cases": groups.size(), "coverage_pct": 100 * groups.mean()}).reset_index()
+
+
+def total_bands(result: Result, count: int) -> pd.DataFrame:
+    """One row for each crop in each state, and in India."""
+    # A copy, so that its tables of outcomes do not stay in memory.
+    found, cases, rows = replace(result.distribution), result.trial.cases, result.is_summed
+    drawn_t = found.draws(count, result.trial.year, rows, fixed_area=np.zeros(len(rows), bool)).production_t
+    figures_t = [cases.observed_ha * cases.observed_t_ha, found.area_ha * found.centre_t_ha]
+    by_state = pd.DataFrame(np.column_stack([*(each[rows] for each in figures_t), drawn_t]))
+    by_state = by_state.groupby([result.crop[rows], found.state[rows]]).sum()
+    sums = np.vstack([by_state, by_state.groupby(level=0).sum()])
+    lower_t, upper_t = totals.band(sums[:, 2:], sums[:, 1], DEFAULT_LEVEL)
+    keys = {"lead": result.trial.lead, "gap": result.trial.gap, "is_national": np.arange(len(sums)) >= len(by_state)}
+    return pd.DataFrame(keys | {"observed_t": sums[:, 0], "lower_t": lower_t, "upper_t": upper_t})
 
 
 def _terms(own: Result, mean5: Result, trend: Result, all_of_mean5: Backtest) -> pd.DataFrame:

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
 from cropcore.arrays import Bools, Floats, Ints, positions
-from cropcore.catalog import districts
 from cropcore.forecast.pipeline import Predictions
+from cropcore.training import correlations
 from cropcore.training.trials import Trial
-from cropcore.uncertainty import conformal, totals
+from cropcore.uncertainty import conformal
 from cropcore.uncertainty.distribution import Distribution
 
 
@@ -36,22 +35,34 @@ class Result:
         return np.isfinite(self.error_t_ha)
 
     @cached_property
-    def score(self) -> Floats:
-        """In the precision that a bundle keeps."""
-        return conformal.scores(self.error_t_ha, self.distribution.spread_t_ha).astype(np.float16).astype(np.float32)
+    def errors_by_crop_t_ha(self) -> list[Floats]:
+        crop, error_t_ha = self.crop[self.is_observed], self.error_t_ha[self.is_observed].astype(np.float32)
+        return np.split(error_t_ha[np.argsort(crop)], np.bincount(crop, minlength=len(self.keys)).cumsum()[:-1])
 
     @cached_property
-    def totals(self) -> pd.DataFrame:
-        """The `score` of each crop's sum in each state, and where `is_national` in India, over the districts that have
-        a record, on the areas of the forecast."""
-        rows, states = self.is_observed & (self.predictions.area_ha > 0), len(districts.states())
-        area_ha, region = self.predictions.area_ha[rows], (self.crop * states + self.distribution.state)[rows]
-        regions, in_region = np.unique(region, return_inverse=True)
-        in_crop = np.unique(regions // states, return_inverse=True)[1]
-        error_t = np.bincount(in_region, area_ha * self.error_t_ha[rows])
-        spread_t = totals.combined(
-            area_ha[:, None] * self.distribution.spread_t_ha[rows], in_region, totals.WITHIN_STATE
+    def score(self) -> Floats:
+        """In the precision that a bundle keeps."""
+        found = self.distribution
+        return (
+            conformal.scores(self.trial.cases.observed_t_ha, found.centre_t_ha, found.spread).astype("f2").astype("f4")
         )
-        national_spread_t = totals.combined(spread_t, in_crop, totals.BETWEEN_STATES)
-        score = conformal.scores(np.r_[error_t, np.bincount(in_crop, error_t)], np.r_[spread_t, national_spread_t])
-        return pd.DataFrame({"score": score, "is_national": np.arange(len(score)) >= len(regions)})
+
+    @cached_property
+    def is_summed(self) -> Bools:
+        """Totals are checked over the districts that were expected to grow the crop, and have a record of it."""
+        return self.is_observed & (self.distribution.area_ha > 0)
+
+    @cached_property
+    def area_score(self) -> Floats:
+        """Of the rows that are summed."""
+        found, rows = self.distribution, self.is_summed
+        return conformal.scores(self.trial.cases.observed_ha[rows], found.area_ha[rows], found.area_spread[rows])
+
+    @cached_property
+    def summed(self) -> Floats:
+        """`correlations.summed`, with each error weighted by the tonnes that it is expected to make."""
+        found, rows = self.distribution, self.is_summed
+        spread = np.column_stack([each[rows].mean(axis=1) for each in (found.spread, found.area_spread)])
+        spread_t = spread * (found.area_ha * found.centre_t_ha)[rows, None]
+        scores = np.column_stack([self.score[rows], self.area_score])
+        return correlations.summed(scores, spread_t, self.crop[rows], found.state[rows], len(self.keys))

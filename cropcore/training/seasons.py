@@ -85,6 +85,10 @@ class Seasons:
         ratio = np.minimum(cases.target_t_ha / cases.history.baseline_t_ha, MAX_RATIO).astype(np.float32)
         return Examples(drivers, inputs, ratio, _weights(cases), cases.year)
 
+    def training_cases(self, fold: int) -> Cases:
+        """Those of `examples`."""
+        return self._training[0][self._training[0].year < fold]
+
     def _summarise(self, fold: int) -> tuple[Effects, Histories]:
         known = self.evidence.until(fold)
         panels = [Panel.of(crop, known) for crop in self.crops]

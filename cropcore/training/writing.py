@@ -8,11 +8,12 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 import pandas as pd
 
-from cropcore.arrays import Bools
+from cropcore.arrays import Bools, Floats
 from cropcore.catalog import districts
 from cropcore.catalog.dates import month_iso
 from cropcore.evidence import records
@@ -21,10 +22,10 @@ from cropcore.features import borrowing
 from cropcore.features.history import Histories
 from cropcore.features.inputs import Inputs
 from cropcore.forecast import manifest
-from cropcore.forecast.backtests import ESTIMATE_GAPS, WITH_ESTIMATE
+from cropcore.forecast.backtests import AREA_SPREADS, ESTIMATE_GAPS, PLAIN, SPREADS, WITH_ESTIMATE
 from cropcore.forecast.query import DEFAULT_LEVEL
 from cropcore.forecast.storage import write_arrays, write_rows, write_table
-from cropcore.models.registry import MODELS, NAIVE
+from cropcore.models.registry import DEFAULT, MODELS, NAIVE
 from cropcore.sources import pins
 from cropcore.training import backtest, held, metrics
 from cropcore.training.backtest import Backtest
@@ -39,6 +40,7 @@ lazy from cropcore.training import attention_checks, fuzzy_checks
 HEADLINE = ["skill_pct", "interval_skill_pct", "coverage_pct"]
 TIMED_ROWS = 700
 ESTIMATE_YEARS = 10
+AREA_BITS, SCORE_BITS = 13, 8
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ class Provenance:
 
 
 def write(folds: Folds, names: Sequence[str], provenance: Provenance, out: Path) -> None:
-    seasons, trials, draft = folds.seasons, Trials(folds.seasons), folds.folder / "bundle"
+    seasons, trials, draft = folds.seasons, Trials(folds), folds.folder / "bundle"
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir()
     naive = {name: backtest.run(trials, partial(folds.ratios, name), is_naive=True) for name in NAIVE}
@@ -88,14 +90,18 @@ def write(folds: Folds, names: Sequence[str], provenance: Provenance, out: Path)
 
 def _write_shared(trials: Trials, tested: Backtest, provenance: Provenance, folder: Path) -> None:
     seasons, final, climate = trials.seasons, trials.seasons.folds[-1], trials.seasons.evidence.climate
-    write_arrays(replace(climate, departures=climate.departures.astype(np.float16)), folder / "climate.safetensors")
+    mask = None if climate.apportioned is None else climate.apportioned.astype(np.uint8)
+    small = replace(climate, departures=climate.departures.astype(np.float16), apportioned=cast("Bools", mask))
+    write_rows(small, folder / "climate.parquet")
     write_arrays(seasons.evidence.farms.latest(), folder / "farms.safetensors")
     write_arrays(seasons.effects(final), folder / "effects.safetensors")
-    write_arrays(trials.spread(final), folder / "spread.safetensors")
+    spread = trials.spreads[final]
+    write_arrays(replace(spread, offsets=spread.offsets.astype(np.float16)), folder / "spread.safetensors")
     recorded, latest = districts.positions(seasons.records.district_code.unique()).tolist(), seasons.histories(final)
     by_crop = [borrowing.with_new_districts(latest[latest.crop == key], recorded) for key in seasons.keys]
     write_rows(Histories.join(by_crop), folder / "histories.parquet")
-    write_table(pd.concat(map(_keys, _shipped(tested.results))), folder / "backtest.parquet")
+    keys = map(_keys, _shipped(tested.results), _shipped(tested.with_estimate), strict=True)
+    write_table(pd.concat(keys), folder / "backtest.parquet")
     estimates = seasons.evidence.estimates
     is_recent = estimates.year > estimates.year.max() - ESTIMATE_YEARS
     write_table(estimates[is_recent], folder / "estimates.parquet")
@@ -110,7 +116,7 @@ def _write_model(folds: Folds, name: str, tested: Backtest, scores: pd.DataFrame
     model, past = folds.model(name, final), [tested.calibrations[year] for year in range(FIRST_TEST_YEAR, final)]
     write_rows(_halved(tested.calibrations[final]), folder / "calibration.parquet")
     write_rows(
-        _halved(Calibration.join([each.at_harvest()[: len(folds.seasons.keys) + 1] for each in past])),
+        _halved(Calibration.join([each.at_harvest()[: len(folds.seasons.keys)] for each in past])),
         folder / "past_calibration.parquet",
     )
     forecasts = pd.concat(map(_forecasts, _shipped(tested.results)))
@@ -118,7 +124,7 @@ def _write_model(folds: Folds, name: str, tested: Backtest, scores: pd.DataFrame
     tables = {
         "curve": pd.DataFrame(model.curve, columns=["stage", "step", "training_loss", "held_out_loss"]),
         "metrics": scores,
-        "total_coverage": metrics.total_coverage(tested),
+        "total_coverage": metrics.total_coverage(tested, name == DEFAULT),
         "held": pd.concat(map(held.table, _shipped(at_harvest))),
         "scores": pd.concat(map(_anonymous_scores, at_harvest)),
         "backtest": forecasts.drop(columns="yield_t_ha") if MODELS[name].is_naive else forecasts,
@@ -152,32 +158,45 @@ def _shipped(results: list[Result]) -> list[Result]:
     return [each for each in results if each.trial.lead == 0 and each.trial.year >= FIRST_TEST_YEAR]
 
 
-def _keys(result: Result) -> pd.DataFrame:
-    trial, history, (down, up) = result.trial, result.predictions.history, result.predictions.spread_t_ha.T
-    keys = {"crop": pd.Categorical(history.crop, result.keys), "district": history.district.astype(np.int16)}
-    keys |= {"year": np.int16(trial.year), "gap": np.int8(trial.gap)}
-    spread = {"down_t_ha": down.astype(np.float16), "up_t_ha": up.astype(np.float16)}
-    return pd.DataFrame(keys | {"area_ha": result.predictions.area_ha.astype(np.float32)} | spread)
+def _keys(plain: Result, knowing: Result) -> pd.DataFrame:
+    trial, made, history = plain.trial, plain.predictions, plain.predictions.history
+    keys = {"crop": pd.Categorical(history.crop, plain.keys), "district": history.district.astype(np.int16)}
+    keys |= {"year": np.int16(trial.year), "gap": np.int8(trial.gap), "area_ha": _coarse(made.area_ha, AREA_BITS)}
+    spreads = [
+        made.spread,
+        knowing.predictions.spread * (1 if trial.gap in ESTIMATE_GAPS else np.nan),
+        made.area_spread * (1 if trial.gap == 1 else np.nan),
+    ]
+    names = [*SPREADS[PLAIN], *SPREADS[WITH_ESTIMATE], *AREA_SPREADS]
+    return pd.DataFrame(
+        keys | dict(zip(names, _coarse(np.hstack(spreads), SCORE_BITS).astype(np.float16).T, strict=True))
+    )
+
+
+def _coarse(values: Floats, bits: int) -> Floats:
+    """Rounded to so many significant bits, which compresses far better."""
+    fraction, exponent = np.frexp(values)
+    return np.ldexp(np.round(fraction * 2**bits), exponent - bits).astype(np.float32)
 
 
 def _forecasts(result: Result) -> pd.DataFrame:
-    """`margin` is that of the 90% band, on the spread of `_keys` times `widened`."""
+    """`margin` is that of the 90% band, on the spread of `_keys`."""
     found = result.distribution
     margin = conformal.margin_at(found.quantiles.scaled, DEFAULT_LEVEL)[found.group]
-    widened = found.spread_t_ha[:, 0] / result.predictions.spread_t_ha[:, 0]
-    return pd.DataFrame({"yield_t_ha": found.centre_t_ha, "margin": margin, "widened": widened}, dtype=np.float16)
+    return pd.DataFrame({"yield_t_ha": found.centre_t_ha, "margin": margin}, dtype=np.float16)
 
 
 def _anonymous_scores(result: Result) -> pd.DataFrame:
     """Sorted, so that a score's place does not tell its district."""
     crop = pd.Categorical.from_codes(result.crop, result.keys)
     state = pd.Categorical.from_codes(result.distribution.state, districts.states())
-    columns = {"crop": crop, "year": np.int16(result.trial.year), "state": state, "score": result.score.astype("f2")}
+    score = _coarse(result.score, SCORE_BITS).astype(np.float16)
+    columns = {"crop": crop, "year": np.int16(result.trial.year), "state": state, "score": score}
     return pd.DataFrame(columns).dropna().sort_values(list(columns))
 
 
 def _halved(fitted: Calibration) -> Calibration:
-    tables = (fitted.quantiles.scaled, fitted.quantiles.constant_t_ha, fitted.quantiles.signed)
+    tables = (fitted.quantiles.scaled, fitted.quantiles.constant_t_ha, fitted.quantiles.area)
     return replace(fitted, quantiles=Quantiles(*(table.astype(np.float16) for table in tables)))
 
 

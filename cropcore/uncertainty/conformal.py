@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Self
 
 import numpy as np
 
@@ -14,19 +13,20 @@ PROBABILITIES = np.arange(1, STEPS) / STEPS
 # With fewer scores than this, the outermost quantiles are infinite.
 ENOUGH_SCORES = STEPS - 1
 LEVELS = (50, 99)
+# Stands for an infinite score, which a spread of 0 must still cancel.
+HUGE_SCORE = 1e4
+MAX_AREA_RATIO = 10
+# Errors above a forecast are shares of it, or of this yield if it is less: a trend line can reach zero.
+LEAST_T_HA = 0.01
 
 
 @dataclass(frozen=True, eq=False)
 class Quantiles(Rows):
-    """Of earlier errors. Bands use their sizes, which hold steadier than their skew; chances use their signs."""
+    """The `margins` of earlier errors: [..., level]."""
 
-    scaled: Floats  # [..., level]: `margins` of the scores
-    constant_t_ha: Floats  # [..., level]: `margins` of the errors themselves
-    signed: Floats  # [..., PROBABILITIES]
-
-    @classmethod
-    def of(cls, scores: Floats, errors_t_ha: Floats) -> Self:
-        return cls(margins(scores), margins(errors_t_ha), signed_quantiles(scores))
+    scaled: Floats  # of the yields' scores
+    constant_t_ha: Floats  # of their errors themselves
+    area: Floats  # of the areas' scores
 
 
 def quantile(scores: Floats, coverage: Fraction | float) -> float:
@@ -48,27 +48,41 @@ def margin_at(by_level: Floats, level: float) -> Floats:
     return by_level[..., min(max(math.ceil(round(level, 9)), 0), LEVELS[1])]
 
 
-def signed_quantiles(scores: Floats) -> Floats:
-    """At `PROBABILITIES`. Each tail gets its own, so the distribution can be skewed. Ranks round outwards."""
-    steps = np.arange(1, STEPS)
-    scaled = (len(scores) + 1) * steps
-    return _padded(scores)[np.where(2 * steps < STEPS, scaled // STEPS, -(-scaled // STEPS))]
+def both_sides(by_level: Floats) -> Floats:
+    """From `margins`, the signed scores at `PROBABILITIES`: the lower end of every band, 0, then the upper ends."""
+    return np.concatenate([-by_level[..., :0:-1], by_level], axis=-1)
 
 
-def scores(error: Floats, spread: Floats) -> Floats:
-    """Errors (observed less forecast) in units of the expected error on their side. `spread` is [row, (down, up)]."""
-    return error / np.where(error < 0, spread[:, 0], spread[:, 1])
+def distances(ratio: Floats) -> Floats:
+    """[row, (down, up)]: how far an outcome of `ratio` times the forecast lies from it. Falls are measured in
+    logarithms, so that no band reaches zero."""
+    return np.column_stack([-np.log(ratio), ratio - 1])
+
+
+def scores(observed: Floats, forecast: Floats, spread: Floats) -> Floats:
+    """Signed `distances` in units of the one expected on their side. `spread` is [row, (down, up)]."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        below, above = np.log(observed / forecast), (observed - forecast) / np.maximum(forecast, LEAST_T_HA)
+        return np.where(observed < forecast, below / spread[:, 0], above / spread[:, 1]).clip(-HUGE_SCORE, HUGE_SCORE)
 
 
 def outcomes(forecast: Floats, spread: Floats, score: Floats, ceiling: Floats) -> Floats:
-    """[row, column of `score`]: the inverse of `scores`, kept to the yields that a record can have."""
-    return np.clip(forecast[:, None] + score * np.where(score < 0, spread[:, :1], spread[:, 1:]), 0, ceiling[:, None])
+    """[row, column of `score`]: the inverse of `scores`, up to what a record can have."""
+    score = score.clip(-HUGE_SCORE, HUGE_SCORE)
+    found = np.exp(np.minimum(score, 0) * spread[:, :1]) * forecast[:, None]
+    found += np.maximum(score, 0) * (np.maximum(forecast, LEAST_T_HA) * spread[:, 1])[:, None]
+    return np.minimum(found, np.maximum(ceiling, forecast)[:, None], out=found)
 
 
 def band(forecast: Floats, spread: Floats, margin: Floats, ceiling: Floats) -> tuple[Floats, Floats]:
-    """The lower and upper bounds, widened if need be to hold the forecast itself."""
-    lower, upper = outcomes(forecast, spread, np.multiply.outer(margin, [-1, 1]), ceiling).T
-    return lower, np.maximum(upper, forecast)
+    lower, upper = outcomes(forecast, spread, np.multiply.outer(margin, np.array([-1, 1], margin.dtype)), ceiling).T
+    return lower, upper
+
+
+def constant_band(forecast: Floats, spread: Floats, margin_t_ha: Floats, ceiling: Floats) -> tuple[Floats, Floats]:
+    """Of one width, for all but what is certain."""
+    margin_t_ha = np.where(spread.any(axis=1), margin_t_ha, 0)
+    return np.maximum(forecast - margin_t_ha, 0), np.minimum(forecast + margin_t_ha, np.maximum(ceiling, forecast))
 
 
 def _padded(values: Floats) -> Floats:

@@ -9,38 +9,50 @@ from functools import lru_cache
 
 import numpy as np
 
-from cropcore.arrays import Floats, Ints
+from cropcore.arrays import Floats, Ints, Rows
 from cropcore.catalog import districts
 
 DRAWS = 1000
 
 
-@dataclass(frozen=True)
-class Sharing:
-    """The shares of a district's error variance that it has in common with India's and with its state's other
-    districts, and the share of each of those that all crops have in common."""
+@dataclass(frozen=True, eq=False)
+class Sharing(Rows):
+    """Correlations between districts' errors. Arrays are [..., (yield, area)]."""
 
-    nation: float
-    state: float
-    across_crops: float
-
-
-YIELD, AREA = Sharing(0.05, 0.3, 0.3), Sharing(0.03, 0.15, 0.1)
+    in_state: Floats  # of one crop in one state
+    in_india: Floats  # of one crop in two states
+    across_crops: Floats  # of what two crops each share in one state
+    with_yield: Floats  # of what a crop shares in a state, and what its yields share there
 
 
-def of_districts(crop: str, kind: str, sharing: Sharing, district: Ints, count: int, seed: int) -> Floats:
-    """[row, count]. `kind` names what is drawn, such as yields or areas."""
-    state, shared = districts.state_numbers()[district], sharing.nation + sharing.state
-    own = _normals(f"{kind} {crop}", 1 + len(districts.states()) + district, count, seed)
-    return (shared**0.5 * of_states(crop, kind, sharing, count, seed))[state] + (1 - shared) ** 0.5 * own
+# Assumed, for as long as there are too few earlier errors to fit them.
+TYPICAL = Sharing(*np.array([[0.35, 0.3], [0.05, 0.03], [0.2, 0.05], [1, 0]], np.float32))
+KINDS = ("yield", "area")
 
 
-def of_states(crop: str, kind: str, sharing: Sharing, count: int, seed: int) -> Floats:
-    """[state, count]: what each state's districts have in common."""
-    places, national = np.arange(1 + len(districts.states())), sharing.nation / (sharing.nation + sharing.state)
-    of_all, of_crop = (_normals(name, places, count, seed) for name in (kind, f"{kind} {crop}"))
-    luck = sharing.across_crops**0.5 * of_all + (1 - sharing.across_crops) ** 0.5 * of_crop
-    return national**0.5 * luck[0] + (1 - national) ** 0.5 * luck[1:]
+def of_districts(crop: str, sharing: Sharing, district: Ints, count: int, seed: int) -> Floats:
+    """[(yield, area), row, count]"""
+    shared, places = of_states(crop, sharing, count, seed), 1 + len(districts.states()) + district
+    found = (shared * np.sqrt(sharing.in_state)[:, None, None]).take(districts.state_numbers()[district], axis=1)
+    for kind, rows, in_state in zip(KINDS, found, sharing.in_state, strict=True):
+        rows += np.sqrt(1 - in_state) * _normals(f"{kind} {crop}", places, count, seed)
+    return found
+
+
+def of_states(crop: str, sharing: Sharing, count: int, seed: int) -> Floats:
+    """[(yield, area), state, count]: what each state's districts have in common."""
+    places = np.arange(1 + len(districts.states()))
+    of_all, of_crop = (
+        np.array([_normals(kind + name, places, count, seed) for kind in KINDS]) for name in ("", f" {crop}")
+    )
+    luck = _mixed(of_all, of_crop, sharing.across_crops)
+    luck = _mixed(luck[:, :1], luck[:, 1:], sharing.in_india / sharing.in_state)
+    return _mixed(np.sign(sharing.with_yield)[:, None, None] * luck[0], luck, sharing.with_yield**2)
+
+
+def _mixed(one: Floats, other: Floats, share: Floats) -> Floats:
+    """`share` of the variance comes from the first."""
+    return np.sqrt(share)[:, None, None] * one + np.sqrt(1 - share)[:, None, None] * other
 
 
 def _normals(name: str, places: Ints, count: int, seed: int) -> Floats:

@@ -3,17 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-lazy from scipy.optimize import minimize
 
 from cropcore.arrays import Bools, Floats, Ints, Names, positions
-from cropcore.catalog import districts
 from cropcore.features.inputs import Inputs
 
-TAIL = 0.05
-PENALTY = 3e-3
-GROUP_PENALTY = 0.1
-# Which side is longer changes from year to year, so the two sides are held close together.
-SKEW_PENALTY = 0.3
 TYPICAL_LOG_SPREAD = -1.0
 VOLATILITIES = (
     "volatility", "state_volatility", "nearby_volatility", "volatility_apart_from_state", "volatility_of_state",
@@ -27,60 +20,33 @@ PLAIN = ("log_area", "newness", "repeated", "irrigation", "fertiliser", "annual_
 
 @dataclass(frozen=True, eq=False)
 class Spread:
-    """Two log-linear quantile regressions. `weights` is [column, (down, up)], and ends with a row for each of `crops`
-    and each state."""
+    """Log-linear quantile regressions, for four sides: a yield's down and up, then an area's. `training.spreads` fits
+    them. `weights` is [column of `design`, side], and `offsets` [crop, district, side] is what the place adds."""
 
     crops: Names
     weights: Floats
+    offsets: Floats
 
-    @classmethod
-    def fit(cls, crops: Names, inputs: Inputs, error: Floats, weight: Floats, is_reference: Bools) -> Spread:
-        """`error` is observed less forecast, as a share of the baseline. Each crop's spread is pinned to one typical
-        size on the reference rows. Its real size is the conformal step's to find; if both learned it, a run of hard
-        years would widen the bands twice."""
-        x, groups = _design(inputs), _groups(crops, inputs)
-        group_count = len(crops) + len(districts.states())
-        penalty = np.concatenate([np.full(x.shape[1], PENALTY), np.full(group_count, GROUP_PENALTY)])
-        share, miss = weight / weight.sum() / 2, np.column_stack([-error, error])
-
-        def pinball(flat: Floats) -> tuple[float, Floats]:
-            weights = flat.reshape(-1, 2)
-            mean, skew = weights.mean(axis=1), weights @ [0.5, -0.5]
-            spread = _spread(x, groups, weights)
-            beyond = miss > spread
-            loss = (share @ (spread + (miss - spread) * beyond / TAIL)).sum() + penalty @ mean**2
-            slope = share[:, None] * spread * (1 - beyond / TAIL)
-            by_group = np.column_stack([np.bincount(groups.ravel(), np.tile(s, 2), group_count) for s in slope.T])
-            gradient = np.vstack([x.T @ slope.astype(x.dtype), by_group]) + (penalty * mean)[:, None]
-            return loss + SKEW_PENALTY * skew @ skew, (gradient + SKEW_PENALTY * np.outer(skew, [1, -1])).ravel()
-
-        start = np.zeros(2 * len(penalty))
-        weights = minimize(pinball, start, method="L-BFGS-B", jac=True, options={"maxiter": 40}).x.reshape(-1, 2)
-        size = np.log(_spread(x, groups, weights)).mean(axis=1)
-        for crop in np.unique(groups[0, is_reference]):
-            weights[x.shape[1] + crop] += TYPICAL_LOG_SPREAD - size[is_reference & (groups[0] == crop)].mean()
-        return cls(crops, weights)
-
-    def predict(self, inputs: Inputs) -> Floats:
-        """[row, (down, up)], as shares of the baseline."""
-        return _spread(_design(inputs), _groups(self.crops, inputs), self.weights)
+    def predict(self, columns: Floats, crop: Names, district: Ints) -> Floats:
+        """[row, side], from the `design`."""
+        return from_log(columns @ self.weights + self.offsets[positions(self.crops, crop), district])
 
 
-def _spread(x: Floats, groups: Ints, weights: Floats) -> Floats:
-    by_column, by_group = weights[: x.shape[1]].astype(x.dtype), weights[x.shape[1] :]
-    return np.exp(np.clip(TYPICAL_LOG_SPREAD + x @ by_column + by_group[groups].sum(axis=0), -5, 1.5))
+def from_log(departure: Floats) -> Floats:
+    return np.exp(np.clip(TYPICAL_LOG_SPREAD + departure, -5, 1))
 
 
-def _design(inputs: Inputs) -> Floats:
-    volatilities = np.column_stack([np.log(inputs.column(name) + 0.04) + 1.5 for name in VOLATILITIES])
+def design(inputs: Inputs, is_final: Bools) -> Floats:
+    """`is_final` says where the state's final estimate for the year is known."""
+    volatility = np.column_stack([inputs.column(name) for name in VOLATILITIES])
+    # The second tells apart the very steadiest.
+    swings, small_swings = (np.log(volatility + least) + 1.5 for least in (0.04, 0.008))
     signed = np.column_stack([np.tanh(2 * inputs.column(name)) for name in SIGNED])
     plain = np.column_stack([inputs.column(name) for name in PLAIN])
-    harm = np.tanh(5 * inputs.stress.mean(axis=1))
-    # Old records say less about how steady a district still is.
-    faded = volatilities.mean(axis=1) * inputs.column("gap")
-    columns = [volatilities, signed, np.abs(signed), plain, harm, np.abs(harm), faded, np.ones(len(inputs))]
-    return np.column_stack(columns).astype(np.float32)
-
-
-def _groups(crops: Names, inputs: Inputs) -> Ints:
-    return np.stack([positions(crops, inputs.crop), len(crops) + inputs.state])
+    harm, gap = np.tanh(5 * inputs.stress.mean(axis=1)), inputs.column("gap")
+    # Old records say less about how steady a district still is, and the first years of a gap matter most.
+    aged = [swings.mean(axis=1) * gap, gap > 0]
+    # An estimate takes away the swing that a district shares with its state.
+    estimated = [is_final, is_final * gap, is_final * (swings[:, -1] - swings[:, -2])]
+    columns = [swings, small_swings, signed, np.abs(signed), plain, harm, np.abs(harm), *aged, *estimated]
+    return np.column_stack([*columns, np.ones(len(inputs))]).astype(np.float32)

@@ -1,20 +1,15 @@
-"""Sums of districts, which share some of their luck but not all of it."""
+"""Sums of districts, and the whole seasons that their ranges are read from."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from cropcore.arrays import Floats, Ints
-
-# Assumed correlations between the errors of a state's districts, and between those of states. They only shape the
-# scale of a total's band, which is then calibrated on backtested totals.
-WITHIN_STATE = 0.35
-BETWEEN_STATES = 0.15
+from cropcore.arrays import Floats
 
 
 @dataclass(frozen=True)
 class Total:
-    """A sum of districts. The band covers yield alone: the areas are taken as given."""
+    """A sum of districts."""
 
     area_ha: float
     production_t: float
@@ -22,7 +17,7 @@ class Total:
     upper_t: float
 
     def per_hectare(self) -> tuple[float, float, float]:
-        """The mean yield and its bounds, in t/ha; NaN without any area."""
+        """The mean yield and its bounds, in t/ha; NaN without any area. For areas that were given."""
         area_ha = self.area_ha or np.nan
         return self.production_t / area_ha, self.lower_t / area_ha, self.upper_t / area_ha
 
@@ -39,15 +34,7 @@ class Draws:
         return self.yield_t_ha * self.area_ha
 
 
-def combined(spread_t: Floats, group: Ints, correlation: float) -> Floats:
-    """[group, (down, up)]: the size of error to expect in each group's sum, from its rows' [row, (down, up)]."""
-    total, squares = (
-        np.column_stack([np.bincount(group, side) for side in each.T]) for each in (spread_t, spread_t**2)
-    )
-    return np.sqrt(correlation * total**2 + (1 - correlation) * squares)
-
-
-def spread(district_spread_t: Floats, state: Ints) -> Floats:
-    """[1, (down, up)], for the sum of them all."""
-    states = combined(district_spread_t, state, WITHIN_STATE)
-    return combined(states, np.zeros(len(states), int), BETWEEN_STATES)
+def band(sums: Floats, expected: Floats | float, level: float) -> tuple[Floats, Floats]:
+    """The middle `level` percent of drawn `sums` [..., count], widened if need be to hold the `expected` one."""
+    lower, upper = np.quantile(sums, [0.5 - level / 200, 0.5 + level / 200], axis=-1)
+    return np.minimum(lower, expected), np.maximum(upper, expected)

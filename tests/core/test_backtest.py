@@ -26,7 +26,7 @@ def results(evidence, folder, model="linear"):
     """Every forecast of `YEAR`, by gap and lead: its yields, areas, bands and whole distribution."""
     folds = Folds(Seasons(evidence, [WHEAT]), folder)
     folds.run([model])
-    tested = backtest.run(Trials(folds.seasons), partial(folds.ratios, model))
+    tested = backtest.run(Trials(folds), partial(folds.ratios, model))
     return {
         (each.trial.gap, each.trial.lead): np.column_stack(
             [
@@ -35,11 +35,12 @@ def results(evidence, folder, model="linear"):
                 *each.distribution.band_t_ha(90),
                 *each.distribution.band_t_ha(80, constant=True),
                 each.distribution.yields_t_ha,
-                np.full(len(each.predictions), each.distribution.total(each.predictions.area_ha, 50).lower_t),
+                each.distribution.draws(20, 0, every, ~every).production_t,
             ]
         )
         for each in tested.results
         if each.trial.year == YEAR
+        for every in [np.ones(len(each.predictions), bool)]
     }
 
 

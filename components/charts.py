@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from components import theme
 from cropcore.catalog.dates import year_label
+from cropcore.text import languages
 
 Spec = dict[str, Any]
 
@@ -21,6 +22,7 @@ CONFIG = {
     "modeBarButtons": [["toImage"]],
     "toImageButtonOptions": {"filename": "cropcore", "scale": 2},
 }
+SHOWN = {"x", "y", "name", "text", "ticktext", "hovertext", "hovertemplate", "customdata", "categoryarray"}
 AXIS = {"automargin": True, "fixedrange": True, "zeroline": False, "tickfont": {"size": 14}}
 LAYOUT = {
     # Streamlit writes the light or dark theme into the template.
@@ -41,8 +43,9 @@ def show(traces: list[Spec], *, x: str = "", y: str = "", height: int = 380, alt
     Write properties nested, as {"marker": {"color": ...}}: only plotly's objects understand `marker_color`.
     """
     titles = {f"{axis}axis": {"title": {"text": text, "font": {"size": 14}}} for axis, text in (("x", x), ("y", y))}
-    figure = _Unchecked({"data": traces, "layout": _merged(_merged(LAYOUT, titles), layout)})
-    st.plotly_chart(figure, height=height, config=CONFIG, alt=alt)
+    figure = {"data": traces, "layout": _merged(_merged(LAYOUT, titles), layout)}
+    figure = figure if languages.current() == languages.ENGLISH else _named(figure)
+    st.plotly_chart(_Unchecked(figure), height=height, config=CONFIG, alt=alt)
 
 
 def line(x: ArrayLike, y: ArrayLike, name: str, colour: str, dash: str = "solid", **more: Any) -> Spec:
@@ -77,6 +80,17 @@ def _merged(base: Spec, changes: Spec) -> Spec:
         k: _merged(base[k], v) for k, v in changes.items() if isinstance(v, dict) and isinstance(base.get(k), dict)
     }
     return base | changes | nested
+
+
+def _named(part: Any, is_shown: bool = False) -> Any:
+    """With the places, crops and units of every label in the visitor's language."""
+    if isinstance(part, dict):
+        return {key: _named(value, key in SHOWN) for key, value in part.items()}
+    if isinstance(part, np.ndarray | pd.Series | pd.Index) and part.dtype.kind in "OUT":
+        part = part.tolist()
+    if isinstance(part, list | tuple):
+        return [_named(each, is_shown) for each in part]
+    return languages.named(part) if is_shown and isinstance(part, str) else part
 
 
 class _Unchecked(go.Figure):

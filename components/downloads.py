@@ -9,6 +9,7 @@ import streamlit as st
 
 from components import streamlit_internals, visitor, widgets
 from cropcore import CropcoreError, Forecaster
+from cropcore.text import languages
 from cropcore.text.catalogue import say
 
 # A table sends its edit 150 ms after the click that closes the cell, and so after that click's own request.
@@ -20,7 +21,7 @@ def button(label: str, content: Callable[[], bytes], file_name: str, mime: str, 
     """The file is made on a click. That click may also end an edit, so it waits for the page to take that in, and
     uses the `content` that the page then gives."""
     newest, is_running = st.session_state.setdefault("downloads", {}), streamlit_internals.run_watcher()
-    newest[key] = file_name, content
+    newest[key], spoken = (file_name, content), languages.current()
 
     def with_every_edit() -> bytes:
         time.sleep(EDIT_DELAY_S)
@@ -30,7 +31,8 @@ def button(label: str, content: Callable[[], bytes], file_name: str, mime: str, 
                 raise TimeoutError  # The button says that it failed, which is better than a file without the edit.
             time.sleep(0.02)
         newest_name, newest_content = newest[key]
-        return newest_content() if newest_name == file_name else content()
+        with languages.in_language(spoken):
+            return newest_content() if newest_name == file_name else content()
 
     style = {"icon": ":material/download:"} | style
     st.download_button(label, with_every_edit, file_name, mime, key=key, on_click="ignore", **style)

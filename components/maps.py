@@ -6,7 +6,6 @@ import re
 import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 from urllib.parse import urlencode
 
@@ -17,6 +16,7 @@ import streamlit as st
 
 from components import theme
 from cropcore.catalog import districts, shapes
+from cropcore.text import languages
 from cropcore.text.catalogue import say
 
 NO_DATA = "#8A949C"
@@ -119,7 +119,9 @@ class _Deck(pdk.Deck):
 
 def _address(layer: shapes.Layer, state: str | None) -> str:
     base = st.get_option("server.baseUrlPath").strip("/")
-    return f"{'/' + base if base else ''}/shapes/{layer}.json" + (f"?{urlencode({'state': state})}" if state else "")
+    asked = {"state": state} if state else {}
+    asked |= {} if languages.current() == languages.ENGLISH else {"language": languages.current()}
+    return f"{'/' + base if base else ''}/shapes/{layer}.json" + (f"?{urlencode(asked)}" if asked else "")
 
 
 def _fill(layer_id: str, values: pd.Series, scale: Scale, state: str | None) -> pdk.Layer:
@@ -162,20 +164,24 @@ def _names(state: str, height_px: int, values: pd.Series, scale: Scale) -> pdk.L
     is_dark = dict(zip(known.index, lightness[scale.classes(known)] < DARK, strict=True))
     inks = {True: [255, 255, 255], False: [20, 32, 32], None: theme.rgb(NO_DATA)}
     names = [name | {"ink": inks[is_dark.get(name["code"])]} for name in _names_that_fit(state, height_px)]
-    font = {"font_family": "'Source Sans, sans-serif'", "font_weight": 600, "get_size": NAME_PX}
+    font = {"font_family": "'Source Sans, Local Script, sans-serif'", "font_weight": 600, "get_size": NAME_PX}
+    font |= {} if languages.current() == languages.ENGLISH else {"character_set": "'auto'"}
     return pdk.Layer("TextLayer", names, id="names", get_position="at", get_text="text", get_color="ink", **font)
 
 
-@lru_cache(128)
+@languages.remembered(128)
 def _names_that_fit(state: str, height_px: int) -> list[dict[str, Any]]:
     """Each name stands on its district's widest stretch, and is left out if it is wider than that."""
     px_per_degree, names = TILE_PX * 2 ** _fitted_view(state, height_px).zoom / 360, []
     for code, rings in shapes.district_rings(state).items():
         if code != shapes.NO_DISTRICT:
             at, room_degrees = _widest_stretch(rings[0])
-            lines = textwrap.wrap(districts.get(code).name, 11, break_long_words=False)
+            lines = textwrap.wrap(languages.named(districts.get(code).name), 11, break_long_words=False)
             if len(lines) < 3 and max(map(len, lines)) * NAME_PX * LETTER_WIDTH < room_degrees * px_per_degree:
-                names.append({"code": code, "at": at, "text": "\n".join(lines)})
+                # deck.gl draws letters one by one. Given a list it draws each item whole, so Devanagari stays joined.
+                text = "\n".join(lines)
+                pieces = text if languages.current() == languages.ENGLISH else re.split("(\n)", text)
+                names.append({"code": code, "at": at, "text": pieces})
     return names
 
 
@@ -202,7 +208,7 @@ def _fitted_view(state: str | None, height_px: int) -> pdk.ViewState:
 
 def _tooltip(tooltips: pd.Series) -> str:
     """A tooltip can name only a shape's own properties, so the texts go as CSS variables that its code chooses from."""
-    texts = "".join(f"--d{code}:'{_css_text(text)}';" for code, text in tooltips.items())
+    texts = "".join(f"--d{code}:'{_css_text(languages.named(text))}';" for code, text in tooltips.items())
     missing = _css_text(say("shell.no_forecast"))
     return f"""<b>{{district}}</b><div class="cc-tip" style="{texts}--tip:var(--d{{code}},'{missing}')"></div>"""
 

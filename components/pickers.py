@@ -12,6 +12,7 @@ from cropcore.catalog import crops
 from cropcore.catalog.dates import year_label
 from cropcore.catalog.units import YIELD_UNITS
 from cropcore.text.catalogue import say
+from cropcore.text.languages import named
 
 
 def draw() -> None:
@@ -60,7 +61,7 @@ def need_district(prompt_key: str) -> Selection:
             say(prompt_key, place=chosen.place),
             list(labels),
             index=None,
-            format_func=labels.__getitem__,
+            format_func={code: named(label) for code, label in labels.items()}.get,
             placeholder=say("shell.district"),
             **_wired("district", key="needed_district"),
         )
@@ -78,10 +79,11 @@ def _district_picker(chosen: Selection, choices: Choices) -> None:
 
 def _picker(label: str, name: str, shown: Mapping[str, str], labels: Mapping[str, object], **options: Any) -> None:
     st.session_state[f"pick_{name}"] = shown[name]
+    texts = {value: named(str(words)) for value, words in labels.items()}
     st.selectbox(
         label,
         list(labels),
-        format_func=lambda value: str(labels.get(value, value)),
+        format_func=lambda value: texts.get(value, value),
         filter_mode="contains",
         **_wired(name),
         **options,

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from cropcore import Choices, InputError, Message, constants
-from cropcore.catalog import crops, districts
+from cropcore.catalog import crops, districts, translations
 from cropcore.catalog.crops import Crop
 from cropcore.catalog.dates import parse_year, year_label
 from cropcore.catalog.districts import District
@@ -122,7 +122,9 @@ type Reader = Callable[[str, Selection, Mapping[str, str], Choices], Changes]
 
 def _state(text: str, *_: object) -> Changes:
     return {
-        "state": None if key(text) in (key(INDIA), "allindia", WHOLE) else districts.find_state(text),
+        "state": None
+        if {key(INDIA), "allindia", WHOLE} & set(map(key, (text, *translations.english(text))))
+        else districts.find_state(text),
         "district": None,
     }
 

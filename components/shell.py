@@ -2,15 +2,29 @@
 
 import streamlit as st
 
-from components import downloads, navigation, notices, pickers, theme, visitor, widgets, workspace, workspace_menu
+from components import (
+    downloads,
+    language,
+    navigation,
+    notices,
+    pickers,
+    theme,
+    visitor,
+    widgets,
+    workspace,
+    workspace_menu,
+)
 from cropcore import CropcoreError, RecordsNeededError
 from cropcore.text.catalogue import say
 
 st.set_page_config(page_icon=theme.page_icon(), layout="wide", initial_sidebar_state="auto")
+language.follow_link()
 page = navigation.menu()
 st.set_page_config(page_title=f"{page.title} · cropcore")
 theme.apply()
 workspace.resume()
+with st.sidebar:
+    language.switch()
 picker_place, workspace_place, device_place = (st.sidebar.container() for _ in range(3))
 
 try:

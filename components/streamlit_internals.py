@@ -1,6 +1,7 @@
 """What Streamlit has no public API for. pyproject.toml caps its version for the sake of this file alone."""
 
 from collections.abc import Callable
+from typing import Any
 
 from streamlit import delta_generator, runtime
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
@@ -15,6 +16,13 @@ def is_back_or_forward() -> bool:
     """Whether the browser's history caused this run."""
     context = get_script_run_ctx()
     return context is not None and context.is_history_navigation
+
+
+def session_value(key: str) -> Any:
+    """None on a thread that serves no visitor. Unlike `st.session_state`, reading it never interrupts the run."""
+    context = get_script_run_ctx(suppress_warning=True)
+    state = context.session_state._state if context else {}
+    return state[key] if key in state else None  # noqa: SIM401
 
 
 def run_watcher() -> Callable[[], bool]:

@@ -6,14 +6,14 @@ from typing import Any
 
 import streamlit as st
 
-from components import navigation, streamlit_internals, workspace
+from components import language, navigation, streamlit_internals, workspace
 from components.selection import PARAMS as SELECTION_PARAMS
 from components.selection import Selection
 from cropcore import Additions, Choices, Forecast, Forecaster, InputError, RecordsNeededError, Scenario, constants
 from cropcore.catalog.dates import month_iso, parse_month, years_later
 from cropcore.catalog.names import MAX_NAME_CHARS
 
-PARAMS = (*SELECTION_PARAMS, *constants.SCENARIO_FIELDS, "as_of")
+PARAMS = (*SELECTION_PARAMS, *constants.SCENARIO_FIELDS, "as_of", language.PARAM)
 # How the names of typed values begin: prices, shared plans, and the terms of insurance cover, a switch or a watch.
 TYPED = ("price_", "plan_", "cover_", "switch_", "watch_")
 
@@ -163,7 +163,7 @@ def _open(link: Mapping[str, str]) -> None:
 
 def _params() -> dict[str, str]:
     optional = {name: text for name, text in {"as_of": as_of(), **_visit().typed}.items() if text}
-    return selection().to_params() | scenario().to_params() | optional
+    return selection().to_params() | scenario().to_params() | optional | language.params()
 
 
 def _write_link() -> None:

@@ -12,6 +12,7 @@ import streamlit as st
 
 from cropcore import CropcoreError, Message
 from cropcore.text.catalogue import say
+from cropcore.text.languages import named
 
 Tone = Literal["plain", "main", "gain", "loss"]
 PATIENCE_S = 0.3
@@ -66,7 +67,7 @@ def linked_choice(label: str, name: str, options: Mapping[str, str | Message]) -
         st.query_params[name] = st.session_state[key]
 
     st.session_state[key] = asked if (asked := st.query_params.get(name)) in options else next(iter(options))
-    labels = {value: str(words) for value, words in options.items()}
+    labels = {value: named(str(words)) for value, words in options.items()}
     style: dict[str, Any] = {"format_func": labels.get, "label_visibility": "collapsed", "required": True}
     st.segmented_control(label, list(options), key=key, on_change=remember, **style)
     return st.session_state[key]
@@ -110,13 +111,13 @@ def unbroken(text: str) -> str:
 
 
 def _tile(tile: Tile) -> str:
-    value = f'<div class="cc-value"><b>{html.escape(tile.value)}</b> {_tag("span", "unit", tile.unit)}</div>'
+    value = f'<div class="cc-value"><b>{html.escape(named(tile.value))}</b> {_tag("span", "unit", tile.unit)}</div>'
     parts = _tag("div", "label", tile.label) + value + _tag("div", "note", tile.note)
     return f'<div class="cc-tile cc-{tile.tone}">{parts}</div>'
 
 
 def _tag(element: str, style: str, text: str) -> str:
-    return f'<{element} class="cc-{style}">{html.escape(text)}</{element}>' if text else ""
+    return f'<{element} class="cc-{style}">{html.escape(named(text))}</{element}>' if text else ""
 
 
 def _bar(bar: Bar, low: float, span: float) -> str:

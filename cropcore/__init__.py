@@ -37,6 +37,7 @@ lazy from cropcore.models.fuzzy.sets import Variable as FuzzyVariable
 lazy from cropcore.models.registry import MODELS
 lazy from cropcore.reports.letterhead import Letterhead
 lazy from cropcore.sources.web import FetchError
+lazy from cropcore.text.languages import in_language
 lazy from cropcore.workspaces import Workspaces
 lazy from cropcore.workspaces.storage import WorkspaceError
 lazy from cropcore.workspaces.workspace import Workspace
@@ -47,6 +48,6 @@ __all__ = [
     "CropcoreError", "Edge", "Estimate", "Explanation", "FetchError", "Forecast", "Forecaster", "FuzzyVariable",
     "Impact", "InputError", "Letterhead", "Lever", "Message", "ObservedMonth", "Options", "Outlook", "Overrule",
     "Query", "Question", "Rainfall", "Reading", "Reasoning", "RecordsNeededError", "RuleBase", "Scenario", "Score",
-    "Summary", "Term", "TrackRecord", "Workspace", "WorkspaceError", "Workspaces", "constants",
+    "Summary", "Term", "TrackRecord", "Workspace", "WorkspaceError", "Workspaces", "constants", "in_language",
 ]  # fmt: skip
 __all__ += ["ClimateChange", "Scorecard", "StateCover", "Switch", "Watch"]

@@ -1,8 +1,9 @@
 """The published records that were set aside or mended before any model learned from them, and why."""
 
+import pandas as pd
 import streamlit as st
 
-from components import downloads, theme, visitor, widgets
+from components import downloads, language, theme, visitor, widgets
 from components.widgets import Bar
 from cropcore.catalog import crops
 from cropcore.catalog.dates import year_label
@@ -33,4 +34,4 @@ def draw() -> None:
         say("data_page.as_published", unit=unit): rows.old.round(3),
         say("data_page.as_used", unit=unit): rows.new.round(3),
     }
-    st.dataframe(columns, hide_index=True)
+    st.dataframe(language.cells(pd.DataFrame(columns)), hide_index=True)

@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from components import charts, downloads, theme, visitor, widgets
+from components import charts, downloads, language, theme, visitor, widgets
 from components.widgets import Bar, Tile
 from cropcore.catalog import crops, districts
 from cropcore.catalog.dates import year_label
@@ -63,12 +63,14 @@ def coverage() -> None:
             "district": say("shell.district"),
             "borrows": say("data_page.borrows_heading"),
         }
-        st.dataframe(table.sort_values(list(names)).rename(columns=headings), hide_index=True, height=280)
+        st.dataframe(
+            language.cells(table).sort_values(list(names)).rename(columns=headings), hide_index=True, height=280
+        )
 
 
 def sources_and_checks() -> None:
     widgets.section(say("data_page.sources"), say("data_page.sources_detail"))
-    credited = pd.DataFrame(visitor.forecaster().data.credits()).map(widgets.escape)
+    credited = language.cells(pd.DataFrame(visitor.forecaster().data.credits())).map(widgets.escape)
     columns = {
         say("data_page.data_and_its_use"): "**" + credited.what + "**  \n:gray[" + credited.used_for + "]",
         say("data_page.publisher_and_reach"): credited.publisher + "  \n:gray[" + credited.covers + "]",

@@ -3,10 +3,11 @@
 import pandas as pd
 import streamlit as st
 
-from components import ASSETS, visitor
+from components import ASSETS, language, visitor
 from cropcore import Message
 from cropcore.catalog.dates import year_label
 from cropcore.text.catalogue import say
+from cropcore.text.languages import named
 
 FILE_TYPES = ["csv", "xlsx", "xls", "tsv", "txt"]
 SHOWN_ROWS = 1_000
@@ -42,10 +43,10 @@ def show(rows: pd.DataFrame, of: int | None = None, key: str | None = None) -> N
     headings = {
         name: st.column_config.NumberColumn(figures[name][0], format=figures[name][1])
         if name in figures
-        else name.capitalize()
+        else named(name.capitalize())
         for name in shown
     }
-    st.dataframe(shown, column_config=headings, hide_index=True, placeholder="", key=key)
+    st.dataframe(language.cells(shown), column_config=headings, hide_index=True, placeholder="", key=key)
     if (count := of or len(rows)) > SHOWN_ROWS:
         st.caption(say("data_page.first_rows", shown_rows=SHOWN_ROWS, count=count))
 

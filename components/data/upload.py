@@ -14,6 +14,7 @@ from cropcore.catalog.dates import year_label
 from cropcore.catalog.units import grouped
 from cropcore.text import wording
 from cropcore.text.catalogue import say
+from cropcore.text.languages import named
 
 ASKED_WITHOUT_SCROLLING = 5
 MEASURES = {
@@ -152,6 +153,7 @@ def _question(upload: Upload, question: Question) -> None:
         widgets.escape(question.text),
         list(dict.fromkeys(filter(None, [*question.choices, given]))),
         index=None,
+        format_func=named,
         placeholder=say("data_page.choose_or_type") if question.takes_any_name else say("data_page.choose"),
         accept_new_options=question.takes_any_name,
         key=upload.key(question),

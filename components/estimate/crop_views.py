@@ -14,6 +14,7 @@ from cropcore.text import outlook as outlook_text
 from cropcore.text import outlook_tables, wording
 from cropcore.text.catalogue import say
 from cropcore.text.document import Column, Table
+from cropcore.text.languages import named
 
 WATCHED = 10
 BREAKS_PCT = {10: (10, 20, 30, 40, 50, 70), 33: (2, 5, 10, 20, 30, 50), 50: (1, 2, 5, 10, 20, 30)}
@@ -102,7 +103,7 @@ def _on_screen(table: Table, unit: YieldUnit) -> tuple[pd.DataFrame, dict[str, A
     for column in table.columns:
         values = table.rows[column.name]
         if column.name in ("district", "state"):
-            cells[column.name] = values
+            cells[column.name] = values.map(named)
             width = int(min(values.str.len().max() * LETTER_PX + 32, 190)) if not settings else None
             settings[column.name] = st.column_config.TextColumn(column.heading, width=width, pinned=not settings)
         elif column.name in HEADINGS and values.notna().any():

@@ -13,6 +13,7 @@ from cropcore.text.catalogue import say
 from cropcore.text.document import Column
 from cropcore.text.estimate import words
 from cropcore.text.estimate.tables import Tables
+from cropcore.text.languages import named
 
 MEASURES = ("production_t", "yield_t_ha", "area_ha")
 WHOLE = ""
@@ -79,8 +80,10 @@ def _overrule_form(estimate: Estimate) -> None:
         crop, season = _figure_picker(estimate, "overrule")
         rows = estimate.parts_of(crop, season)
         label = say("reports.district" if terms.state else "reports.state")
-        named = {WHOLE: say("estimate_page.whole_place", place=terms.place)} | {name: name for name in rows.index}
-        part = st.selectbox(label, list(named), format_func=named.__getitem__, key="overrule_part", width=200)
+        parts = {WHOLE: say("estimate_page.whole_place", place=terms.place)} | {
+            name: named(name) for name in rows.index
+        }
+        part = st.selectbox(label, list(parts), format_func=parts.__getitem__, key="overrule_part", width=200)
         labels = {name: measures[name].heading for name in MEASURES}
         label = say("estimate_tables.measure")
         measure = st.selectbox(label, MEASURES, format_func=labels.__getitem__, key="overrule_measure", width=200)

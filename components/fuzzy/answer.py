@@ -8,8 +8,8 @@ from components.selection import Selection
 from components.widgets import Tile
 from cropcore import FuzzyVariable, InputError, Reasoning, RuleBase, Term
 from cropcore.text.catalogue import say
+from cropcore.text.languages import named
 
-# These are input for `read_words`, so they stay in the language that it reads.
 EXAMPLES = ("rain is low, it is hot", "a good monsoon and cool", "rain is very high, cloudy")
 
 
@@ -20,7 +20,7 @@ def ask_for_words(base: RuleBase) -> list[Term]:
         st.session_state.fuzzy_words = st.query_params.words[: fuzzy.max_characters]
     text = st.text_input(
         say("fuzzy_page.describe_weather_in_words"),
-        placeholder=EXAMPLES[0],
+        placeholder=named(EXAMPLES[0]),
         max_chars=fuzzy.max_characters,
         help=say("fuzzy_page.words_help"),
         key="fuzzy_words",
@@ -30,7 +30,7 @@ def ask_for_words(base: RuleBase) -> list[Term]:
     )
     st.pills(
         say("fuzzy_page.examples"),
-        EXAMPLES,
+        list(map(named, EXAMPLES)),
         key="fuzzy_example",
         on_change=_remember,
         args=["fuzzy_example"],

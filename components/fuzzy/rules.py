@@ -1,6 +1,7 @@
 """The rules on screen: those that fired, and an editor whose changes are saved in the workspace."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import streamlit as st
 
@@ -8,6 +9,7 @@ from components import downloads, visitor, widgets, workspace
 from cropcore import InputError, Reasoning, RuleBase
 from cropcore.catalog.crops import Crop
 from cropcore.text.catalogue import say
+from cropcore.text.languages import named
 
 LISTED_RULES = 7
 LISTED_IDLE = 5
@@ -126,9 +128,12 @@ def _load(draft: Draft) -> None:
 
 def _columns(base: RuleBase) -> dict:
     any_word = visitor.forecaster().fuzzy.any_word
-    choice, number = st.column_config.SelectboxColumn, st.column_config.NumberColumn
+    choice, number = partial(st.column_config.SelectboxColumn, format_func=named), st.column_config.NumberColumn
     return {
-        **{v.name: choice(v.name.capitalize(), options=[any_word, *v.words], default=any_word) for v in base.inputs},
+        **{
+            v.name: choice(named(v.name.capitalize()), options=[any_word, *v.words], default=any_word)
+            for v in base.inputs
+        },
         "yield": choice(say("fuzzy_page.then_yield_is"), options=list(base.output.words), required=True),
         "confidence": number(
             say("fuzzy_page.confidence"), min_value=0.0, max_value=1.0, step=0.01, default=0.5, required=True

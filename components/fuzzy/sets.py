@@ -9,6 +9,7 @@ from cropcore import FuzzyVariable, Reasoning
 from cropcore.catalog.units import YieldUnit, grouped
 from cropcore.text import wording
 from cropcore.text.catalogue import say
+from cropcore.text.languages import named
 
 DEGREE_AXIS = {"range": [0, 1.35], "tickvals": [0, 0.5, 1]}
 CHART_WIDTH = 320
@@ -90,7 +91,7 @@ def season(reasoning: Reasoning, unit: YieldUnit) -> None:
 def _membership(variable: FuzzyVariable, value: float) -> None:
     degrees = variable.membership(np.array([value]))[:, 0]
     holding = [f"{word} {degree:.2f}" for word, degree in zip(variable.words, degrees, strict=True) if degree >= 0.005]
-    st.markdown(f"**{variable.name.capitalize()} {grouped(value, 1)}**: {', '.join(holding)}")
+    st.markdown(named(f"**{variable.name.capitalize()} {grouped(value, 1)}**: {', '.join(holding)}"))
     typical_value = visitor.forecaster().fuzzy.typical_value
     shown = float(np.clip(value, *variable.limits))
     traces = [

@@ -7,6 +7,7 @@ from components import charts, theme
 from cropcore import FuzzyVariable, Reasoning
 from cropcore.catalog.units import YieldUnit
 from cropcore.text.catalogue import say
+from cropcore.text.languages import named
 
 HEIGHT = 390
 # A nearly flat surface should look flat, and not be stretched to fill the box.
@@ -77,14 +78,16 @@ def show(reasoning: Reasoning, place: str, unit: YieldUnit) -> None:
         st.caption(say("fuzzy_page.blank_parts"))
 
 
+def _title(name: str) -> str:
+    return named(name.capitalize())
+
+
 def _choose_axes(names: list[str]) -> tuple[int, int]:
     with st.container(horizontal=True):
-        first = st.selectbox(
-            say("fuzzy_page.first_variable"), names, format_func=str.capitalize, key="fuzzy_across", width=160
-        )
+        first = st.selectbox(say("fuzzy_page.first_variable"), names, format_func=_title, key="fuzzy_across", width=160)
         others = [name for name in names if name != first]
         second = st.selectbox(
-            say("fuzzy_page.second_variable"), others, format_func=str.capitalize, key="fuzzy_along", width=160
+            say("fuzzy_page.second_variable"), others, format_func=_title, key="fuzzy_along", width=160
         )
     return names.index(first), names.index(second)
 

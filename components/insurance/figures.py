@@ -1,7 +1,6 @@
 """The Insurance page's answer and pictures."""
 
 import math
-from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -12,8 +11,9 @@ from components.widgets import Tile
 from cropcore import Cover, Forecast, Forecaster, constants
 from cropcore.catalog.crops import Crop
 from cropcore.catalog.units import YieldUnit, grouped
-from cropcore.text import insurance, wording
+from cropcore.text import insurance, languages, wording
 from cropcore.text.catalogue import say
+from cropcore.text.languages import named
 
 HEIGHT = 340
 BARS = 16
@@ -190,7 +190,9 @@ def reliability(forecaster: Forecaster, model: str, crop: Crop, indemnity_pct: i
         st.caption(say("insurance_page.reliability_caption"))
         with st.expander(say("insurance_page.figures")):
             shown = {
-                say("insurance_page.chance"): rows.chance.str.capitalize().str.replace(" ", "\N{NO-BREAK SPACE}"),
+                say("insurance_page.chance"): rows.chance.map(named)
+                .str.capitalize()
+                .str.replace(" ", "\N{NO-BREAK SPACE}"),
                 say("insurance_page.seasons"): rows.cases.map(grouped),
                 say("insurance_page.said"): rows.claim_probability.map("{:.1%}".format),
                 say("insurance_page.came"): rows.claim_rate.map("{:.1%}".format),
@@ -208,7 +210,7 @@ def reliability(forecaster: Forecaster, model: str, crop: Crop, indemnity_pct: i
             )
 
 
-@lru_cache(16)
+@languages.remembered(16)
 def _backtest(forecaster: Forecaster, model: str, crop: Crop, indemnity_pct: int) -> tuple[str, pd.DataFrame]:
     tested = forecaster.past.claims(model, [crop], indemnity_pct)
     return insurance.verdict(tested), tested.by("chance")

@@ -1,13 +1,12 @@
 """The Insurance page's pictures of a whole state, and their check against the claims really paid."""
 
-from functools import lru_cache
 
 import pandas as pd
 import streamlit as st
 
 from components import documents, sheets, visitor, widgets
 from cropcore import Forecaster, StateCover, constants
-from cropcore.text import insurance, state_cover
+from cropcore.text import insurance, languages, state_cover
 from cropcore.text.catalogue import say
 from cropcore.text.document import Document, Table
 
@@ -49,7 +48,7 @@ def paid_claims(state: str | None, model: str, indemnity_pct: int) -> None:
             st.caption(say("shell.only_at_server"))
 
 
-@lru_cache(8)
+@languages.remembered(8)
 def _compared(forecaster: Forecaster, model: str, indemnity_pct: int, state: str) -> tuple[str, Table]:
     compared = forecaster.past.paid_claims(model, indemnity_pct, state)
     return insurance.paid_verdict(compared), state_cover.paid(compared)

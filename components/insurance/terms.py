@@ -10,6 +10,7 @@ from components import downloads, typed, visitor, widgets
 from cropcore import Cover, Forecast, InputError, Message, RecordsNeededError, StateCover, constants
 from cropcore.catalog import crops
 from cropcore.text.catalogue import say
+from cropcore.text.languages import named
 
 SOURCES = {
     constants.RECORDS: Message("insurance_page.records"),
@@ -94,7 +95,7 @@ def ask_state() -> StateCover:
             say("insurance_page.insured_pct"), 1.0, 100.0, step=5.0, **shape, **_wired("insured", insured_pct)
         )
         with st.container(horizontal=True, width="content"):
-            labels = {name: crops.find(name).label for name in grown}
+            labels = {name: named(crops.find(name).label) for name in grown}
             name = st.selectbox(say("insurance_page.sum_for"), list(labels), format_func=labels.__getitem__, width=130)
             shape |= {
                 "format": "%.0f",

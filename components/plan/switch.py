@@ -17,6 +17,7 @@ from cropcore.catalog.dates import year_label
 from cropcore.catalog.units import grouped
 from cropcore.text import switch_document
 from cropcore.text.catalogue import say
+from cropcore.text.languages import named
 
 TO, SHARE, YEAR = "switch_to", "switch_share", "switch_year"
 SELECTED = "selected"
@@ -67,7 +68,7 @@ def _controls(chosen: Selection) -> tuple[Crop, float, int]:
         old.selectbox(
             say("plan_page.from"),
             [crop.key for crop in choices.crops(chosen.state, chosen.district)],
-            format_func=lambda key: crops.by_key(key).phrase.capitalize(),
+            format_func=lambda key: named(crops.by_key(key).phrase.capitalize()),
             key="switch_from",
             on_change=_select_crop,
         )
@@ -91,7 +92,7 @@ def _select_crop() -> None:
 
 def _choice(label: str, name: str, labels: Mapping[str, str]) -> str:
     st.session_state[name] = visitor.typed(name) if visitor.typed(name) in labels else next(iter(labels))
-    return st.selectbox(label, list(labels), format_func=labels.__getitem__, **_kept(name))
+    return st.selectbox(label, list(labels), format_func=lambda value: named(labels[value]), **_kept(name))
 
 
 def _kept(name: str) -> dict[str, Any]:

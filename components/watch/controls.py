@@ -13,6 +13,7 @@ from cropcore.catalog import crops
 from cropcore.catalog.dates import month_iso, parse_month
 from cropcore.text import wording
 from cropcore.text.catalogue import say
+from cropcore.text.languages import named
 
 SINCE = "watch_since"
 
@@ -68,6 +69,6 @@ def prices(shown: Watch) -> None:
     st.caption(say("watch_page.prices_caption"))
     with st.container(horizontal=True):
         name = st.selectbox(
-            say("shell.crop"), names, format_func=lambda each: crops.find(each).label, key="watch_priced"
+            say("shell.crop"), names, format_func=lambda each: named(crops.find(each).label), key="watch_priced"
         )
         typed.price_input(crops.find(name), shown.period.year, key=f"watch_price_{name}")

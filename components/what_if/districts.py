@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from components import downloads, maps, measures, typed, visitor, widgets
+from components import downloads, language, maps, measures, typed, visitor, widgets
 from components.selection import Selection
 from components.what_if.result import amounts, change_text, colour_of
 from components.widgets import Bar
@@ -84,7 +84,7 @@ def _table(chosen: Selection, rows: pd.DataFrame, query: Query) -> None:
         say("what_if_page.extrapolated"): (rows.beyond_experience, None),
     }
     st.dataframe(
-        pd.DataFrame({name: values for name, (values, _) in columns.items()}),
+        language.cells(pd.DataFrame({name: values for name, (values, _) in columns.items()})),
         hide_index=True,
         key="exported_what_if",
         column_config={name: number(format=style) for name, (_, style) in columns.items() if style},

@@ -12,6 +12,7 @@ from components.what_if import controls
 from cropcore import Forecast, InputError, Message, ObservedMonth
 from cropcore.catalog.dates import calendar_year
 from cropcore.text.catalogue import say
+from cropcore.text.languages import named
 
 # For each form, its columns' headings and formats.
 FORMS = {
@@ -107,7 +108,7 @@ def _grid(chosen: Selection, editor: _Editor, months: pd.DataFrame, sources: lis
         "month",
         [say("what_if_page.short_month", month=month, year=calendar_year(month)) for month in months.index],
     )
-    shown.insert(1, "stage", months.stage.str.capitalize())
+    shown.insert(1, "stage", months.stage.str.capitalize().map(named))
     fixed = {"month": say("shell.month"), "stage": say("shell.crop"), "source": say("what_if_page.source")}
     config: dict[str, Any] = {
         column: st.column_config.NumberColumn(str(heading), format=style)

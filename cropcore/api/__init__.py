@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from functools import cache
 from typing import Any
 
-from fastapi import FastAPI, Request, Response
+from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
@@ -12,6 +12,7 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from cropcore import CropcoreError, Forecaster, InputError, RecordsNeededError, __version__
 from cropcore.api import estimate, losses, planning, problems, routes
+from cropcore.api.language import choose
 from cropcore.api.schemas import Problem
 from cropcore.catalog.units import as_number
 from cropcore.text.catalogue import say
@@ -29,6 +30,7 @@ def create_app(forecaster: Callable[[], Forecaster] | None = None) -> FastAPI:
         # FastAPI's documentation pages load their scripts from outside.
         docs_url=None,
         redoc_url=None,
+        dependencies=[Depends(choose)],
         responses={"4XX": {"model": Problem, "description": "The request cannot be answered"}},
         exception_handlers={CropcoreError: _refused, RequestValidationError: _malformed, HTTPException: _unserved},
     )

@@ -32,7 +32,7 @@ class FileOptions(BaseModel):
 
 class DocumentQuestion(schemas.AllCrops, FileOptions):
     def arguments(self) -> dict[str, Any]:
-        return {name: value for name, value in self if name not in ("format", "title", "note", "unit")}
+        return {name: value for name, value in super().arguments().items() if name not in FileOptions.model_fields}
 
 
 class DocumentReply(schemas.Reply):

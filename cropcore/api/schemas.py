@@ -21,7 +21,11 @@ def _with_booleans_spelt(given: Any, depth: int = 4) -> Any:
     return json.dumps(given) if isinstance(given, bool) else given
 
 
-class AllCrops(BaseModel):
+class Spoken(BaseModel):
+    language: Name | None = Field(None, description="Of sentences and documents", examples=["hi"])
+
+
+class AllCrops(Spoken):
     """Without a state it covers all India."""
 
     model_config = ConfigDict(extra="forbid", str_max_length=MAX_NAME_CHARS)
@@ -40,7 +44,7 @@ class AllCrops(BaseModel):
 
     def arguments(self) -> dict[str, Any]:
         """For the methods of `Forecaster`."""
-        return dict(self)
+        return {name: value for name, value in self if name != "language"}
 
 
 class Question(AllCrops):
@@ -63,7 +67,7 @@ class Case(ForecastQuestion):
     name: Name | None = Field(None, description="Comes back in the `scenario` of its rows")
 
 
-class Batch(BaseModel):
+class Batch(Spoken):
     model_config = ConfigDict(extra="forbid")
 
     # Each is validated apart, so that a bad one spoils only itself.

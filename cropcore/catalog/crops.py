@@ -4,11 +4,13 @@ import csv
 from dataclasses import dataclass
 from functools import cache
 
-from cropcore.catalog import TABLES
+from cropcore.catalog import TABLES, translations
 from cropcore.catalog.names import MAX_NAME_CHARS, key, unknown
 from cropcore.errors import InputError
 
 CEILING_TO_FLOOR = 200
+# A crop may be asked for by these, but a table that uses one holds weights before milling or ginning.
+UNPROCESSED = {"paddy": "rice", "seedcotton": "cotton", "rawcotton": "cotton"}
 
 
 @dataclass(frozen=True)
@@ -87,19 +89,25 @@ def match(name: str) -> str | None:
     >>> match("Arhar/Tur")
     'pigeonpea'
     """
-    return _names_by_key().get(key(name))
+    known = _names_by_key()
+    return next((known[key(each)] for each in (name, *translations.english(name)) if key(each) in known), None)
 
 
 def find(name: str, season: str | None = None) -> Crop:
-    """The crop in `season`, or in its main season."""
-    known = match(name)
+    """The crop in `season`, or in its main season.
+
+    >>> [find(name).name for name in ("paddy", "धान", "toor", "गेहूं")]
+    ['rice', 'rice', 'pigeonpea', 'wheat']
+    """
+    word = translations.meanings().get(key(name), name)
+    known = match(name) or match(word) or UNPROCESSED.get(key(word))
     if known is None:
         error = unknown("crop", name, _names_by_key())
         if error.choices:
             raise error
         raise InputError("errors.unknown_crop", field="crop", choices=names(), name=name[:MAX_NAME_CHARS])
     for crop in seasons(known):
-        if key(season) == crop.season if season else crop.is_default:
+        if crop.season in map(key, (season, *translations.english(season))) if season else crop.is_default:
             return crop
     choices = [crop.season for crop in seasons(known)]
     raise InputError("errors.unknown_season", field="season", choices=choices, crop=known, season=season)

@@ -3,6 +3,8 @@
 import re
 from datetime import date
 
+from cropcore.catalog import translations
+from cropcore.catalog.names import ascii_digits
 from cropcore.errors import InputError
 lazy from cropcore.arrays import Ints
 
@@ -33,7 +35,7 @@ def parse_year(year: int | str, field: str = "year") -> int:
     >>> [parse_year(year) for year in (2026, 2026.0, "2026-27", "2026 - 2027", "2026/27")]
     [2026, 2026, 2026, 2026, 2026]
     """
-    if parts := re.fullmatch(r"\s*(\d{4})(?:\.0+|\s*[-–—/_]\s*(\d{2}|\d{4}))?\s*", str(year)):
+    if parts := re.fullmatch(r"\s*(\d{4})(?:\.0+|\s*[-–—/_]\s*(\d{2}|\d{4}))?\s*", ascii_digits(str(year))):
         start, end = int(parts[1]), parts[2]
         if end is None or f"{start + 1:04d}".endswith(end):
             return start
@@ -46,7 +48,7 @@ def parse_month_name(name: str, field: str = "months") -> int:
     >>> parse_month_name("Sept")
     8
     """
-    text = str(name).strip().lower()
+    text = next(iter(translations.english(str(name))), str(name)).strip().lower()
     for index, full in enumerate(MONTH_NAMES):
         if len(text) >= 3 and full.lower().startswith(text):
             return index
@@ -63,7 +65,7 @@ def parse_month(text: str, field: str = "as_of") -> int:
     >>> parse_month("2001-02")
     13
     """
-    if parts := re.fullmatch(r"\s*(\d{4})-(0?[1-9]|1[0-2])\s*", str(text)):
+    if parts := re.fullmatch(r"\s*(\d{4})-(0?[1-9]|1[0-2])\s*", ascii_digits(str(text))):
         return month_number(int(parts[1]), int(parts[2]))
     raise InputError("errors.not_a_month", text=text, field=field)
 

@@ -10,8 +10,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from cropcore.arrays import Floats, Ints
-from cropcore.catalog import TABLES
-from cropcore.catalog.names import MAX_NAME_CHARS, key, nearest, sounding_like, unknown
+from cropcore.catalog import TABLES, devanagari, translations
+from cropcore.catalog.names import MAX_NAME_CHARS, key, nearest, unknown
 from cropcore.errors import InputError
 
 KM_PER_DEGREE = 111.2
@@ -78,7 +78,8 @@ def with_names(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def match_state(name: str) -> str | None:
-    return _states_by_key().get(key(name))
+    known = _states_by_key()
+    return next((known[key(each)] for each in (name, *translations.english(name)) if key(each) in known), None)
 
 
 def misspelt_state(name: str) -> str | None:
@@ -88,7 +89,7 @@ def misspelt_state(name: str) -> str | None:
     ('Chhattisgarh', 'Punjab', None)
     """
     known = _states_by_key()
-    found = {known[each] for each in sounding_like(name, known)} or set(nearest(name, known, SURE_LIKENESS))
+    found = {known[each] for each in devanagari.meant(name, known)} or set(nearest(name, known, SURE_LIKENESS))
     return found.pop() if len(found) == 1 else None
 
 
@@ -97,7 +98,7 @@ def find_state(name: str) -> str:
     >>> find_state("orissa")
     'Odisha'
     """
-    if state := match_state(name):
+    if state := match_state(name) or (not key(name).isascii() and misspelt_state(name)):
         return state
     raise unknown("state", name, _states_by_key())
 
@@ -111,7 +112,7 @@ def candidates(name: str, state: str | None = None) -> list[District]:
     if code := re.fullmatch(r"\s*(\d{1,9})(?:\.0*)?\s*", name):
         found = [get(int(code[1]))] if int(code[1]) in _by_code() else []
     else:
-        keys = sounding_like(name, _by_key()) or [MISNAMED.get((state or "", key(name)), key(name))]
+        keys = devanagari.meant(name, _by_key()) or [MISNAMED.get((state or "", key(name)), key(name))]
         found = list(dict.fromkeys(district for each in keys for district in _by_key().get(each, [])))
     if state is None:
         return found

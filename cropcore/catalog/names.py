@@ -12,6 +12,7 @@ from cropcore.errors import InputError
 MAX_NAME_CHARS = 80
 MIN_LIKENESS = 65
 DEVANAGARI = "\u0900-\u0963"
+OTHER_SCRIPTS = "\u0980-\u0d7f"  # Bengali to Malayalam
 VOWELS = ("a", "aa")
 # Hindi is typed with and without the dot under a letter, and with either nasal sign.
 SAME_SIGNS = str.maketrans(
@@ -26,7 +27,15 @@ def key(name: str) -> str:
     True
     """
     plain = unicodedata.normalize("NFKD", name).casefold().replace("&", "and").translate(SAME_SIGNS)
-    return re.sub(f"[^a-z0-9{DEVANAGARI}]", "", plain)
+    return re.sub(f"[^a-z0-9{DEVANAGARI}{OTHER_SCRIPTS}]", "", ascii_digits(plain))
+
+
+def ascii_digits(text: str) -> str:
+    """
+    >>> ascii_digits("२०२६-२७")
+    '2026-27'
+    """
+    return text if text.isascii() else re.sub(r"\d", lambda digit: str(int(digit[0])), text)
 
 
 def one_line(text: str) -> str:
@@ -43,7 +52,7 @@ def romanised(name: str) -> str:
     """
     letters = []
     for letter in key(re.sub("[डढ]\N{DEVANAGARI SIGN NUKTA}", "र", unicodedata.normalize("NFKD", name))):
-        kind, _, sound = unicodedata.name(letter).lower().rpartition(" ")
+        kind, _, sound = unicodedata.name(letter, "").lower().rpartition(" ")
         if letter.isascii():
             letters.append(letter)
         elif kind.endswith("vowel sign") or sound in VOWELS:

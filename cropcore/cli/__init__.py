@@ -10,7 +10,9 @@ import typer
 
 from cropcore import CropcoreError, Message, __version__
 from cropcore.cli import app, data, estimate, explain, forecast, insure, outlook, planning, pull, train, watch, weather
+from cropcore.cli.language import LanguageOption, asked, spoken
 from cropcore.cli.output import note
+from cropcore.text.languages import in_language
 
 program = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None)
 program.command()(app.app)
@@ -42,6 +44,7 @@ def _print_version(wanted: bool) -> None:
 @program.callback()
 def _about(
     version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+    language: LanguageOption = None,
 ) -> None:
     """Crop yield forecasts for India's districts."""
 
@@ -51,7 +54,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:
-        status = typer.main.get_command(program).main(arguments, prog_name="cropcore", standalone_mode=False)
+        with in_language(asked(sys.argv[1:] if arguments is None else arguments)):
+            return _run(arguments)
+    except CropcoreError as error:
+        note(error.message)
+        return 1
+
+
+def _run(arguments: Sequence[str] | None) -> int:
+    try:
+        status = spoken(typer.main.get_command(program)).main(arguments, prog_name="cropcore", standalone_mode=False)
         sys.stdout.flush()
         return status or 0
     except typer.TyperException as error:

@@ -1,5 +1,6 @@
 """`cropcore app`: the dashboard."""
 
+import os
 import runpy
 import socket
 import sys
@@ -9,6 +10,7 @@ from typing import Annotated
 import typer
 
 from cropcore import InputError
+from cropcore.text import languages
 
 PACKAGE = Path(__file__).parents[1]
 
@@ -22,6 +24,9 @@ def app(
     # A wheel carries the dashboard inside the package; a checkout keeps it beside the package.
     folder = PACKAGE / "dashboard" if (PACKAGE / "dashboard").is_dir() else PACKAGE.parent
     sys.argv[1:] = ["run", str(folder / "app.py"), f"--server.port={port}", f"--server.address={host}"]
+    if languages.current() != languages.ENGLISH:
+        os.environ[languages.OPENING_LANGUAGE] = languages.current()
+    languages.chosen.set(None)  # each visitor has their own
     runpy.run_module("streamlit", run_name="__main__")
 
 

@@ -10,11 +10,13 @@ from typing import Annotated
 import typer
 lazy import pandas as pd
 lazy from pandas.api.types import is_float_dtype, is_numeric_dtype
+lazy from rich.cells import cell_len
 lazy from rich.console import Console
 lazy from rich.markup import escape
 lazy from rich.progress import MofNCompleteColumn, Progress
 
 from cropcore import Message
+from cropcore.text.languages import named
 lazy from cropcore import Forecaster
 
 TABLE_DECIMALS = 4
@@ -75,7 +77,13 @@ def _print_aligned(frame: pd.DataFrame, decimals: Mapping[str, int]) -> None:
         number = f"{{:z.{decimals.get(name, TABLE_DECIMALS)}f}}".format
         cells = column.map(number, na_action="ignore") if is_float_dtype(column) else column
         cells = cells.astype("str").fillna("").str.replace(CONTROL_CHARACTERS, " ", regex=True)
-        width = max(len(str(name)), cells.str.len().max() if len(cells) else 0)
+        heading, *texts = map(named, (str(name), *cells.tolist()))
+        width = max(map(_width, (heading, *texts)))
         align = str.rjust if is_numeric_dtype(column) else str.ljust
-        columns.append([align(cell, width) for cell in (str(name), "-" * width, *cells.tolist())])
+        columns.append([align(cell, width + len(cell) - _width(cell)) for cell in (heading, "-" * width, *texts)])
     print("\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True)))
+
+
+def _width(text: str) -> int:
+    """A vowel sign takes no column of its own."""
+    return len(text) if text.isascii() else cell_len(text)

@@ -6,6 +6,7 @@ from cropcore.reports.letterhead import ACCENT, ACCENT_WASH, INK, LOSS, PAPER, S
 from cropcore.reports.paper import MM_PER_PT, Paper
 from cropcore.text.catalogue import say
 from cropcore.text.document import Table
+from cropcore.text.languages import named
 
 LARGEST_PT, ROW, CELL_PADDING = 7.5, 4.7, 1.2
 WRAPPED_WIDTH, INDENT = 62, 2.5
@@ -45,7 +46,7 @@ class Grid:
                 paper.section(say("reports.continued", name=self.table.title))
                 self._headings()
             if band and (is_new or is_turned):
-                self._row([[band if is_new else say("reports.continued", name=band)]], ROW, ACCENT_WASH, True)
+                self._row([[named(band) if is_new else say("reports.continued", name=band)]], ROW, ACCENT_WASH, True)
             is_washed = position == count or (sums[position] and not band)
             self._row(lines, height, ACCENT_WASH if is_washed else STRIPE if position % 2 else None, sums[position])
         paper.rule(paper.y, ACCENT)

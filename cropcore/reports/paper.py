@@ -3,24 +3,22 @@
 import re
 import textwrap
 from functools import cache
-from pathlib import Path
 from typing import Any
 
+from fontTools import unicodedata
 from fontTools.ttLib import TTFont
 from fpdf import FPDF
 
 from cropcore.reports.letterhead import ACCENT, INK, MUTED, PAPER, RULE, Letterhead
+from cropcore.text import languages
 from cropcore.text.catalogue import say
 
-FONTS = {
-    style: Path(__file__).with_name("fonts") / f"IBMPlexSansDevanagari-{weight}.ttf"
-    for style, weight in (("", "Regular"), ("B", "SemiBold"))
-}
+STYLES = dict(zip(("", "B"), languages.WEIGHTS, strict=True))
 MARGIN = 14
 MM_PER_PT = 25.4 / 72
 LEADING, PARAGRAPH_GAP = 1.35, 1.5
-# Devanagari must be shaped: its letters join and change places.
-DEVANAGARI = re.compile("[\u0900-\u097f]")
+# India's scripts must be shaped: their letters join and change places.
+INDIC = re.compile("[\u0900-\u0d7f]")
 
 
 def drawable(text: str) -> str:
@@ -29,7 +27,8 @@ def drawable(text: str) -> str:
     >>> drawable("गेहूँ ₹ 麦")
     'गेहूँ ₹ ?'
     """
-    return "".join(character if ord(character) in _characters() else "?" for character in text)
+    known = _characters(languages.current())
+    return "".join(character if ord(character) in known else "?" for character in text)
 
 
 def missing_letters(letterhead: Letterhead) -> str:
@@ -39,8 +38,8 @@ def missing_letters(letterhead: Letterhead) -> str:
 
 
 @cache
-def _characters() -> frozenset[int]:
-    with TTFont(FONTS[""], lazy=True) as font:
+def _characters(language: str) -> frozenset[int]:
+    with TTFont(languages.font(language, STYLES[""]), lazy=True) as font:
         return frozenset(font.getBestCmap())
 
 
@@ -48,8 +47,8 @@ class Paper(FPDF):
     def __init__(self, footer: str) -> None:
         super().__init__(format="A4")
         self.footer_text, self.c_margin = footer, 0
-        for style, path in FONTS.items():
-            self.add_font("plex", style, path)
+        for style, weight in STYLES.items():
+            self.add_font("plex", style, languages.font(languages.current(), weight))
         # Otherwise a user's "{nb}" would become the number of pages.
         self.alias_nb_pages(None)  # type: ignore[arg-type]
         self.set_margins(MARGIN, MARGIN)
@@ -74,12 +73,12 @@ class Paper(FPDF):
         if within and self.width_of(text) > within:
             self.set_font_size(self.font_size_pt * within / self.width_of(text))
         x -= anchor * self.width_of(text)
-        if not DEVANAGARI.search(text):
+        if not INDIC.search(text):
             self.text(x, baseline, text)
             return
         before, breaks_pages = (self.x, self.y), self.auto_page_break
         self.auto_page_break = False
-        self.set_text_shaping(True, script="deva")
+        self._shape(text)
         self.set_xy(x, baseline - 0.8 * self.font_size)
         self.cell(None, self.font_size, text)
         self.set_text_shaping(False)
@@ -87,14 +86,18 @@ class Paper(FPDF):
         self.auto_page_break = breaks_pages
 
     def width_of(self, text: str) -> float:
-        if DEVANAGARI.search(text):
-            self.set_text_shaping(True, script="deva")
+        if INDIC.search(text):
+            self._shape(text)
             width = self.get_string_width(drawable(text))
             self.set_text_shaping(False)
             return width
         # Many times faster than `get_string_width`.
         widths: Any = self.current_font.cw  # type: ignore[union-attr]
         return sum(widths[ord(character)] for character in text) * self.font_size / 1000
+
+    def _shape(self, text: str) -> None:
+        letter = INDIC.search(text)
+        self.set_text_shaping(bool(letter), script=letter and unicodedata.script(letter[0]))
 
     def lines(self, text: str, width: float) -> list[str]:
         """Broken between words, and inside a word that is too long for a line."""
@@ -125,7 +128,7 @@ class Paper(FPDF):
             return
         self.style(size, colour, bold)
         self.set_fill_color(wash or PAPER)
-        self.set_text_shaping(bool(DEVANAGARI.search(text)), script="deva")
+        self._shape(text)
         options = {"fill": True, "padding": (1.6, 2.5)} if wash else {}
         self.multi_cell(0, LEADING * size * MM_PER_PT, text, align="L", new_x="LMARGIN", **options)  # type: ignore[arg-type]
         self.set_text_shaping(False)

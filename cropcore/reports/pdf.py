@@ -22,6 +22,7 @@ from cropcore.reports.pdf_map import Frame
 from cropcore.text import wording
 from cropcore.text.catalogue import say
 from cropcore.text.document import Bars, DistrictMap, Document, Figure, Table
+from cropcore.text.languages import named
 
 MAP_WIDTH, MAP_HEIGHTS = 108, (80, 155)
 TABLE_HEAD = 30  # a table's title, the words under it, and its headings
@@ -100,14 +101,14 @@ def _figures(paper: Paper, figures: list[Figure]) -> None:
         left, is_main = MARGIN + position * (width + gap), position == 0
         paper.box(left, top, width, height, ACCENT_WASH if is_main else STRIPE)
         paper.style(7.5, MUTED, bold=True)
-        paper.put(left + 2.5, top + 5, figure.label, within=width - 4)
+        paper.put(left + 2.5, top + 5, named(figure.label), within=width - 4)
         paper.style(7, MUTED)
-        unit_width = paper.width_of(figure.unit)
+        unit_width = paper.width_of(named(figure.unit))
         paper.style(14, ACCENT if is_main else INK, bold=True)
         paper.put(left + 2.5, top + 12, figure.value, within=width - 5 - unit_width)
         after = left + 3.5 + paper.width_of(figure.value)
         paper.style(7, MUTED)
-        paper.put(after, top + 12, figure.unit)
+        paper.put(after, top + 12, named(figure.unit))
         paper.put(left + 2.5, top + 17, figure.note, within=width - 4)
     paper.set_y(top + height + 5)
 
@@ -156,7 +157,7 @@ def _bars(paper: Paper, chart: Bars) -> None:
         paper.rule(y + ROW - 0.1, STRIPE)
         paper.box(zero + min(value, 0) * per_unit, y + 0.8, abs(value) * per_unit, 3.1, LOSS if value < 0 else ACCENT)
         paper.style(7.5)
-        paper.put(paper.l_margin, y + 3.3, label)
+        paper.put(paper.l_margin, y + 3.3, named(label))
         paper.style(7.5, LOSS if value < 0 else INK, bold=True)
         paper.put(paper.w - paper.r_margin, y + 3.3, text, 1)
     paper.box(zero - 0.1, top, 0.2, ROW * len(chart.values), MUTED)

@@ -12,6 +12,7 @@ from cropcore.reports.letterhead import ACCENT, INK, MUTED, PAPER
 from cropcore.reports.paper import Paper
 from cropcore.text.catalogue import say
 from cropcore.text.document import Classes, DistrictMap
+from cropcore.text.languages import named
 
 NO_DATA, DISTRICT_BORDER, STATE_BORDER = "#D5D9DB", "#8B9795", "#3B4A49"
 LEGEND_HEIGHT = 13
@@ -77,7 +78,7 @@ def _labels(paper: Paper, numbers: dict[int, str], project: Projection, state: s
     is_numbered = False
     taken: list[tuple[float, float, float]] = []
     for (code, number), (x, y) in zip(numbers.items(), centres, strict=True):
-        name = districts.find(code).name
+        name = named(districts.find(code).name)
         is_dark = sum(bytes.fromhex(colours[code][1:])) < DARK * 3 * 255
         paper.style(6 if len(numbers) > MAX_NAMED / 2 else 7.5, PAPER if is_dark else INK)
         half = paper.width_of(name) / 2

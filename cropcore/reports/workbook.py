@@ -13,6 +13,7 @@ from xlsxwriter import Workbook
 from cropcore.reports.letterhead import ACCENT, ACCENT_WASH, INK, LOSS, MUTED, PAPER, RULE, WHAT_IF_WASH, Letterhead
 from cropcore.text.catalogue import say
 from cropcore.text.document import Column, Document, Table
+from cropcore.text.languages import named
 
 A4 = 9
 LINE_PT = 15
@@ -111,7 +112,7 @@ class _Sheet:
                 if pd.isna(value) or value == "":
                     self.cells.write_blank(row, position, None, plain)
                 elif column.decimals is None:
-                    self.cells.write_string(row, position, value, plain)
+                    self.cells.write_string(row, position, named(value), plain)
                 else:
                     is_loss = column.is_change and round(value, column.decimals) < 0
                     shown = self.format(style, **look, font_color=LOSS) if is_loss else plain

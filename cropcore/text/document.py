@@ -16,6 +16,7 @@ from cropcore.catalog.units import grouped
 from cropcore.models.registry import MODELS
 from cropcore.text import wording
 from cropcore.text.catalogue import say
+from cropcore.text.languages import named
 
 MISSING = "–"
 # Fixed, so that one document's map compares with another's.
@@ -45,6 +46,10 @@ class Column:
     is_signed: bool = False  # though it is no change
     bad_sign: str = "−"  # a figure with it is printed in red
 
+    def __post_init__(self) -> None:
+        for label in ("heading", "group"):
+            object.__setattr__(self, label, named(getattr(self, label)))
+
     @property
     def is_change(self) -> bool:
         return self.is_signed or "change" in self.name.split("_")
@@ -55,7 +60,7 @@ class Column:
 
     def text(self, value: float | str | None) -> str:
         if self.decimals is None:
-            return value if isinstance(value, str) else ""
+            return named(value) if isinstance(value, str) else ""
         if isinstance(value, str):
             return value
         if value is None or pd.isna(value):

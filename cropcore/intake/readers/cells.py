@@ -1,16 +1,15 @@
 """Words, numbers and names as people write them in cells."""
 
-import csv
 import re
 import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import pandas as pd
 
-from cropcore.catalog import TABLES
+from cropcore.catalog import translations
 from cropcore.catalog.dates import parse_year
 from cropcore.catalog.names import DEVANAGARI, key
 from cropcore.errors import InputError
@@ -55,7 +54,7 @@ def words(text: str) -> str:
     spaced = re.sub(r"(?i)/\s*(?=d(?:ay)?\b)", " per ", spaced).lower()
     spaced = re.sub(rf"(?<=[{DEVANAGARI}])\.(?=[{DEVANAGARI}])|(?<=\br)/(?=f\b)", "", spaced)  # मि.मी. and R/F
     found = re.findall(rf"t2m|[a-z]+|[0-9]+|[{DEVANAGARI}]+", spaced)
-    return " ".join(_meanings().get(key(word), word) for word in found)
+    return " ".join(translations.meanings().get(key(word), word) for word in found)
 
 
 def has(text: str, pattern: str) -> bool:
@@ -141,9 +140,3 @@ def _marked(pattern: str, mark: str) -> str:
     """With D for the decimal mark and G for a thousands separator."""
     decimal, grouping = MARKS[mark]
     return pattern.replace("D", decimal).replace("G", f"(?:{grouping}|{SPACES})").replace(r"\d", "[0-9]")
-
-
-@cache
-def _meanings() -> dict[str, str]:
-    with (TABLES / "table_words.csv").open(encoding="utf-8") as file:
-        return {key(word): row["meaning"] for row in csv.DictReader(file) for word in row["written"].split(";")}

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import pandas as pd
 
 from cropcore.catalog.dates import MONTHS, parse_month_name
-from cropcore.catalog.names import key, unknown
+from cropcore.catalog.names import DEVANAGARI, key, unknown
 from cropcore.errors import InputError
 from cropcore.intake import limits
 from cropcore.intake.readers import cells, headings, sheets
@@ -45,15 +45,19 @@ def read_scenarios(content: bytes, name: str) -> pd.DataFrame:
     raise InputError("scenario_table.no_headings", field="file", name=name, headings=list(HEADINGS))
 
 
+def _key(heading: str) -> str:
+    return key(heading if key(heading).isascii() else re.sub(r"\b(?:in|of)\b", "", cells.words(heading)))
+
+
 def _column_of(heading: str) -> str | None:
-    names = key(heading), (headings.role_of(heading) or "").removesuffix("_code")
+    names = _key(heading), (headings.role_of(heading) or "").removesuffix("_code")
     return next((column for name in names for column, pattern in HEADINGS.items() if re.fullmatch(pattern, name)), None)
 
 
 def _scenarios(sheet: Sheet, titles: list[str], body: pd.DataFrame) -> pd.DataFrame:
     errors: Errors = {}
     texts = _texts(titles, body, errors)
-    texts = texts[cells.joined([texts[column] for column in texts]).str.contains(r"[0-9A-Za-z]")]
+    texts = texts[cells.joined([texts[column] for column in texts]).str.contains(f"[0-9A-Za-z{DEVANAGARI}]")]
     if len(texts) > limits.MAX_CASES:
         raise InputError("errors.batch_size", field="cases", limit=limits.MAX_CASES, size=len(texts))
     if texts.empty:
@@ -84,7 +88,7 @@ def _texts(titles: list[str], body: pd.DataFrame, errors: Errors) -> pd.DataFram
             raise InputError("scenario_table.twin_columns", field="file", column=column)
         if column:
             texts[column] = body[position]
-        elif not re.fullmatch(IGNORED, key(title)):
+        elif not re.fullmatch(IGNORED, _key(title)):
             raise unknown("column", title, {key(column): column for column in HEADINGS})
         elif not title and texts:
             _refuse(errors, body[position] != "", body[position], "file", "scenario_table.no_heading")
@@ -104,7 +108,7 @@ def _months(cell: str) -> tuple[str, ...] | None:
     """
     months: list[int] = []
     for part in re.findall(
-        r"[^\s,;|/+&]+", re.sub(r"(?i)\s*(?:[-–]|\bto\b)\s*", "-", cell[:200].replace(" and ", " "))
+        r"[^\s,;|/+&]+", re.sub(r"(?i)\s*(?:[-–]|\bto\b| से )\s*", "-", re.sub(" and | और ", " ", cell[:200]))
     ):
         try:
             ends = [parse_month_name(name) for name in part.split("-")]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from cropcore.catalog import translations
 from cropcore.errors import InputError
 from cropcore.models.fuzzy.sets import Term, Variable
 
@@ -45,6 +46,7 @@ def read(text: str, variables: Sequence[Variable]) -> list[Term]:
     """One term for each variable that the text describes. Anything not understood is refused, never guessed."""
     if len(text) > MAX_CHARACTERS:
         raise InputError("rules.words_too_long", field="words", limit=MAX_CHARACTERS)
+    text = re.sub(r"[^\s,;.!&]+", _in_english, text.replace("\N{DEVANAGARI DANDA}", "."))
     found: dict[str, Term] = {}
     for clause in re.split(r"[,;.!\n&]|\b(?:and|but|with)\b", text.lower().replace("’", "'")):
         if tokens := [token for token in clause.split() if token not in FILLERS]:
@@ -59,6 +61,10 @@ def typical_value(variable: Variable, word: str) -> float:
     """The middle of the word's plateau, or its mildest point where the plateau runs to the variable's limit."""
     a, b, c, d = variable.words[word]
     return float(c if a == b else b if c == d else (b + c) / 2)
+
+
+def _in_english(word: re.Match[str]) -> str:
+    return next(iter(translations.english(word[0])), word[0])
 
 
 def _term(clause: str, tokens: list[str], variables: Sequence[Variable]) -> Term:

@@ -11,13 +11,14 @@ from cropcore.evidence.estimates import FINAL, OFFICIAL_LEVEL_YEAR
 from cropcore.text import wording
 from cropcore.text.catalogue import say
 from cropcore.text.document import Figure
+from cropcore.text.languages import named
 
 # A crop is among a place's main ones with this share of its area.
 MAIN_SHARE, MOST_MAIN_CROPS = 0.02, 8
 
 
 def label(crop: str) -> str:
-    return say(f"estimate.group_{crop}") if crop in GROUPS else crops.find(crop).label
+    return say(f"estimate.group_{crop}") if crop in GROUPS else named(crops.find(crop).label)
 
 
 def season_label(season: str) -> str:

@@ -11,6 +11,7 @@ from cropcore.arrays import Floats
 from cropcore.catalog import crops
 from cropcore.evidence.estimates import ADVANCE, FINAL
 from cropcore.forecast.anchor import FORECAST
+from cropcore.uncertainty import totals
 
 # A sum has a basis if this share of it has.
 NEARLY_ALL = 0.95
@@ -37,7 +38,7 @@ def of(parts: Parts, official: pd.DataFrame, level: float, with_india: bool) -> 
     sums.loc[sums.carried_t > MOST_CARRIED * sums.expected_t, ["last_area_ha", "last_production_t"]] = np.nan
     area_ha, last_ha, last_t = sums.area_ha, sums.last_area_ha, sums.last_production_t
     yield_t_ha, last_t_ha = production_t / area_ha.where(area_ha > 0), last_t / last_ha
-    lower_t, upper_t = np.quantile(draws_t, [0.5 - level / 200, 0.5 + level / 200], axis=1)
+    lower_t, upper_t = totals.band(draws_t, production_t.to_numpy(), level)
     bale_t = keys.crop.map({each.name: each.tonnes_per_unit for each in crops.table() if each.tonnes_per_unit != 1})
     # Each change is valued at the mean of the other's two values, so that the two parts add up to the whole.
     area_change_t = (area_ha - last_ha) * (yield_t_ha.fillna(last_t_ha) + last_t_ha) / 2
@@ -45,8 +46,8 @@ def of(parts: Parts, official: pd.DataFrame, level: float, with_india: bool) -> 
         area_ha=area_ha,
         yield_t_ha=yield_t_ha,
         production_t=production_t,
-        lower_t=np.minimum(lower_t, production_t),
-        upper_t=np.maximum(upper_t, production_t),
+        lower_t=lower_t,
+        upper_t=upper_t,
         basis=np.select([sums.final_t >= most_t, sums.official_t >= most_t], [FINAL, ADVANCE], FORECAST),
         production_bales=production_t / bale_t.astype(float),
         last_area_ha=last_ha,

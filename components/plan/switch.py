@@ -55,11 +55,13 @@ def show() -> None:
 
 
 def _controls(chosen: Selection) -> tuple[Crop, float, int]:
-    """The new crop is by default the state's largest other one of the season."""
-    choices = visitor.choices()
-    grown = choices.crops(chosen.state, None)
+    """The new crop is by default the state's largest other one that is sown at about the same time."""
+    choices, what_if = visitor.choices(), visitor.forecaster().what_if
+    grown = sorted(
+        choices.crops(chosen.state, None), key=lambda c: not what_if.is_sown_with(chosen.crop, c, chosen.state)
+    )
     others = {c.name: c.label for c in grown if c.season == chosen.crop.season and c != chosen.crop}
-    next_year = visitor.forecaster().what_if.next_year(chosen.crop, chosen.state)
+    next_year = what_if.next_year(chosen.crop, chosen.state)
     years = {"": say("plan_page.next_season", year=next_year)}
     years |= {SELECTED: year_label(chosen.year)} if chosen.year != next_year else {}
     with st.container(border=True):

@@ -116,7 +116,8 @@ class WhatIf:
 
     def __init__(self, engine: Engine) -> None:
         self.weather_years = partial(presets.weather_years, engine.series.offline.climate)
-        self.months, self.next_year = season.months, switch.next_year
+        self.months = season.months
+        self.next_year, self.is_sown_with = switch.next_year, switch.is_sown_with
         self.typed_months = partial(typed_weather.months, engine)
         self.with_cell = typed_weather.with_cell
         self.keeping_typed = typed_weather.keeping_typed

@@ -64,7 +64,8 @@ def districts(switch: Switch, unit: YieldUnit) -> Table:
     rows = rows.assign(number=(rows.index + 1).astype(str), district=names.mask(rows.to_yield_is_assumed, names + " *"))
     rows["income_change_inr_ha"] = rows.income_change_inr_ha.round(-2)
     columns = [column for column in columns if rows[column.name].notna().any()]
-    return Table(say("switch.districts"), say("switch.districts_about"), columns, rows)
+    about = say("switch.districts_about") if rows.to_yield_is_assumed.any() else ""
+    return Table(say("switch.districts"), about, columns, rows)
 
 
 def ranking(table: Table) -> Table:
@@ -83,6 +84,7 @@ def one_hectare(switch: Switch, unit: YieldUnit) -> Table:
     columns = [Column("measure", ""), Column("old", switch.old.crop.label), Column("new", switch.new.crop.label)]
     rows = rows.assign(is_sum=rows.index.isin(["income_inr_ha", "water_m3_ha"])).reset_index(drop=True)
     about = say("switch.hectare_about", old=switch.old.crop.product, new=switch.new.crop.product)
+    about = about if switch.old.crop.product != switch.new.crop.product else say("switch.hectare_means")
     return Table(say("switch.hectare"), about, columns, rows)
 
 

@@ -43,4 +43,4 @@ def test_the_picker_puts_a_climate_in_the_link_and_shows_it_over_past_seasons(op
 
 
 def test_the_opening_district_has_a_plan(open_app):
-    assert "Moving 20% of Ludhiana's wheat to" in open_app("plan").words
+    assert "Moving 20% of Ludhiana's wheat to mustard" in open_app("plan").words

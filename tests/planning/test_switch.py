@@ -123,6 +123,11 @@ def test_irrigated_land_stays_irrigated(forecaster):
     assert "stays irrigated" in str(row.source)
 
 
+def test_a_summer_crop_is_not_passed_off_as_wheats_rival(forecaster, punjab):
+    assert "sown months apart" in said(forecaster.switch("wheat", "moong", state="Punjab"))
+    assert "sown months apart" not in said(punjab)
+
+
 def test_a_drought_takes_more_water_and_a_rainfed_crop_none(forecaster, punjab):
     asked = {"state": "Punjab", "scenario": Scenario(monsoon_rain_pct=-50)}
     dry = forecaster.switch("rice", "maize", 20, {"maize": {"irrigated_pct": 0}}, **asked).per_hectare.water_m3_ha

@@ -7,75 +7,24 @@ import numpy as np
 import pandas as pd
 
 from cropcore.analysis.origin import Origin
-from cropcore.analysis.planning import climate, terms, water
+from cropcore.analysis.planning import climate, terms
+from cropcore.analysis.planning.planting import LEAST_AREA_HA, Planting, stand_ins
 from cropcore.analysis.planning.terms import Entered, Terms
-from cropcore.arrays import Bools, Floats, positions
-from cropcore.catalog import crops, districts
+from cropcore.arrays import Bools, Floats
+from cropcore.catalog import calendars, crops
 from cropcore.catalog.crops import Crop
+from cropcore.catalog.dates import FIRST_YEAR
 from cropcore.catalog.units import QUINTALS_PER_TONNE
 from cropcore.catalog.variables import Variable
 from cropcore.errors import InputError
-from cropcore.features.irrigation import Irrigation
 from cropcore.forecast.engine import Engine
 from cropcore.forecast.query import Query, latest_sown_year, offered_years
-from cropcore.forecast.result import Forecast
 from cropcore.messages import Message
 
 SHARE, DEFAULT_SHARE_PCT = Variable("share_pct", "%", 0.1, 100), 20
 TOTAL = "total"
-M3_PER_HA_MM = 10
-# A yield from less of the crop than this is that of a few chosen fields.
-LEAST_AREA_HA = 100
 NAMED = 15
-
-
-@dataclass(frozen=True, eq=False)
-class Planting:
-    """One hectare of a crop in each district of the switch. `weights` is [district, row of the crop's forecast]: a
-    district's own row or, where it has none, its state's rows by area."""
-
-    terms: Terms
-    weights: Floats
-    yield_t_ha: Floats
-    drawn_t_ha: Floats  # [district, draw]
-    irrigation: Irrigation
-    irrigated_share: Floats
-
-    @classmethod
-    def of(cls, engine: Engine, own: Terms, weights: Floats, old: Forecast, years: list[int]) -> Planting:
-        drawn_t_ha = own.forecast.draws().yield_t_ha
-        # A district without the crop may be like any of those with it, so each draw takes one of them, by area.
-        rank = np.random.default_rng(0).random(drawn_t_ha.shape[1])
-        like = np.array([np.searchsorted(reached, rank * reached[-1]) for reached in weights.cumsum(axis=1)])
-        irrigation = water.possible(engine, own, old.drivers.history.district, years)
-        yields_t_ha = weights @ own.forecast.yield_t_ha, np.take_along_axis(drawn_t_ha, like, 0)
-        return cls(own, weights, *yields_t_ha, irrigation, weights @ own.irrigated_share)
-
-    @property
-    def crop(self) -> Crop:
-        return self.terms.forecast.query.crop
-
-    @cached_property
-    def cost_inr_ha(self) -> Floats:
-        return np.where(self.weights > 0, self.weights * self.terms.cost_inr_ha, 0).sum(axis=1)
-
-    @cached_property
-    def irrigated_m3_per_mm(self) -> Floats:
-        return M3_PER_HA_MM * self.irrigated_share[:, None]
-
-    @cached_property
-    def per_hectare(self) -> dict[str, Floats]:
-        """By measure, [district, outcome], where the first outcome is the expected one."""
-        yield_t_ha, applied_mm = np.column_stack([self.yield_t_ha, self.drawn_t_ha]), self.irrigation.applied_mm
-        return {
-            "production_change_t": yield_t_ha,
-            "income_change_inr": yield_t_ha * self.terms.price.inr_per_tonne - self.cost_inr_ha[:, None],
-            "water_change_m3": np.column_stack([applied_mm.mean(axis=1), applied_mm]) * self.irrigated_m3_per_mm,
-        }
-
-    @property
-    def consumed_m3_ha(self) -> Floats:
-        return (self.irrigation.consumed_mm * self.irrigated_m3_per_mm).mean(axis=1)
+MAX_MONTHS_APART = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,7 +47,7 @@ class Switch:
             raise InputError("switch.never_grown", field="to_crop", crop=crop, place=asked.place)
         # Its months may be others than those that were reported for the old crop.
         new = engine.run(replace(asked, scenario=query.scenario.reported_in(asked.months)))
-        weights, is_recorded = _weights(old, new)
+        weights, is_recorded = stand_ins(old, new)
         if not weights.any():
             raise InputError("switch.never_grown", field="to_crop", crop=crop, place=asked.place)
         if not (moved_ha := old.area_ha * weights.any(axis=1) * share_pct / 100).any():
@@ -192,6 +141,8 @@ class Switch:
                 found.append(Message("switch.no_cost", crop=each.crop))
             if self.per_hectare.income_inr_ha[each.crop.name] < 0:
                 found.append(Message("switch.below_cost", crop=each.crop))
+        if not is_sown_with(self.old.crop, crop, self.query.state):
+            found.append(Message("switch.sown_apart", old=self.old.crop, new=crop))
         if count := len(names := old.places.district[(self.moved_ha > 0) & ~self.is_recorded].tolist()):
             others = [Message("switch.others", count=count - NAMED)] * (count > NAMED)
             facts = {"names": names[:NAMED] + others, "pct": 100 * self._mean(~self.is_recorded)}
@@ -227,6 +178,12 @@ def next_year(crop: Crop, state: str | None) -> int:
     return min(latest_sown_year(crop, state) + 1, offered_years()[-1])
 
 
+def is_sown_with(old: Crop, new: Crop, state: str | None) -> bool:
+    """Rabi takes in the summer crops, which follow a winter crop on its land and do not replace it."""
+    first, second = (calendars.find(crop, state).window(FIRST_YEAR).sowing for crop in (old, new))
+    return bool(abs(first - second) <= MAX_MONTHS_APART)
+
+
 def _in_season(name: str, old: Crop) -> Crop:
     crop = crops.find(str(name))
     if crop.name == old.name:
@@ -234,15 +191,6 @@ def _in_season(name: str, old: Crop) -> Crop:
     if old.season not in (seasons := [each.season for each in crops.seasons(crop.name)]):
         raise InputError("switch.other_season", field="to_crop", old=old, new=crop.label.lower(), seasons=seasons)
     return crops.find(crop.name, old.season)
-
-
-def _weights(old: Forecast, new: Forecast) -> tuple[Floats, Bools]:
-    """`Planting.weights` of the new crop, and which districts have their own row. A state without it has none."""
-    here, grown = old.drivers.history.district, new.drivers.history.district
-    own = positions(np.where((new.area_ha >= LEAST_AREA_HA) & ~new.borrowed, grown, -1), here)
-    of_state = (districts.state_numbers()[here, None] == districts.state_numbers()[grown]) * new.area_ha
-    weights = np.where(own[:, None] >= 0, own[:, None] == np.arange(len(new)), of_state)
-    return weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-9), own >= 0
 
 
 def _chance_of_gain(outcomes: Floats) -> Floats:

@@ -1,16 +1,16 @@
-"""Print the tables of docs/accuracy.md from the shipped bundle: python -m scripts.accuracy_tables"""
+"""Print the shipped bundle's tables in docs/accuracy.md: cropcore data pull && python -m scripts.accuracy_tables"""
 
-import numpy as np
 import pandas as pd
 
 from cropcore import Forecaster, Scenario
-from cropcore.catalog import crops
-from cropcore.models.registry import DEFAULT, NAIVE
-from cropcore.uncertainty.horizons import LEADS
+from cropcore.catalog.dates import year_label
+from cropcore.models.registry import DEFAULT
+from cropcore.uncertainty.horizons import LEADS, USUAL_GAP
 
 HEADLINE = ["rice", "wheat", "maize", "soybean"]
-MAIN = [(crop.name, crop.season) for crop in crops.table() if crop.is_default]
 MIN_STATE_CASES = 200
+# Its weather is still normal.
+SCENARIO_YEAR = 2027
 RESPONSES = {
     "+1 °C": Scenario(temperature_c=1),
     "Rain −30%": Scenario(rain_pct=-30),
@@ -18,68 +18,57 @@ RESPONSES = {
     "Irrigation +10 points": Scenario(irrigation_points=10),
     "Fertiliser +20%": Scenario(fertiliser_pct=20),
 }
+HARD_SEASONS = [("Maharashtra", "soybean", 2015), ("Punjab", "wheat", 2021), ("Karnataka", "maize", 2023)]
 
 
-def by(forecaster: Forecaster, model: str, *keys: str) -> pd.DataFrame:
-    """The model's metrics, broken down by exactly these keys."""
-    rows = forecaster.metrics(model)
+def by(forecaster: Forecaster, *keys: str) -> pd.DataFrame:
+    """The default model's metrics, broken down by exactly these keys."""
+    rows = forecaster.metrics(DEFAULT)
     for key in ("crop", "state", "district_code", "year"):
         rows = rows[rows[key].notna() == (key in keys)]
-    return rows if "lead" in keys else rows[(rows.lead == 0) & (rows.gap == 1)]
+    return rows if "lead" in keys else rows[(rows.lead == 0) & (rows.gap == USUAL_GAP)]
 
 
-def skills(forecaster: Forecaster, model: str, first: int, last: int) -> pd.Series:
-    """By main crop, over some years."""
-
-    def rmse(name: str) -> pd.Series:
-        rows = by(forecaster, name, "crop", "year").set_index(["crop", "season"]).loc[MAIN]
-        rows = rows[rows.year.between(first, last)]
-        return np.sqrt((rows.cases * rows.rmse_t_ha**2).groupby("crop").sum() / rows.cases.groupby("crop").sum())
-
-    return 100 * (1 - rmse(model) / np.minimum(*map(rmse, NAIVE)))
+def scores(rows: pd.DataFrame) -> pd.Series:
+    return rows[["skill_pct", "coverage_pct"]].map("{:.1f}".format).agg(" / ".join, axis=1)
 
 
-def model_row(forecaster: Forecaster, model: str) -> dict[str, float]:
-    overall, states = by(forecaster, model).iloc[0], by(forecaster, model, "state")
+def change_pct(forecaster: Forecaster, crop: str, model: str, scenario: Scenario) -> float:
+    forecast = forecaster.predict(crop, year=SCENARIO_YEAR, model=model, scenario=scenario)
+    return 100 * (forecast.mean(forecast.yield_t_ha) / forecast.mean(forecast.unchanged.yield_t_ha) - 1)
+
+
+def hard_season(forecaster: Forecaster, state: str, crop: str, year: int) -> dict[str, str]:
+    found = forecaster.summary(crop, state=state, year=year)
     return {
-        "Skill": overall.skill_pct,
-        "Four headline crops": skills(forecaster, model, 2015, 2022)[HEADLINE].mean(),
-        "To 2018-19": skills(forecaster, model, 2015, 2018).mean(),
-        "From 2019-20": skills(forecaster, model, 2019, 2022).mean(),
-        "Interval skill": overall.interval_skill_pct,
-        "Coverage": overall.coverage_pct,
-        "Lowest state": states[states.cases >= MIN_STATE_CASES].coverage_pct.min(),
+        "Five-year mean": f"{found.mean5_t_ha:.2f}",
+        "Forecast": f"{found.yield_t_ha:.2f}",
+        "90% range": f"{found.lower_t_ha:.2f} to {found.upper_t_ha:.2f}",
+        "Recorded": f"{found.observed_t_ha:.2f}",
     }
 
 
 def tables(forecaster: Forecaster) -> list[pd.DataFrame]:
-    models = pd.DataFrame({f"`{model}`": model_row(forecaster, model) for model in forecaster.models}).T
-    scores = {"skill_pct": "skill", "coverage_pct": "coverage"}
-    by_crop = [
-        by(forecaster, model, "crop")
-        .set_index(["crop", "season"])[list(scores)]
-        .rename(columns=scores)
-        .add_prefix(f"`{model}` ")
-        for model in (DEFAULT, "cat")
-    ]
-    horizons = by(forecaster, DEFAULT, "lead").merge(
-        forecaster.bundle.table(f"models/{DEFAULT}/total_coverage").query("not is_national"), on=["lead", "gap"]
-    )
-    cells = horizons[["skill_pct", "coverage_pct_x", "coverage_pct_y"]].map("{:.1f}".format).agg(" / ".join, axis=1)
-    by_horizon = cells.set_axis(pd.MultiIndex.from_frame(horizons[["lead", "gap"]])).unstack()
+    by_crop, by_year = by(forecaster, "crop").set_index(["crop", "season"]), by(forecaster, "year").set_index("year")
     responses = {
         name: {
-            crop: 100 * (forecaster.predict(crop, year=2026, scenario=scenario).total().production_t
-                         / forecaster.predict(crop, year=2026).total().production_t - 1)
+            crop: " / ".join(f"{change_pct(forecaster, crop, model, scenario):.1f}" for model in (DEFAULT, "cat"))
             for crop in HEADLINE
         }
         for name, scenario in RESPONSES.items()
-    }  # fmt: skip
+    }
+    seasons = {
+        f"{state}, {crop}, {year_label(year)}": hard_season(forecaster, state, crop, year)
+        for state, crop, year in HARD_SEASONS
+    }
     return [
-        models,
-        pd.concat(by_crop, axis=1).pipe(lambda rows: rows.set_axis(rows.index.map(", ".join))),
-        by_horizon.set_axis(LEADS).add_prefix("Gap "),
+        by_year[["skill_pct", "coverage_pct"]].set_axis(["Skill", "Coverage"], axis=1).rename(year_label).T,
+        scores(by_crop)
+        .unstack(fill_value="")[["kharif", "rabi", "annual"]]
+        .rename(lambda crop: crop.replace("_", " ")),
+        scores(by(forecaster, "lead").set_index(["lead", "gap"])).unstack().set_axis(LEADS).add_prefix("Gap "),
         pd.DataFrame(responses).T,
+        pd.DataFrame(seasons).T,
     ]
 
 

@@ -97,7 +97,9 @@ def test_each_season_keeps_its_level_and_its_own_weather(run, history):
     dry = run(swinging, response=np.where(is_kharif, 0.7, 1))[0]
     assert dry[is_kharif] / normal[is_kharif] == pytest.approx(0.7, abs=0.02)
     assert dry[~is_kharif] / normal[~is_kharif] == pytest.approx(1, abs=0.03)
-    moved = [np.average((normal / history.baseline_t_ha)[rows], weights=areas[rows]) for rows in (is_kharif, ~is_kharif)]
+    moved = [
+        np.average((normal / history.baseline_t_ha)[rows], weights=areas[rows]) for rows in (is_kharif, ~is_kharif)
+    ]
     assert moved[0] == pytest.approx(moved[1], rel=0.05)
 
 

@@ -127,11 +127,20 @@ class ClimateAdaptiveTransformer(Network):
         and `to_vegetation` and `to_static` [row, head, 1, token]. Months are positions in the window."""
         trace = {} if trace is None else trace
         bias = self.month_bias[batch.crop.argmax(dim=-1, keepdim=True), batch.months]
-        tokens = self.embedding(torch.cat([batch.climate, batch.stage_flags()], dim=-1)) + self.encoding(batch.months)
-        # What a month's weather does depends on the crop and on how it is grown.
-        tokens = tokens + self.context(batch.context())[:, None]
+        # The first and last steps are cheap, and rounding them to bf16 would blur a small what-if.
+        with torch.autocast("cpu", enabled=False):
+            tokens = self._embed(batch)
         for number, layer in enumerate(self.layers, 1):
             tokens, trace[f"layer_{number}"] = layer(tokens, bias[:, None, None])
+        with torch.autocast("cpu", enabled=False):
+            return self._read_out(tokens, bias, batch, trace)
+
+    def _embed(self, batch: Batch) -> Tensor:
+        tokens = self.embedding(torch.cat([batch.climate, batch.stage_flags()], dim=-1)) + self.encoding(batch.months)
+        # What a month's weather does depends on the crop and on how it is grown.
+        return tokens + self.context(batch.context())[:, None]
+
+    def _read_out(self, tokens: Tensor, bias: Tensor, batch: Batch, trace: Trace) -> Tensor:
         tokens = self.norm(tokens)
         pooling = trace["pooling"] = (self.pooling(tokens).squeeze(-1) + bias).softmax(dim=-1)
         climate = (pooling[..., None] * tokens).sum(dim=1)

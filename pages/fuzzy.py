@@ -3,7 +3,7 @@
 import streamlit as st
 
 from components import notices, pickers, visitor, widgets
-from components.fuzzy import answer, graph, rules, sets, surface
+from components.fuzzy import answer, graph, inferred, rules, sets, surface
 from cropcore.text.catalogue import say
 
 TERMS = {"relative": say("fuzzy_page.district_normal"), "paper": say("fuzzy_page.paper_tables")}
@@ -36,6 +36,7 @@ with answer_place:
     answer.show(reasoning, chosen, draft.is_edited)
     notices.cautions(forecast)
 with surface_place:
+    inferred.show(reasoning, chosen.unit)
     widgets.section(say("fuzzy_page.inference_surface"), say("fuzzy_page.surface_detail"))
     surface.show(reasoning, chosen.place, chosen.unit)
 
@@ -58,6 +59,7 @@ elif view == "memberships":
 else:
     widgets.section(say("fuzzy_page.how_evidence_spreads"), say("fuzzy_page.graph_detail"))
     graph.show(reasoning)
+    inferred.worth(chosen)
 
 notices.basis(forecast)
 if forecast.is_backtest:

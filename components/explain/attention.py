@@ -9,6 +9,7 @@ from components.explain.answer import remembered
 from components.explain.words import capitalised
 from components.widgets import Bar
 from cropcore import Forecast, Message
+from cropcore.catalog import crops
 from cropcore.catalog.dates import JULY, MONTHS
 from cropcore.catalog.window import BEFORE_SOWING, CRITICAL, STAGES
 from cropcore.text import wording
@@ -16,6 +17,7 @@ from cropcore.text.catalogue import say
 lazy from cropcore import Attention
 
 SHARE, BIAS = Message("explain_page.attention_share"), Message("explain_page.bias")
+MAIN_CROPS = 12
 # The months of the crop year, July first.
 CROP_YEAR = [month.title() for month in (*MONTHS[JULY:], *MONTHS[:JULY])]
 
@@ -26,13 +28,22 @@ def show(forecast: Forecast) -> None:
         _windows(read)
         return
     _this_season(forecast, read)
+    shown = _crops_to_show(forecast)
     left, right = st.columns(2, gap="large")
     with left:
         _months(read)
     with right:
-        _pooling(forecast)
-    _bias(forecast)
+        _pooling(forecast, shown)
+    _bias(forecast, shown)
     _fusion(read)
+
+
+def _crops_to_show(forecast: Forecast) -> list[str]:
+    """The forecast's own first. All of them make a heatmap taller than a screen."""
+    every = crops.table()
+    main = [crop for crop in every if crop.is_default][:MAIN_CROPS]
+    wanted = every if st.toggle(say("explain_page.every_crop"), key="attention_every_crop") else main
+    return list(dict.fromkeys(crop.phrase for crop in (forecast.query.crop, *wanted)))
 
 
 def _this_season(forecast: Forecast, read: Attention) -> None:
@@ -68,10 +79,11 @@ def _months(read: Attention) -> None:
     )
 
 
-def _pooling(forecast: Forecast) -> None:
+def _pooling(forecast: Forecast, shown: list[str]) -> None:
     widgets.section(say("explain_page.pooling"), say("explain_page.pooling_detail"))
     table = remembered(visitor.forecaster().explanations.pooling_by_crop, forecast)
-    grid = table.pivot(index="crop", columns="month", values="weight").loc[table.crop.unique(), CROP_YEAR]
+    table = table[table.crop.isin(shown)]
+    grid = table.pivot(index="crop", columns="month", values="weight").filter(shown, axis=0)[CROP_YEAR]
     is_critical = table.stage == STAGES[CRITICAL]
     marks = [
         charts.points(rows.month.tolist(), list(map(capitalised, rows.crop)), name, theme.SCENARIO, marker=style)
@@ -85,12 +97,11 @@ def _pooling(forecast: Forecast) -> None:
         [heatmaps.cells(100 * grid, SHARE, ".1f"), *marks],
         x=say("shell.month"),
         alt=say("explain_page.pooling_alt"),
-        row_height=34,
         initials=True,
     )
 
 
-def _bias(forecast: Forecast) -> None:
+def _bias(forecast: Forecast, shown: list[str]) -> None:
     learned, prior = (grid[CROP_YEAR] for grid in visitor.forecaster().explanations.month_bias(forecast))
     change, span = learned - prior, float(np.ptp(prior.to_numpy()))
     largest = float(change.abs().max(axis=None))
@@ -99,6 +110,7 @@ def _bias(forecast: Forecast) -> None:
         say("explain_page.bias_title"),
         say("explain_page.bias_detail", span=span, largest=largest) + verdict,
     )
+    learned, prior, change = (grid.filter(shown, axis=0) for grid in (learned, prior, change))
     limits = {"limit": float(max(learned.max(axis=None), span)), "zmin": float(min(learned.min(axis=None), 0))}
     traces = {
         say("explain_page.prior_from_calendar"): heatmaps.cells(prior, BIAS, ".3f", **limits),

@@ -27,8 +27,7 @@ def show(reasoning: Reasoning) -> None:
 
 def _account(reasoning: Reasoning, step: int) -> str:
     if step == 0:
-        unmoved = "" if len(reasoning.steps) > 1 else f" {say('fuzzy_page.nothing_raised')}"
-        return say("fuzzy_page.evidence_account") + unmoved
+        return say("fuzzy_page.evidence_account")
     before = dict(zip(reasoning.base.terms, reasoning.steps[step - 1], strict=True))
     return "\n".join(
         say(

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from components import charts, theme, visitor, widgets
-from components.models.leaderboard import by_skill
+from components.models.leaderboard import by_skill, records_age
 from components.selection import Selection
 from cropcore import MODELS, Accuracy, constants
 from cropcore.catalog import crops
@@ -48,22 +48,24 @@ def show(chosen: Selection, scores: Accuracy) -> None:
         st.info(say("models_page.choose_another"))
         return
     place, dry = chosen.whole_state.place, visitor.forecaster().past.deficient_monsoons_pct(chosen.state).index
+    st.caption(say("models_page.bars_test", test=records_age(scores.gap)))
     left, right = st.columns(2, gap="large")
     with left:
         rows = scores.by("year", chosen.model)
         labels = [say("models_page.dry_year", year=year) if year in dry else year_label(year) for year in rows.year]
         _bars(say("models_page.by_year", place=place), "year", rows, labels)
+        rows = scores.by("state", chosen.model).sort_values("skill_over_mean5_pct", ascending=False)
+        _bars(say("models_page.by_state", crop=chosen.crop), "state", rows, rows.state.tolist(), marked=chosen.state)
+        _leads(scores.by("lead", chosen.model))
+    with right:
         rows = scores.by("crop", chosen.model).sort_values("skill_over_mean5_pct", ascending=False)
         _bars(
             say("models_page.by_crop", place=place),
             "crop",
             rows,
             [crops.by_key(key).phrase.capitalize() for key in rows.crop],
+            marked=chosen.crop.phrase.capitalize(),
         )
-    with right:
-        _leads(scores.by("lead", chosen.model))
-        rows = scores.by("state", chosen.model).sort_values("skill_over_mean5_pct", ascending=False)
-        _bars(say("models_page.by_state", crop=chosen.crop), "state", rows, rows.state.tolist(), marked=chosen.state)
     st.caption(say("models_page.bars_caption", model=MODELS[chosen.model].label, longest_bar_pct=LONGEST_BAR_PCT))
 
 
@@ -83,18 +85,20 @@ def _hover(rows: pd.DataFrame) -> list[str]:
 
 
 def _bars(title: str, group: str, rows: pd.DataFrame, labels: list[str], marked: str | None = None) -> None:
+    # A year's result is a fact about that year, but a state's or a crop's is read as a verdict.
+    is_judged = (rows.cases >= constants.ENOUGH_CASES) | (group == "year")
+    rows, unjudged = (rows.assign(label=labels)[wanted] for wanted in (is_judged, ~is_judged))
     if rows.empty:
         widgets.section(title, say("models_page.too_few"))
         return
-    counted_key, alt_key = GROUPS[group]
-    rows, skill = rows.assign(label=labels), rows.skill_over_mean5_pct.clip(lower=-LONGEST_BAR_PCT)
+    (counted_key, alt_key), skill = GROUPS[group], rows.skill_over_mean5_pct.clip(lower=-LONGEST_BAR_PCT)
     widgets.section(title, _losses(Accuracy.losses(rows).label.tolist(), say(counted_key, count=len(rows))))
     style = {"orientation": "h", "hovertext": _hover(rows), "hoverinfo": "text", "cliponaxis": False}
     style |= {
         "text": [grouped(value, 0, signed=True) for value in rows.skill_over_mean5_pct],
         "textposition": "outside",
     }
-    names = [f"<b>{label}</b>" if label == marked else label for label in labels]
+    names = [f"<b>{label}</b>" if label == marked else label for label in rows.label]
     low, high = min(skill.min(), 0), max(skill.max(), 0)
     margin = 0.16 * (high - low)
     charts.show(
@@ -105,6 +109,8 @@ def _bars(title: str, group: str, rows: pd.DataFrame, labels: list[str], marked:
         xaxis={"zeroline": True, "range": [low - margin * (low < 0), high + margin]},
         yaxis={"autorange": "reversed", "type": "category", "dtick": 1},
     )
+    if len(unjudged):
+        st.caption(say("models_page.not_judged", enough=constants.ENOUGH_CASES, names=sorted(unjudged.label)))
 
 
 def _leads(rows: pd.DataFrame) -> None:

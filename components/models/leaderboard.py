@@ -22,6 +22,10 @@ def colour_of(model: str, chosen: Selection) -> str:
     return theme.AMBER if model in constants.NAIVE_MODELS else theme.REFERENCE
 
 
+def records_age(gap: int) -> str:
+    return say("models_page.records_old", count=gap)
+
+
 def by_skill(skill_pct: float, *, level: str, better: str, worse: str, **facts: object) -> str:
     """Words a skill over the five-year mean by one of three entries, each of which may name its `size`."""
     key = level if abs(skill_pct) < LEVEL_PCT else better if skill_pct > 0 else worse
@@ -31,7 +35,7 @@ def by_skill(skill_pct: float, *, level: str, better: str, worse: str, **facts: 
 def sentence(chosen: Selection, board: pd.DataFrame) -> str:
     subject, own = {"crop": chosen.crop, "place": chosen.whole_state.place}, board.loc[chosen.model]
     if chosen.model == "mean5":
-        return say("models_page.answer_mean5", miss=chosen.unit.text(own.mae_t_ha), **subject)
+        return say("models_page.answer_mean5", miss=chosen.unit.text(own.rmse_t_ha), **subject)
     return by_skill(
         own.skill_over_mean5_pct,
         level="models_page.answer_level",
@@ -77,9 +81,9 @@ def tiles(chosen: Selection, board: pd.DataFrame) -> None:
     )
 
 
-def show(chosen: Selection, board: pd.DataFrame) -> None:
+def show(chosen: Selection, board: pd.DataFrame, gap: int) -> None:
     widgets.ranking(
-        say("models_page.ranking"),
+        say("models_page.ranking", test=records_age(gap)),
         [
             Bar(MODELS[model].label, skill, f"{grouped(skill, 1, signed=True)}%", colour_of(model, chosen))
             for model, skill in board.skill_pct.items()

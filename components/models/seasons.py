@@ -26,6 +26,7 @@ def show(chosen: Selection) -> None:
     if seasons.empty:
         st.info(say("models_page.no_past_forecast", crop=chosen.crop, place=chosen.place))
         return
+    st.caption(say("models_page.seasons_test"))
     year = _one_season(chosen, seasons)
     left, right = st.columns([3, 2], gap="large")
     with left:

@@ -14,6 +14,8 @@ from cropcore.uncertainty.horizons import USUAL_GAP
 
 # The keys that each breakdown lets vary.
 BREAKDOWNS = {"year": ["year"], "state": ["state"], "crop": ["crop"], "lead": ["lead", "gap"]}
+# With fewer cases than this, which method missed by less is mostly chance.
+ENOUGH_CASES = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +33,14 @@ class Accuracy:
         """By model, best first, with its `size_kb` and `ms_per_1000_rows`. Empty if too few cases were backtested."""
         costs = pd.DataFrame(self.bundle.manifest.metrics).T[["size_kb", "ms_per_1000_rows"]]
         return self._rows([]).set_index("model").join(costs).sort_values("skill_pct", ascending=False)
+
+    @property
+    def cases(self) -> int:
+        return int(self.leaderboard.cases.max()) if len(self.leaderboard) else 0
+
+    @property
+    def can_judge(self) -> bool:
+        return self.cases >= ENOUGH_CASES
 
     def by(self, breakdown: str, model: str) -> pd.DataFrame:
         """One model's scores for each of a breakdown's groups. Leads are scored over all India only."""

@@ -1,6 +1,6 @@
 """The limits, defaults and fixed lists that an interface needs to draw its controls and check its input."""
 
-from cropcore.analysis import coverage, curves, insurance, outlook, presets, state_cover, summary
+from cropcore.analysis import accuracy, coverage, curves, insurance, outlook, presets, state_cover, summary
 from cropcore.analysis.estimate import overrules
 from cropcore.analysis.planning import switch, terms
 from cropcore.analysis.watch import period
@@ -46,6 +46,7 @@ watch_months = period.months
 # Plans
 DEFAULT_SHARE_PCT, SHARE, TERMS, GAPS = switch.DEFAULT_SHARE_PCT, switch.SHARE, terms.TERMS, horizons.GAPS
 
-# Coverage
+# Accuracy and coverage
+ENOUGH_CASES, USUAL_GAP = accuracy.ENOUGH_CASES, horizons.USUAL_GAP
 NESTED_LEVELS, ACI_GAMMA = coverage.NESTED_LEVELS, aci.GAMMA
 SHIFT_YEAR, SHIFT_FACTOR = coverage.SHIFT_YEAR, coverage.SHIFT_FACTOR

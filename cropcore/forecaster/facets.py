@@ -177,6 +177,7 @@ class Fuzzy:
         )
         self.rules = partial(fuzzy.learned_rules, engine.bundle)
         self.cut_coverage_pct = partial(fuzzy.cut_coverage_pct, engine.bundle)
+        self.graph_skill_pct = partial(fuzzy.graph_skill_pct, engine.bundle)
         self.read_words, self.typical_value, self.max_characters = words.read, words.typical_value, words.MAX_CHARACTERS
         self.to_table, self.from_table, self.any_word = editing.to_table, editing.from_table, editing.ANY
         self.to_file, self.from_file = editing.to_file, editing.from_file

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from cropcore import Forecaster, Scenario
-from cropcore.analysis.explain.fuzzy import Reasoning, learned_rules
+from cropcore.analysis.explain.fuzzy import Reasoning, graph_skill_pct, learned_rules
+from cropcore.catalog import crops
 from cropcore.catalog.dates import parse_month
 from cropcore.forecast.bundle import Bundle
 from cropcore.models.fuzzy.sets import Term
@@ -62,3 +63,30 @@ def test_no_shipped_surface_rewards_heat_or_drought(forecaster, crop):
         _, rain_pct, share = base.surface(held, across=0, along=1)
         assert np.diff(share, axis=1).max() < WOBBLE
         assert np.diff(share[rain_pct <= 0], axis=0).min() > -WOBBLE
+
+
+@pytest.mark.parametrize("crop", Bundle.open().crops, ids=lambda crop: crop.phrase)
+def test_from_rain_and_temperature_alone_the_graph_carries_evidence_for_every_crop(forecaster, crop):
+    base = learned_rules(forecaster.bundle, crop)
+    # A drought and a warm season, in a wet and irrigated district.
+    values = np.array([[0, -30, 0, 0, 0, 1500, 100], [1, 0, 0, 0, 0, 1500, 100]], float).T
+    assert (base.membership(values)[base.terms.index(Term("humidity", "low"))] > 0).any()
+    assert (base.infer(values) < replace(base, edges=()).infer(values)).any()
+    assert (base.infer(values) < 1).all()
+
+
+def test_the_path_that_mattered_runs_from_what_was_given_to_a_rule_that_fired(forecaster):
+    dry = reason(forecaster, [Term("rain", "low")], year=2027)
+    first = dry.inferences[0]
+    assert {"humidity", "soil"} <= set(dry.unobserved) & {each.term.variable for each in dry.inferences}
+    assert first.path[0].source.variable == "rain"
+    assert first.degree == pytest.approx(first.evidence * np.prod([edge.weight for edge in first.path]))
+    assert any(first.term in firing.rule.conditions for firing in dry.firings)
+    assert dry.yield_t_ha - dry.without_graph_t_ha <= first.effect_t_ha + 1e-6 < 0
+    assert reason(forecaster, year=2015).unobserved == []
+
+
+def test_with_two_inputs_the_graph_beats_rules_learned_without_it(forecaster):
+    skill = graph_skill_pct(forecaster.bundle, crops.find("wheat")).loc["all"]
+    assert skill.two_inputs_with_graph > skill.two_inputs_without_graph
+    assert skill.all_inputs_with_graph >= 5

@@ -13,9 +13,17 @@ def test_the_leaderboard_holds_the_naive_methods_and_the_page_names_the_years_lo
     board = app.dataframe[0].value
     assert {"Five-year mean", "Trend line"} <= set(board.Model)
     assert {"Skill", "RMSE", "MAE", "MAPE", "R²", "Coverage", "Width", "PINAW", "Size", "Speed"} <= set(board)
-    lost = Accuracy.losses(Forecaster.load().accuracy("wheat", state="Punjab").by("year", "trend")).year
-    assert f"The five-year mean did better in {len(lost)} of 8 years: {year_label(lost.min())}" in app.words
-    assert "learns a correction" in app.words
+    years = Forecaster.load().accuracy("wheat", state="Punjab").by("year", "trend")
+    lost = Accuracy.losses(years).year
+    assert f"The five-year mean did better in {len(lost)} of {len(years)} years: {year_label(lost.min())}" in app.words
+
+
+@pytest.mark.parametrize(("gap", "name"), [(3, "records 3 years old"), (1, "last year's records")])
+def test_the_models_page_names_the_test_that_it_shows(open_app, gap, name):
+    app = open_app("models", **SOYBEAN, gap=gap)
+    board = Forecaster.load().accuracy("soybean", gap, state="Maharashtra").leaderboard
+    assert f"backtest on {name}" in app.words and f"Skill on {name}" in app.words
+    assert app.dataframe[0].value.RMSE.tolist() == pytest.approx(board.rmse_t_ha.tolist())
 
 
 @pytest.mark.parametrize(
@@ -27,6 +35,9 @@ def test_the_leaderboard_holds_the_naive_methods_and_the_page_names_the_years_lo
         ("models", {"view": "forecasts", "district": "Latur"}, "Forecasts for Latur"),
         ("models", {"view": "training"}, "Yearly updates"),
         ("models", {"state": "Goa", "crop": "sugarcane"}, "Goa has too few cases"),
+        ("models", {"state": "Bihar", "crop": "pearl_millet"}, "Bihar has too few cases"),
+        ("models", {"crop": "soybean", "season": "rabi", "state": "India"}, "too few past cases"),
+        ("models", {"view": "losses"}, "Too few cases to judge (under 30)"),
         ("uncertainty", {"state": "Goa", "crop": "sugarcane"}, "Goa has too few cases"),
         ("uncertainty", {}, "as a multiple of the error that was expected"),
         ("uncertainty", {"view": "coverage"}, "State totals held"),

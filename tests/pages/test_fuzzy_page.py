@@ -12,7 +12,9 @@ SURFACE = "() => JSON.stringify(document.querySelector('.js-plotly-plot').data[0
     [
         ({"year": 2027}, "None of this season's weather is known yet"),
         ({**LATUR, "year": 2015, "view": "memberships"}, "below a year of normal weather"),
-        ({**LATUR, "words": "rain is very low", "view": "graph"}, "raises *soil is dry* from 0.00"),
+        ({**LATUR, "year": 2027, "words": "rain is very low", "view": "graph"}, "What the graph is worth"),
+        ({**LATUR, "year": 2027, "words": "rain is low"}, "This path lowers the answer"),
+        ({"year": 2027, "words": "rain is low", "view": "graph"}, "Not observed in every growing month: humidity"),
         ({**LATUR, "terms": "paper", "view": "graph"}, "Coverage not measured"),
         ({"terms": "paper", "words": "it is hot"}, "No rule fires, so the answer is the district's baseline"),
         ({"words": "rain is *odd*"}, "'rain is *odd*' was not understood"),

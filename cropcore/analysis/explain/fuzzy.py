@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple, cast
 
 import numpy as np
+import pandas as pd
 
 from cropcore.arrays import Floats, Ints
 from cropcore.catalog.crops import Crop
@@ -33,6 +34,19 @@ class Firing(NamedTuple):
         return self.match * self.rule.confidence
 
 
+class Inference(NamedTuple):
+    """A term that the graph raised above its own evidence. Without that, the yield would differ by `effect_t_ha`."""
+
+    path: list[graph.Edge]
+    evidence: float  # the degree at the path's start
+    degree: float
+    effect_t_ha: float
+
+    @property
+    def term(self) -> Term:
+        return self.path[-1].target
+
+
 def learned_rules(bundle: Bundle, crop: Crop, in_paper_units: bool = False) -> RuleBase:
     model = cast(FuzzyGraphModel, bundle.model(bundle.check_model(MODEL), "cpu"))
     if crop.key not in model.rule_bases:
@@ -48,6 +62,13 @@ def cut_coverage_pct(bundle: Bundle, crop: Crop) -> list[float]:
     """For each of `ALPHAS`, the share of backtested harvests inside the cut: the crop's own, or else all crops'."""
     measured = json.loads(bundle.file(f"models/{MODEL}/cut_coverage.json").read_bytes())
     return [measured[str(a)].get(crop.key, measured[str(a)]["all"]) for a in ALPHAS]
+
+
+def graph_skill_pct(bundle: Bundle, crop: Crop) -> pd.DataFrame:
+    """For the `crop`, if enough of it was tested, and for `all`: `cases`, and the skill from `all_inputs` and from
+    `two_inputs` (rain and temperature), each `_with_graph` and `_without_graph`."""
+    measured = pd.DataFrame(json.loads(bundle.file(f"models/{MODEL}/graph_skill.json").read_bytes())).T
+    return measured.rename({crop.key: "crop"}).filter(["crop", "all"], axis=0)
 
 
 @lru_cache(2)
@@ -116,6 +137,28 @@ class Reasoning:
         return [edge for edge in strongest if edge.weight * before[edge.source] > before[edge.target]]
 
     @cached_property
+    def unobserved(self) -> list[str]:
+        """The inputs that lack evidence in some growing month, and that the user has not stated."""
+        drivers, stated = self.forecast.drivers, dict(self.stated)
+        inputs, growing = Inputs.of(drivers), drivers.weather.growing
+        return [n for n in relative.SOURCES if n not in stated and not relative.has_evidence(inputs, n)[growing].all()]
+
+    @cached_property
+    def inferences(self) -> list[Inference]:
+        """The one with most effect first."""
+        terms, own, settled, found = self.base.terms, self.steps[0], self.steps[-1], []
+        for row in np.flatnonzero(settled > own):
+            path = graph.path_to(terms[row], terms, self.base.edges, self.steps)
+            without = np.where(np.arange(len(terms)) == row, own, settled)[:, None]
+            effect_t_ha = self.yield_t_ha - self._yields_t_ha(self.base.fire(without))[0]
+            found.append(Inference(path, own[terms.index(path[0].source)], settled[row], round(float(effect_t_ha), 9)))
+        return sorted(found, key=lambda each: (-abs(each.effect_t_ha), -each.degree))
+
+    @cached_property
+    def without_graph_t_ha(self) -> float:
+        return replace(self, base=replace(self.base, edges=())).yield_t_ha
+
+    @cached_property
     def firings(self) -> list[Firing]:
         """The rules that fired, strongest first."""
         settled = self.steps[-1][:, None]
@@ -128,9 +171,7 @@ class Reasoning:
 
     @cached_property
     def monthly_yield_t_ha(self) -> Floats:
-        """The centroid, or the district's baseline where no rule fires."""
-        centroid_t_ha = self.t_ha_per_unit * output.centroid(self.base.output, self.monthly_activation)
-        return np.nan_to_num(centroid_t_ha, nan=self.forecast.drivers.history.baseline_t_ha[0])
+        return self._yields_t_ha(self.monthly_activation)
 
     @property
     def yield_t_ha(self) -> float:
@@ -155,6 +196,11 @@ class Reasoning:
     def _normal_values(self) -> Floats:
         drivers = self.forecast.drivers
         return self._measure(drivers.with_weather(drivers.weather.normal))[:, 0]
+
+    def _yields_t_ha(self, activation: Floats) -> Floats:
+        """The centroid, or the district's baseline where no rule fires."""
+        centroid_t_ha = self.t_ha_per_unit * output.centroid(self.base.output, activation)
+        return np.nan_to_num(centroid_t_ha, nan=self.forecast.drivers.history.baseline_t_ha[0])
 
     def _measure(self, drivers: Drivers) -> Floats:
         return (paper.measure(drivers.weather) if self.in_paper_units else relative.measure(Inputs.of(drivers))).astype(

@@ -10,6 +10,7 @@ lazy from cropcore.analysis.estimate.result import Estimate
 lazy from cropcore.analysis.explain.attention import Attention
 lazy from cropcore.analysis.explain.explanation import Explanation
 lazy from cropcore.analysis.explain.fuzzy import Reasoning
+lazy from cropcore.analysis.held import Held
 lazy from cropcore.analysis.impact import Impact
 lazy from cropcore.analysis.insurance import Cover
 lazy from cropcore.analysis.outlook import Outlook
@@ -46,7 +47,7 @@ __version__ = "0.2.0"
 __all__ = [
     "MODELS", "Accuracy", "Additions", "Attention", "Batch", "CaseError", "Choices", "Cover", "Coverage",
     "CropcoreError", "Edge", "Estimate", "Explanation", "FetchError", "Forecast", "Forecaster", "FuzzyVariable",
-    "Impact", "InputError", "Letterhead", "Lever", "Message", "ObservedMonth", "Options", "Outlook", "Overrule",
+    "Held", "Impact", "InputError", "Letterhead", "Lever", "Message", "ObservedMonth", "Options", "Outlook", "Overrule",
     "Query", "Question", "Rainfall", "Reading", "Reasoning", "RecordsNeededError", "RuleBase", "Scenario", "Score",
     "Summary", "Term", "TrackRecord", "Workspace", "WorkspaceError", "Workspaces", "constants", "in_language",
 ]  # fmt: skip

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from components import charts, theme, widgets
+from components import charts, theme, visitor, widgets
+from components.models.leaderboard import by_skill, records_age
 from components.selection import Selection
 from components.widgets import Bar
 from cropcore import MODELS, Score, Summary, TrackRecord, constants
@@ -149,25 +150,26 @@ def outcomes(chosen: Selection, summary: Summary) -> None:
 
 
 def verdict(chosen: Selection, score: Score) -> str:
-    own, mean5 = score.misses_t_ha[chosen.model], score.misses_t_ha.get("mean5")
-    if chosen.district:
-        held = say("forecast_page.held_in_district", held=score.covered, count=score.cases)
+    """Only the Models page's own scores name a winner, so that the two pages agree."""
+    facts = {"level": chosen.level, "count": score.cases}
+    if chosen.district and not score.is_of_state:
+        held = say("forecast_page.held_in_district", held=score.covered, **facts)
     else:
-        held = say("forecast_page.held_in_region", held=100 * score.covered / score.cases, count=score.cases)
-    if mean5 is None or chosen.model == "mean5":
-        keys = "forecast_page.miss", "forecast_page.district_miss"
-    elif abs(own - mean5) <= 0.02 * mean5:
-        keys = "forecast_page.miss_level", "forecast_page.district_miss_level"
-    elif own < mean5:
-        keys = "forecast_page.miss_better", "forecast_page.district_miss_better"
-    else:
-        keys = "forecast_page.miss_worse", "forecast_page.district_miss_worse"
-    return f"{held} {say(keys[chosen.district is None], miss=chosen.unit.text(own))}"
+        pct, place = 100 * score.covered / score.cases, chosen.whole_state.place
+        held = say("forecast_page.held_in_region", held=pct, place=place, **facts)
+    if chosen.model == "mean5":
+        return held
+    scores, place = visitor.forecaster().accuracy(**chosen.options), chosen.whole_state.place
+    if not scores.can_judge:
+        return f"{held} {say('forecast_page.too_few_to_judge', place=place)}"
+    keys = {"level": "forecast_page.miss_level", "better": "forecast_page.miss_better"}
+    skill_pct = scores.leaderboard.skill_over_mean5_pct[chosen.model]
+    return f"{held} {by_skill(skill_pct, worse='forecast_page.miss_worse', place=place, **keys)}"
 
 
 def misses(chosen: Selection, score: Score) -> None:
     widgets.ranking(
-        say("forecast_page.average_miss"),
+        say("forecast_page.typical_miss", place=chosen.place, test=records_age(score.gap)),
         [
             Bar(
                 MODELS[model].label,
@@ -178,6 +180,8 @@ def misses(chosen: Selection, score: Score) -> None:
             for model, miss in score.misses_t_ha.items()
         ],
     )
+    if score.missed_cases < constants.ENOUGH_CASES:
+        st.caption(say("forecast_page.few_cases", count=score.missed_cases))
 
 
 def seasons_table(chosen: Selection, past: TrackRecord) -> None:

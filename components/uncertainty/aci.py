@@ -30,8 +30,10 @@ MAX_POINTS = 900
 def show(chosen: Selection) -> None:
     left, right = st.columns(2, gap="large", vertical_alignment="center")
     about = say("uncertainty_page.step_size_help")
+    linked = {f"{gamma:g}": gamma for gamma in GAMMAS}
+    st.session_state.uncertainty_gamma = linked.get(st.query_params.get("gamma", ""), constants.ACI_GAMMA)
     gamma = left.select_slider(
-        say("uncertainty_page.step_size"), GAMMAS, constants.ACI_GAMMA, key="uncertainty_gamma", help=about
+        say("uncertainty_page.step_size"), GAMMAS, key="uncertainty_gamma", help=about, on_change=_remember_gamma
     )
     shifted = right.toggle(say("uncertainty_page.inject_shift"), key="uncertainty_shift")
     label = st.empty()
@@ -48,6 +50,10 @@ def show(chosen: Selection) -> None:
     _trajectories(chosen, held, runs, shifted)
     _table(held.summary(runs), held.cases)
     st.caption(f"{say('uncertainty_page.caption')} " + _monsoon_note(chosen, held))
+
+
+def _remember_gamma() -> None:
+    st.query_params.gamma = f"{st.session_state.uncertainty_gamma:g}"
 
 
 def _trajectories(chosen: Selection, held: Coverage, runs: dict[str, pd.DataFrame], shifted: bool) -> None:

@@ -1,4 +1,4 @@
-"""The backtest's bands at three levels with their misses, and nominal against observed coverage."""
+"""The backtest's bands at three levels, with their misses."""
 
 import numpy as np
 import pandas as pd
@@ -7,8 +7,7 @@ import streamlit as st
 from components import charts, downloads, theme, visitor, widgets
 from components.models.seasons import monsoon_marks
 from components.selection import Selection
-from components.widgets import Tile
-from cropcore import Accuracy, Coverage, constants
+from cropcore import constants
 from cropcore.catalog.dates import year_label
 from cropcore.text.catalogue import say
 
@@ -21,97 +20,33 @@ SEASON_WIDTH = 0.9
 EDGE_TO_WIDEST_BAND = 1.4
 
 
-def tiles(held_pct: pd.Series, scores: Accuracy, model: str) -> None:
-    figures = [
-        Tile(
-            say("uncertainty_page.band_held", level=level),
-            f"{held_pct[level]:.1f}%",
-            "",
-            say("uncertainty_page.in_all_districts"),
-        )
-        for level in constants.NESTED_LEVELS
-    ]
-    if model in scores.leaderboard.index:
-        own = scores.leaderboard.loc[model]
-        note = say("uncertainty_page.constant_band_note", coverage_pct=own.coverage_pct)
-        figures.append(
-            Tile(say("uncertainty_page.constant_90_band_held"), f"{own.constant_coverage_pct:.1f}%", "", note)
-        )
-    widgets.tiles(*figures)
-
-
-def show(chosen: Selection, scored: Selection, held: Coverage) -> None:
+def show(chosen: Selection, scored: Selection) -> None:
     """In the visitor's unit for the chosen place or, without the records, in scores for the `scored` place."""
     forecaster = visitor.forecaster()
     if forecaster.records is None:
-        _in_scores(scored, held)
+        _in_scores(scored)
         downloads.offer_records(say("uncertainty_page.offer_yields", unit=chosen.unit.label))
         return
     rows = forecaster.past.bands(forecaster.query(**chosen.options))
     if rows.empty:
-        _in_scores(scored, held)
+        _in_scores(scored)
     elif chosen.district:
         widgets.section(
             say("uncertainty_page.bands_in_place", place=chosen.place), _missed(rows, "uncertainty_page.missed_seasons")
         )
         years = pd.Index(rows.year)
-        _in_yields(
-            chosen, rows, rows.year, "", xaxis=charts.year_axis(years), shapes=monsoon_marks(chosen.state, years)
-        )
+        _in_yields(chosen, rows, rows.year, "", xaxis=charts.year_axis(years), shapes=_marks(chosen, years))
     else:
         years = sorted(rows.year.unique().tolist())
-        opening = years.index(chosen.year) if chosen.year in years else len(years) - 1
-        year = st.selectbox(say("shell.season"), years, opening, year_label, width=200, key="uncertainty_season")
+        year = chosen.year
+        if year not in years:
+            year = st.selectbox(say("shell.season"), years, len(years) - 1, year_label, width=200)
         rows = rows[rows.year == year].sort_values("yield_t_ha")
         widgets.section(
             say("uncertainty_page.bands_in_season", place=chosen.place, year=year),
             _missed(rows, "uncertainty_page.missed_districts"),
         )
         _in_yields(chosen, rows, 1 + np.arange(len(rows)), say("uncertainty_page.districts_axis"))
-
-
-def reliability(chosen: Selection, held_pct: pd.Series) -> None:
-    left, right = st.columns([3, 2], gap="large")
-    with left:
-        widgets.section(say("uncertainty_page.nominal_against_observed"), say("uncertainty_page.reliability_detail"))
-        span = [held_pct.index.min(), 100]
-        hover = say("uncertainty_page.reliability_hover", level="%{x}", held="%{y:.1f}") + "<extra></extra>"
-        charts.show(
-            [
-                charts.line(
-                    span,
-                    span,
-                    say("uncertainty_page.as_promised"),
-                    theme.REFERENCE,
-                    "dash",
-                    line={"width": 1.5},
-                    hoverinfo="skip",
-                ),
-                charts.line(
-                    held_pct.index, held_pct, say("uncertainty_page.observed"), theme.FORECAST, hovertemplate=hover
-                ),
-            ],
-            x=say("uncertainty_page.nominal_coverage"),
-            y=say("uncertainty_page.observed_coverage"),
-            height=HEIGHT,
-            alt=say("uncertainty_page.reliability_alt"),
-            xaxis={"showgrid": True},
-        )
-    with right:
-        widgets.section(say("uncertainty_page.totals"), say("uncertainty_page.totals_detail"))
-        totals = visitor.forecaster().past.total_coverage(chosen.model)
-        widgets.tiles(
-            *(
-                Tile(
-                    say("uncertainty_page.totals_held", kind=name.capitalize()),
-                    f"{pct:.1f}%",
-                    "",
-                    say("uncertainty_page.of_totals", count=cases),
-                )
-                for name, cases, pct in totals.itertuples()
-            )
-        )
-        st.caption(say("uncertainty_page.totals_caption"))
 
 
 def _missed(rows: pd.DataFrame, key: str) -> str:
@@ -122,8 +57,8 @@ def _missed(rows: pd.DataFrame, key: str) -> str:
     return say(key, count=len(rows), misses=", ".join(misses))
 
 
-def _in_scores(chosen: Selection, held: Coverage) -> None:
-    rows = held.nested()
+def _in_scores(chosen: Selection) -> None:
+    rows = visitor.forecaster().coverage(**chosen.options).nested(is_adaptive=chosen.band == "aci")
     detail = say("uncertainty_page.scores_detail")
     widgets.section(
         say("uncertainty_page.bands_in_place", place=chosen.place),
@@ -141,8 +76,17 @@ def _in_scores(chosen: Selection, held: Coverage) -> None:
         alt=say("uncertainty_page.scores_alt"),
         xaxis=charts.year_axis(years),
         yaxis={"zeroline": True},
-        shapes=monsoon_marks(chosen.state, years),
+        shapes=_marks(chosen, years),
     )
+    if chosen.band == "constant":
+        st.caption(say("uncertainty_page.constant_needs_records"))
+
+
+def _marks(chosen: Selection, years: pd.Index) -> list[charts.Spec]:
+    """The deficient monsoons, and a frame around the chosen year."""
+    frame = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "x0": chosen.year - 0.5, "x1": chosen.year + 0.5}
+    frame |= {"line": {"color": theme.REFERENCE, "width": 1.5}, "name": year_label(chosen.year), "showlegend": True}
+    return monsoon_marks(chosen.state, years) + [frame] * (chosen.year in years)
 
 
 def _in_yields(chosen: Selection, rows: pd.DataFrame, x: pd.Series, x_title: str, **layout: object) -> None:

@@ -1,4 +1,4 @@
-"""Whether the bands held in the backtest, and what adaptive conformal inference (ACI) would have made of them.
+"""The backtest's misses one by one, and what adaptive conformal inference (ACI) would have made of them.
 
 Most of this is in *scores*: errors as multiples of the error that was expected. A bundle holds those without their
 districts, so they need no records.
@@ -13,7 +13,7 @@ import pandas as pd
 from cropcore.forecast.bundle import Bundle
 from cropcore.forecast.engine import Engine
 from cropcore.forecast.query import Query
-from cropcore.uncertainty import aci, calibration, conformal
+from cropcore.uncertainty import aci, calibration
 
 NESTED_LEVELS = (90, 95, 99)
 METHODS = ("fixed", "by_record", "by_season")
@@ -45,26 +45,18 @@ class Coverage:
         """The number of records in a moving mean: about half a season."""
         return int(np.clip(self.cases // (2 * len(self.seasons)), *WINDOW_RECORDS))
 
-    def reliability(self) -> pd.Series:
-        """The observed coverage at each nominal level, both in percent."""
-        levels = np.arange(conformal.LEVELS[0], conformal.LEVELS[1] + 1)
-        breaking = np.concatenate([season.breaking_alphas() for season in self.seasons])
-        return pd.Series(100 * ((100 - levels[:, None]) / 100 < breaking).mean(axis=1), levels)
-
-    def by_year(self, level: float) -> pd.Series:
-        """Each season's coverage, in percent."""
-        return 100 * self._fixed(level).groupby("year").covered.mean()
-
-    def nested(self) -> pd.DataFrame:
+    def nested(self, is_adaptive: bool = False) -> pd.DataFrame:
         """One row a record: its `year` and `score`, and the columns that `with_misses` describes."""
-        steps = {level: self._fixed(level) for level in NESTED_LEVELS}
+        gamma = aci.GAMMA if is_adaptive else 0
+        steps = {level: aci.by_season(self.seasons, (100 - level) / 100, gamma) for level in NESTED_LEVELS}
         rows = steps[NESTED_LEVELS[0]][["year", "score"]]
         return with_misses(rows, rows.score, {level: (each.lower, each.upper) for level, each in steps.items()})
 
     def adapt(self, level: float, gamma: float = aci.GAMMA) -> dict[str, pd.DataFrame]:
         """For each of `METHODS`, the steps of `aci.by_record` and the band's `width`."""
         target = (100 - level) / 100
-        runs = (self._fixed(level), *(run(self.seasons, target, gamma) for run in (aci.by_record, aci.by_season)))
+        fixed = aci.by_season(self.seasons, target, gamma=0)
+        runs = (fixed, *(run(self.seasons, target, gamma) for run in (aci.by_record, aci.by_season)))
         return {name: steps.assign(width=steps.upper - steps.lower) for name, steps in zip(METHODS, runs, strict=True)}
 
     def trajectory(self, steps: pd.DataFrame) -> pd.DataFrame:
@@ -91,13 +83,10 @@ class Coverage:
         }
         return pd.DataFrame.from_dict(rows, orient="index")
 
-    def _fixed(self, level: float) -> pd.DataFrame:
-        return aci.by_season(self.seasons, (100 - level) / 100, gamma=0)
-
 
 def nested_yields(engine: Engine, query: Query) -> pd.DataFrame:
     """The rows of the place's backtest that have a record, as `with_misses` describes."""
-    backtests = {level: engine.backtests.table(replace(query, level=level, band="scaled")) for level in NESTED_LEVELS}
+    backtests = {level: engine.backtests.table(replace(query, level=level)) for level in NESTED_LEVELS}
     rows = next(iter(backtests.values())).drop(columns=["lower_t_ha", "upper_t_ha"])
     bounds = {level: (each.lower_t_ha, each.upper_t_ha) for level, each in backtests.items()}
     return with_misses(rows, rows.observed_t_ha, bounds).dropna(subset="observed_t_ha")

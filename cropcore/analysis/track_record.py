@@ -6,12 +6,14 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
+from cropcore.analysis.held import Held
 from cropcore.catalog import districts
 from cropcore.evidence.records import of_crop
 from cropcore.features.scenario import UNCHANGED
 from cropcore.forecast.engine import Engine
-from cropcore.forecast.query import Query, offered_years
+from cropcore.forecast.query import DEFAULT_LEVEL, Query, offered_years
 from cropcore.models.registry import NAIVE
+from cropcore.uncertainty.horizons import USUAL_GAP
 
 PAST_COLUMNS = ["year", "yield_t_ha", "lower_t_ha", "upper_t_ha", "observed_t_ha"]
 # With fewer of its districts than this, a year's records do not stand for a state.
@@ -20,11 +22,18 @@ MIN_SHARE_RECORDED = 0.5
 
 @dataclass(frozen=True)
 class Score:
-    """Of district forecasts made at harvest, with their scaled 90% bands. `misses_t_ha` is the mean absolute error
-    of the model and of the two naive methods."""
+    """`covered` of `cases` district forecasts, made at harvest from last year's records, fell in the query's band. They
+    are the whole state's where `is_of_state`.
+
+    `misses_t_ha` is the RMSE of the model and of the two naive methods, over `missed_cases` from records `gap` years
+    old. For a state or India that is the Models page's test; a district has only last year's.
+    """
 
     cases: int
     covered: int
+    is_of_state: bool
+    gap: int
+    missed_cases: int
     misses_t_ha: dict[str, float]
 
 
@@ -46,7 +55,8 @@ def of(engine: Engine, query: Query) -> TrackRecord:
 @lru_cache(32)
 def _of(engine: Engine, query: Query, has_records: bool) -> TrackRecord:
     observed_t_ha = recorded_t_ha(engine, query) if has_records else None
-    return TrackRecord(observed_t_ha, past_forecasts(engine, query), score(engine, query), official_t_ha(engine, query))
+    forecasts = past_forecasts(engine, query)
+    return TrackRecord(observed_t_ha, forecasts, score(engine, query, forecasts), official_t_ha(engine, query))
 
 
 def recorded(engine: Engine, query: Query) -> pd.DataFrame | None:
@@ -100,19 +110,27 @@ def past_seasons(engine: Engine, query: Query) -> pd.DataFrame:
     return own[["yield_t_ha", "observed_t_ha"]].assign(mean5_t_ha=mean5.yield_t_ha).dropna()
 
 
-def score(engine: Engine, query: Query) -> Score | None:
+def score(engine: Engine, query: Query, forecasts: pd.DataFrame) -> Score | None:
     """None where too few seasons were backtested. It needs no records."""
-    rows = {model: _metrics_row(engine, query, model) for model in (query.model, *NAIVE)}
+    gap = 1 if query.district else USUAL_GAP
+    rows = {model: _metrics_row(engine, query, model, gap) for model in (query.model, *NAIVE)}
     if any(row.empty for row in rows.values()):
         return None
-    own = rows[query.model].iloc[0]
-    misses_t_ha = {model: float(row.mae_t_ha.iloc[0]) for model, row in rows.items()}
-    return Score(int(own.cases), round(own.cases * own.coverage_pct / 100), misses_t_ha)
+    own, known = rows[query.model].iloc[0], forecasts.dropna()
+    misses = gap, int(own.cases), {model: float(row.rmse_t_ha.iloc[0]) for model, row in rows.items()}
+    if query.district and len(known):
+        covered = int(known.observed_t_ha.between(known.lower_t_ha, known.upper_t_ha).sum())
+        return Score(len(known), covered, False, *misses)
+    # Without the records, a bundle knows a district's own coverage only for the usual band.
+    if query.district and (query.level, query.band) == (DEFAULT_LEVEL, "scaled"):
+        return Score(int(own.cases), round(own.cases * own.coverage_pct / 100), False, *misses)
+    held = Held.of(engine.bundle, query)
+    return Score(len(held), round(len(held) * held.pct(query.level, query.band) / 100), bool(query.district), *misses)
 
 
-def _metrics_row(engine: Engine, query: Query, model: str) -> pd.DataFrame:
+def _metrics_row(engine: Engine, query: Query, model: str, gap: int) -> pd.DataFrame:
     rows = engine.bundle.metrics(model, query.crop)
-    rows = rows[(rows.lead == 0) & (rows.gap == 1) & rows.year.isna()]
+    rows = rows[(rows.lead == 0) & (rows.gap == gap) & rows.year.isna()]
     if query.district:
         return rows[rows.district_code == query.district.code]
     rows = rows[rows.district_code.isna()]

@@ -17,6 +17,7 @@ from cropcore.analysis import (
     track_record,
     typed_weather,
 )  # fmt: skip
+from cropcore.analysis.held import Held
 from cropcore.analysis.paid_claims import PaidClaims
 from cropcore.analysis.planning import switch
 from cropcore.analysis.reliability import Reliability
@@ -101,6 +102,7 @@ class Past:
         self.before_sowing_t_ha = partial(accuracy.before_sowing_t_ha, engine)
         self.harvests_pct = partial(season.recorded_pct, engine)
         self.bands = partial(coverage.nested_yields, engine)
+        self.held = partial(Held.of, engine.bundle)
         self.total_coverage = partial(coverage.of_totals, engine.bundle)
         self.claims = partial(Reliability.of, engine)
         self.paid_claims, self.has_paid_claims = partial(PaidClaims.of, engine), claims.is_pulled

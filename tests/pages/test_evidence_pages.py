@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -65,6 +66,25 @@ def test_with_no_step_aci_is_fixed_split_conformal(open_app):
     assert len(app.table[0].value.drop(columns="Method").drop_duplicates()) > 1
     app.select_slider(key="uncertainty_gamma").set_value(0).run()
     assert len(app.table[0].value.drop(columns="Method").drop_duplicates()) == 1
+    assert open_app("uncertainty", **app.query_params).table[0].value.equals(app.table[0].value)
+
+
+def test_uncertainty_follows_the_range_method_and_year_and_compares_states(open_app):
+    app = open_app("uncertainty", **SOYBEAN, band="constant", level=80, year=2015, view="states")
+    forecaster = Forecaster.load()
+    held = forecaster.past.held(forecaster.query(**SOYBEAN)).in_year(2015)
+    assert f"In 2015-16, the 80% band held {held.pct(80, 'constant'):.0f}% of {len(held)} district" in app.words
+    states = json.loads(app.get("plotly_chart")[0].proto.spec)["data"][0]["y"]
+    assert f"<b>Maharashtra ({len(held)})</b>" in states and len(states) > 3
+    assert "2026-27 is 3 years past the records" in open_app("uncertainty", **SOYBEAN, year=2026).words
+
+
+@pytest.mark.parametrize("place", [{}, {"district": "Latur"}])
+def test_forecast_and_models_name_the_same_winner_by_the_same_margin(open_app, place):
+    margin = r"missed by \**(\d+% (?:less|more))|about as"
+    models, forecast = (open_app(page, **SOYBEAN, **place).words for page in ("models", "forecast"))
+    assert re.search(margin, models)[1] == re.search(margin, forecast)[1]
+    assert ("too few to judge by" in forecast) == bool(place)
 
 
 def test_in_a_browser_the_teaching_shift_is_labelled_and_leaves_the_real_answer_alone(visit):

@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pytest
@@ -56,3 +57,16 @@ def test_it_works_without_the_records(open_app, link):
     app = open_app(**link)
     assert "forecast to yield" in app.words
     assert not app.error
+
+
+def test_the_track_record_follows_the_level_with_the_states_cases_until_the_download(open_app):
+    said = r"The (\d+)% range held the harvest in \**(\d+)% of [\d,]+ past district forecasts\** in Punjab"
+    low, high = (re.search(said, open_app(level=level).words) for level in (50, 99))
+    assert (low[1], high[1]) == ("50", "99")
+    assert int(low[2]) < int(high[2])
+
+
+def test_with_the_records_a_districts_track_record_counts_its_own_table(open_app, with_records):
+    app = open_app(level=50)
+    results = app.table[0].value.Result
+    assert f"The 50% range held the harvest in **{(results == 'Inside').sum()} of {len(results)} past" in app.words

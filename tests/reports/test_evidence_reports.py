@@ -59,11 +59,9 @@ def test_a_planted_dry_monsoon_is_deficient_in_its_state_alone(forecaster):
 
 
 def test_exchangeable_scores_are_covered_as_promised_at_every_level():
-    held = normal_seasons([1] * 6)
-    held_pct, missed = held.reliability(), held.nested().missed
-    np.testing.assert_allclose(held_pct, held_pct.index, atol=2)
+    missed = normal_seasons([1] * 6).nested().missed
     for level in coverage.NESTED_LEVELS:
-        assert 100 * (missed < level).mean() == pytest.approx(held_pct[level])
+        assert 100 * (missed < level).mean() == pytest.approx(level, abs=1)
 
 
 def test_after_a_shift_aci_keeps_its_coverage_only_by_saturating():
@@ -74,14 +72,18 @@ def test_after_a_shift_aci_keeps_its_coverage_only_by_saturating():
 
 
 def test_the_teaching_shift_spoils_only_the_seasons_from_its_start(forecaster):
-    real, shifted = (forecaster.coverage("rice", shifted, model="linear").by_year(90) for shifted in (False, True))
+    nested = (forecaster.coverage("rice", shifted, model="linear").nested() for shifted in (False, True))
+    real, shifted = (100 * (rows.missed == 0).groupby(rows.year).mean() for rows in nested)
     assert shifted.loc[: SHIFT_YEAR - 1].equals(real.loc[: SHIFT_YEAR - 1])
     assert shifted[SHIFT_YEAR] < real[SHIFT_YEAR] - 10
 
 
-def test_coverage_from_anonymous_scores_is_that_of_the_bands_against_the_records(with_records):
-    forecaster, options = Forecaster.load(device="cpu"), {"state": "Bihar", "model": "linear"}
-    missed = forecaster.past.bands(forecaster.query("rice", **options)).missed
-    held_pct = forecaster.coverage("rice", **options).reliability()
-    for level in coverage.NESTED_LEVELS:
-        assert 100 * (missed < level).mean() == pytest.approx(held_pct[level], abs=1)
+@pytest.mark.parametrize(("band", "level"), [("scaled", 90), ("scaled", 60), ("constant", 80), ("aci", 95)])
+def test_coverage_without_the_records_is_that_of_the_bands_against_the_records(with_records, band, level):
+    forecaster, options = Forecaster.load(device="cpu"), {"model": "linear", "band": band, "level": level}
+    rows = forecaster.backtest("rice", **options).dropna(subset="observed_t_ha")
+    inside = 100 * rows.observed_t_ha.between(rows.lower_t_ha, rows.upper_t_ha)
+    held = forecaster.past.held(forecaster.query("rice", **options))
+    np.testing.assert_allclose(held.by("year", level, band).held_pct, inside.groupby(rows.year).mean(), atol=1)
+    in_bihar = inside[rows.state == "Bihar"].mean()
+    assert held.by("state", level, band).held_pct["Bihar"] == pytest.approx(in_bihar, abs=1)

@@ -1,10 +1,10 @@
-"""Why a forecast differs from a normal year's, and what the model behind it attends to."""
+"""Why a forecast differs from the five-year mean, and what the model behind it attends to."""
 
 import streamlit as st
 
 from components import notices, visitor, widgets
 from components.explain import drivers, history, networks
-from components.explain.answer import Explained
+from components.explain.answer import Explained, with_weather
 from cropcore import MODELS
 from cropcore.text.catalogue import say
 
@@ -30,21 +30,22 @@ if MODELS[asked.query.model].is_naive:
 
 explained = Explained.of(visitor.selection(), asked)
 chosen, forecast = explained.chosen, explained.forecast
-widgets.heading(chosen.topic, explained.sentence(), explained.why_this_season)
+widgets.heading(chosen.topic, *explained.sentences())
 widgets.tiles(*explained.tiles())
 notices.cautions(forecast)
 
 view = widgets.linked_choice(say("shell.view"), "view", VIEWS)
 if view == "drivers":
-    drivers.effects(explained.found, chosen.unit)
+    drivers.effects(explained)
 elif view == "importance":
     drivers.importance_bars(visitor.predict(chosen.whole_state, scenario=None, as_of=None), chosen.unit)
 elif view == "history":
-    forecast = asked
     history.show(forecast, chosen.unit)
 elif view == "ig":
+    forecast = with_weather(forecast)
     networks.gradients(forecast, chosen.unit)
 else:
+    forecast = with_weather(forecast)
     networks.attention_maps(forecast)
 
 notices.basis(forecast)

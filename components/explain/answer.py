@@ -1,9 +1,9 @@
-"""The Explain page's answer: which season it explains, and the sentence and tiles that open it."""
+"""The Explain page's answer: the way from the five-year mean to the forecast, in a sentence and tiles."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -11,10 +11,24 @@ import streamlit as st
 from components import visitor
 from components.explain.words import described
 from components.selection import Selection
-from components.widgets import Tile
-from cropcore import Explanation, Forecast, Forecaster, Query
+from components.widgets import Tile, Tone
+from cropcore import Explanation, Forecast, Forecaster, Message, Query
 from cropcore.catalog.units import grouped
 from cropcore.text.catalogue import say
+
+# Each step from the five-year mean to a normal year: its label and its note.
+STEPS = {
+    "trend": (Message("explain_page.trend"), Message("explain_page.trend_note")),
+    "estimates": (Message("explain_page.estimates"), Message("explain_page.estimates_note")),
+    "harvests": (Message("explain_page.harvests"), Message("explain_page.harvests_note")),
+}
+# By the part that does most: the answer for a forecast above the five-year mean, and for one below it.
+ANSWERS = {
+    "trend": ("explain_page.above_by_trend", "explain_page.below_by_trend"),
+    "estimates": ("explain_page.above_by_estimates", "explain_page.below_by_estimates"),
+    "harvests": ("explain_page.above_by_harvests", "explain_page.below_by_harvests"),
+    "season": ("explain_page.above_by_season", "explain_page.below_by_season"),
+}
 
 
 @dataclass(frozen=True)
@@ -22,22 +36,49 @@ class Explained:
     chosen: Selection
     forecast: Forecast
     found: Explanation
-    why_this_season: str = ""
+    steps_t_ha: pd.Series  # empty while the five-year mean is unknown
 
     @classmethod
-    def of(cls, chosen: Selection, asked: Forecast) -> Explained:
-        """A season with no known weather and no scenario gives way to the latest observed one."""
+    def of(cls, chosen: Selection, forecast: Forecast) -> Explained:
         explanations = visitor.forecaster().explanations
-        reason: object = explanations.why_empty(asked)
-        is_unknown = reason and not asked.drivers.weather.observed.any()
-        shown = (explanations.latest_observed(asked) if is_unknown else None) or asked
-        if shown is not asked:
-            normal = chosen.unit.text(asked.mean(asked.yield_t_ha))
-            reason = say("explain_page.other_season", year=chosen.year, normal=normal, shown=shown.query.year)
-        found = remembered(explanations.effects, shown)
-        return cls(replace(chosen, year=shown.query.year), shown, found, str(reason or ""))
+        return cls(chosen, forecast, remembered(explanations.effects, forecast), explanations.steps_t_ha(forecast))
 
-    def sentence(self) -> str:
+    @property
+    def start_t_ha(self) -> float:
+        return self.found.normal_t_ha - self.steps_t_ha.sum()
+
+    def sentences(self) -> list[str]:
+        """The answer, and the line under it."""
+        reason = visitor.forecaster().explanations.why_empty(self.forecast)
+        of_season = str(reason) if reason else self._against_normal_year()
+        return [of_season] if self.steps_t_ha.empty else [self._against_mean(), of_season]
+
+    def tiles(self) -> list[Tile]:
+        unit, found, start_t_ha = self.chosen.unit, self.found, self.start_t_ha
+        label, note, change_key = say("shell.five_year_mean"), "", "explain_page.change_from_mean"
+        if self.steps_t_ha.empty:
+            label, note = say("explain_page.a_normal_year"), say("explain_page.normal_year_note")
+            change_key = "explain_page.change_note"
+        season_note = say("explain_page.none_to_speak_of")
+        if len(by_variable := found.by_variable()):
+            season_note = say("explain_page.led_by", driver=by_variable.index[0])
+        change = say(change_key, change=grouped(100 * (found.forecast_t_ha / start_t_ha - 1), 1, signed=True))
+        return [
+            Tile(label, unit.number(start_t_ha), unit.label, note),
+            *(self._step(step, *map(str, STEPS[str(name)])) for name, step in self.steps_t_ha.items()),
+            self._step(found.difference_t_ha, say("explain_page.this_season"), season_note),
+            Tile(say("shell.forecast"), unit.number(found.forecast_t_ha), unit.label, change, "main"),
+        ]
+
+    def _against_mean(self) -> str:
+        year, unit, difference_t_ha = self.chosen.year, self.chosen.unit, self.found.forecast_t_ha - self.start_t_ha
+        if unit.number(difference_t_ha) == unit.number(0):
+            return say("explain_page.level_with_mean", year=year)
+        parts, is_below = pd.Series({**self.steps_t_ha, "season": self.found.difference_t_ha}), difference_t_ha < 0
+        above, below = ANSWERS[str(parts.idxmin() if is_below else parts.idxmax())]
+        return say(below if is_below else above, year=year, size=unit.text(abs(difference_t_ha)))
+
+    def _against_normal_year(self) -> str:
         difference_t_ha, table = self.found.difference_t_ha, self.found.table
         year, unit = self.chosen.year, self.chosen.unit
         if unit.number(difference_t_ha) == unit.number(0):
@@ -47,29 +88,21 @@ class Explained:
             key, row = "explain_page.answer_below", table.effect_t_ha.argmin()
         return say(key, year=year, size=unit.text(abs(difference_t_ha)), driver=described(table)[row])
 
-    def tiles(self) -> list[Tile]:
-        unit, found = self.chosen.unit, self.found
-        change = say(
-            "explain_page.change_note", change=grouped(100 * found.difference_t_ha / found.normal_t_ha, 1, signed=True)
-        )
-        return [
-            Tile(
-                say("explain_page.a_normal_year"),
-                unit.number(found.normal_t_ha),
-                unit.label,
-                say("explain_page.normal_year_note"),
-            ),
-            self._side(say("explain_page.gains"), found.table[found.table.effect_t_ha > 0], "gain"),
-            self._side(say("explain_page.losses"), found.table[found.table.effect_t_ha < 0], "loss"),
-            Tile(say("shell.forecast"), unit.number(found.forecast_t_ha), unit.label, change, "main"),
-        ]
-
-    def _side(self, label: str, drivers: pd.DataFrame, tone: Literal["gain", "loss"]) -> Tile:
+    def _step(self, step_t_ha: float, label: str, note: str) -> Tile:
         unit = self.chosen.unit
-        total = unit.number(drivers.effect_t_ha.sum(), signed=True)
-        if total == unit.number(0):
-            return Tile(label, total, unit.label, say("explain_page.none_to_speak_of"))
-        return Tile(label, total, unit.label, say("explain_page.led_by", driver=drivers.driver.iloc[0]), tone)
+        figure = unit.number(step_t_ha, signed=True)
+        tone: Tone = "plain" if figure == unit.number(0) else "gain" if step_t_ha > 0 else "loss"
+        return Tile(label, figure, unit.label, note, tone)
+
+
+def with_weather(forecast: Forecast) -> Forecast:
+    """A network has nothing to show of a season without weather, which so gives way to the latest observed one."""
+    explanations = visitor.forecaster().explanations
+    is_unknown = not forecast.drivers.weather.observed.any() and explanations.why_empty(forecast)
+    if not is_unknown or (observed := explanations.latest_observed(forecast)) is None:
+        return forecast
+    st.info(say("explain_page.other_season", year=forecast.query.year, shown=observed.query.year))
+    return observed
 
 
 def remembered[Result](work: Callable[[Forecast], Result], forecast: Forecast) -> Result:

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from components import charts, theme, visitor, widgets
-from components.explain.answer import remembered
+from components import charts, downloads, theme, visitor, widgets
+from components.explain.answer import STEPS, Explained, remembered
 from components.explain.words import capitalised, described, finer
-from cropcore import Explanation, Forecast, Message
+from cropcore import Forecast, Message
 from cropcore.catalog.units import YieldUnit
 from cropcore.text.catalogue import say
 
@@ -25,17 +25,21 @@ TOP_DOWN = {"autorange": "reversed", "ticksuffix": "  ", "title": None}
 LABELLED = {"textposition": "outside", "cliponaxis": False, "constraintext": "none", "hoverinfo": "y+text"}
 
 
-def effects(found: Explanation, unit: YieldUnit) -> None:
-    if not found.table.effect_t_ha.any():
-        st.info(say("explain_page.nothing_differs"), icon=":material/info:")
-        return
+def effects(explained: Explained) -> None:
+    found, unit = explained.found, finer(explained.chosen.unit)
     left, right = st.columns(2, gap="large")
     with left:
-        widgets.section(say("explain_page.what_moved_it"), say("explain_page.what_moved_it_detail"))
-        _bars(found.largest(NAMED_DRIVERS), finer(unit))
+        title = "explain_page.waterfall" if explained.steps_t_ha.empty else "explain_page.waterfall_from_mean"
+        widgets.section(say(title), say("explain_page.waterfall_detail"))
+        _waterfall(explained, unit)
     with right:
-        widgets.section(say("explain_page.waterfall"), say("explain_page.waterfall_detail"))
-        _waterfall(found, finer(unit))
+        widgets.section(say("explain_page.what_moved_it"), say("explain_page.what_moved_it_detail"))
+        if found.table.effect_t_ha.any():
+            _bars(found.largest(NAMED_DRIVERS), unit)
+        else:
+            st.info(say("explain_page.nothing_differs"), icon=":material/info:")
+    if explained.steps_t_ha.empty and visitor.forecaster().records is None:
+        downloads.offer_records(say("explain_page.offer_mean"))
 
 
 def importance_bars(forecast: Forecast, unit: YieldUnit) -> None:
@@ -86,43 +90,46 @@ def _bars(rows: pd.DataFrame, unit: YieldUnit) -> None:
     )
 
 
-def _waterfall(found: Explanation, unit: YieldUnit) -> None:
-    steps = found.by_variable()
-    levels = unit.per_t_ha * (found.normal_t_ha + np.r_[0, steps.cumsum()])
-    names = [say("explain_page.normal_year"), *map(capitalised, steps.index), say("shell.forecast")]
-    waterfall = {
-        "type": "waterfall",
-        "orientation": "h",
-        "y": names[1:-1],
-        "x": unit.per_t_ha * steps.to_numpy(),
-        "base": levels[0],
-        "text": [unit.number(step, signed=True) for step in steps],
-        "increasing": {"marker": {"color": theme.GAIN}},
-        "decreasing": {"marker": {"color": theme.LOSS}},
-        "connector": {"visible": False},
-    }
-    # The two ends are dots, since the axis does not start at zero.
-    ends = charts.points(
-        levels[[0, -1]],
-        [names[0], names[-1]],
+def _waterfall(explained: Explained, unit: YieldUnit) -> None:
+    """Levels are dots, since the axis does not start at zero, and the steps between them are bars."""
+    found, normal, start = explained.found, say("explain_page.normal_year"), say("shell.five_year_mean")
+    rows: dict[str, float] = {start: np.nan} if len(explained.steps_t_ha) else {}
+    rows |= {str(STEPS[str(name)][0]): step for name, step in explained.steps_t_ha.items()} | {normal: np.nan}
+    rows |= {capitalised(str(name)): step for name, step in found.by_variable().items()}
+    steps = pd.Series(rows | {say("shell.forecast"): np.nan})
+    reached_t_ha, moves = explained.start_t_ha + steps.fillna(0).cumsum(), steps.dropna()
+    levels, stops = unit.per_t_ha * reached_t_ha, reached_t_ha[steps.isna()]
+    bars = charts.bars(
+        (unit.per_t_ha * moves).tolist(),
+        moves.index.tolist(),
+        say("explain_page.effect"),
+        np.where(moves > 0, theme.GAIN, theme.LOSS).tolist(),
+        base=(levels - unit.per_t_ha * steps).dropna().tolist(),
+        text=[unit.number(step, signed=True) for step in moves],
+        orientation="h",
+        width=0.55,
+        **LABELLED,
+    )
+    dots = charts.points(
+        (unit.per_t_ha * stops).tolist(),
+        stops.index.tolist(),
         say("shell.yield"),
         theme.REFERENCE,
         mode="markers+text",
-        text=[unit.number(found.normal_t_ha), unit.number(found.forecast_t_ha)],
+        text=list(map(unit.number, stops)),
         textposition="middle right",
-        marker={"size": 16, "color": [theme.REFERENCE, theme.FORECAST]},
+        marker={"size": 16, "color": [*[theme.REFERENCE] * (len(stops) - 1), theme.FORECAST]},
         hoverinfo="y+text",
     )
     link = {"type": "line", "layer": "below", "line": {"color": theme.REFERENCE, "width": 1.5, "dash": "dot"}}
-    room = 0.45 * np.ptp(levels)
+    room = 0.45 * (np.ptp(levels) or levels.max() / 100)
     charts.show(
-        [waterfall | LABELLED, ends],
+        [bars, dots],
         x=say("shell.yield_axis", unit=unit.label),
         height=HEIGHT,
         alt=say("explain_page.waterfall_alt"),
         xaxis={"range": [levels.min() - room, levels.max() + room], "showgrid": True},
-        yaxis=TOP_DOWN | {"categoryarray": names, "showgrid": False},
-        shapes=[link | {"x0": level, "x1": level, "y0": row, "y1": row + 1} for row, level in enumerate(levels)],
+        yaxis=TOP_DOWN | {"categoryarray": steps.index.tolist(), "showgrid": False},
+        shapes=[link | {"x0": x, "x1": x, "y0": row, "y1": row + 1} for row, x in enumerate(levels.iloc[:-1])],
         showlegend=False,
-        waterfallgap=0.45,
     )

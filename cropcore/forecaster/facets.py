@@ -138,6 +138,7 @@ class Explanations:
         self.effects = partial(effects.shap, engine)
         self.importance, self.sampled_rows = partial(importance.over, engine), importance.SAMPLE_ROWS
         self.sampled_years = partial(importance.sampled_years, engine)
+        self.steps_t_ha = partial(baseline.steps_t_ha, engine)
         self.levels_t_ha = partial(baseline.levels_t_ha, engine)
         self.earlier_yields = partial(baseline.earlier_yields, engine)
         self.why_empty = partial(explanation.why_empty, engine)

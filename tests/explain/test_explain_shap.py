@@ -2,6 +2,7 @@ from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
+import pandas as pd
 import pytest
 import shap
 
@@ -11,6 +12,7 @@ from cropcore.analysis.explain.players import Players
 from cropcore.catalog.dates import MONTHS
 from cropcore.features.inputs import CLIMATE, DEPARTURE_SCALES
 from cropcore.features.scenario import ObservedMonth
+from cropcore.intake.additions import Additions
 from cropcore.models.registry import MODELS
 
 LUDHIANA = {"crop": "wheat", "district": "Ludhiana"}
@@ -177,3 +179,14 @@ def test_the_levels_of_history(shipped):
     assert list(levels) == ["five-year mean", "baseline", "normal year"]
     assert [levels["five-year mean"], levels["normal year"]] == pytest.approx([row.mean5_t_ha, row.yield_t_ha], 1e-5)
     assert "baseline" not in baseline.levels_t_ha(shipped.engine, shipped.predict(**LUDHIANA, year=2018))
+
+
+def test_a_states_new_estimate_moves_its_own_step_and_not_the_trend(shipped):
+    estimate = {"state": "Punjab", "crop": "wheat", "year": 2026, "yield_t_ha": 6.0, "area_ha": 3.5e6, "status": "final"}
+    told = shipped.with_additions(Additions().add("estimate", pd.DataFrame([estimate])))
+    forecasts = [each.predict(**LUDHIANA, year=2026) for each in (shipped, told)]
+    before, after = (each.explanations.steps_t_ha(f) for each, f in zip((shipped, told), forecasts, strict=True))
+    assert after.trend == pytest.approx(before.trend, abs=1e-4)
+    assert after.estimates > before.estimates + 0.3
+    effects_t_ha = told.explanations.effects(forecasts[1]).table.effect_t_ha.sum()
+    assert forecasts[1].recent.mean5_t_ha + after.sum() + effects_t_ha == pytest.approx(forecasts[1].yield_t_ha, 1e-5)

@@ -3,6 +3,8 @@ import re
 
 import pytest
 
+from cropcore import Forecaster, Scenario
+
 DROUGHT = {"state": "Maharashtra", "district": "Latur", "crop": "soybean", "year": 2015}
 
 
@@ -10,17 +12,19 @@ def traces(app):
     return [trace for chart in app.get("plotly_chart") for trace in json.loads(chart.proto.spec)["data"]]
 
 
-def test_a_season_without_weather_opens_on_the_latest_observed(open_app):
-    app = open_app("explain", year=2027)
-    assert "None of 2027-28's weather is known yet" in app.words
-    assert "the latest season observed to harvest" in app.words
-    assert {"bar", "waterfall"} <= {trace["type"] for trace in traces(app)}
+def test_a_season_without_weather_still_has_its_way_from_the_mean(open_app):
+    app = open_app("explain", year=2027, state="Tamil Nadu", crop="rice", season="rabi")
+    assert "the five-year mean" in app.words
+    assert traces(app)[0]["y"][:2] == ["Trend", "State's estimates"]
 
 
-def test_a_scenario_is_explained_in_its_own_season_and_the_visitors_unit(open_app):
+def test_the_steps_lead_from_the_five_year_mean_to_the_forecast_in_the_visitors_unit(open_app):
     app = open_app("explain", year=2026, temperature_c=3, months="mar", unit="kg/ha")
-    said = re.search(r"2026-27 is ([\d,]+) kg/ha below a normal year's, and March temperature \(\+3.0 °C\)", app.words)
-    assert traces(app)[1]["text"] == [f" −{said[1]} "]
+    row = Forecaster.load().forecast("wheat", district="Ludhiana", year=2026, scenario=Scenario(3, months="mar")).iloc[0]
+    steps, levels, *_ = traces(app)
+    assert levels["x"][::2] == pytest.approx([1000 * row.mean5_t_ha, 1000 * row.yield_t_ha], rel=1e-4)
+    assert levels["x"][0] + sum(steps["x"]) == pytest.approx(levels["x"][-1])
+    assert re.search(r"kg/ha below a normal year's, and March temperature \(\+3.0 °C\)", app.words)
 
 
 def test_a_naive_model_has_only_its_history(open_app):

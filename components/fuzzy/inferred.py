@@ -51,14 +51,14 @@ def worth(chosen: Selection) -> None:
 
 def _path(reasoning: Reasoning, unit: YieldUnit) -> None:
     first = reasoning.inferences[0]
-    if unit.number(first.effect_t_ha) == unit.number(0):
-        st.markdown(say("fuzzy_page.no_path_mattered"))
-        return
+    has_effect = unit.number(first.effect_t_ha) != unit.number(0)
     terms = [first.path[0].source, *(edge.target for edge in first.path)]
     degrees = accumulate((edge.weight for edge in first.path), mul, initial=first.evidence)
     steps = [f":orange-background[{capitalised(str(t))} **{d:.2f}**]" for t, d in zip(terms, degrees, strict=True)]
     arrows = [f":gray[× {edge.weight:.2f} →]" for edge in first.path]
-    st.markdown(f":small[{say('fuzzy_page.path_that_mattered')}]")
+    title = say("fuzzy_page.path_that_mattered" if has_effect else "fuzzy_page.strongest_path")
+    st.markdown(f":small[{title}]")
     st.markdown(" ".join(f"{step} {arrow}" for step, arrow in zip(steps, [*arrows, ""], strict=True)))
     key = "fuzzy_page.path_lowers" if first.effect_t_ha < 0 else "fuzzy_page.path_raises"
-    st.markdown(say(key, size=unit.text(abs(first.effect_t_ha)), without=unit.text(reasoning.without_graph_t_ha)))
+    facts = {"size": unit.text(abs(first.effect_t_ha)), "without": unit.text(reasoning.without_graph_t_ha)}
+    st.markdown(say(key if has_effect else "fuzzy_page.no_path_mattered", **facts))

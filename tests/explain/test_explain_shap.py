@@ -182,7 +182,8 @@ def test_the_levels_of_history(shipped):
 
 
 def test_a_states_new_estimate_moves_its_own_step_and_not_the_trend(shipped):
-    estimate = {"state": "Punjab", "crop": "wheat", "year": 2026, "yield_t_ha": 6.0, "area_ha": 3.5e6, "status": "final"}
+    estimate = {"state": "Punjab", "crop": "wheat", "season": None, "year": 2026, "status": "final"}
+    estimate |= {"yield_t_ha": 6.0, "area_ha": 3.5e6}
     told = shipped.with_additions(Additions().add("estimate", pd.DataFrame([estimate])))
     forecasts = [each.predict(**LUDHIANA, year=2026) for each in (shipped, told)]
     before, after = (each.explanations.steps_t_ha(f) for each, f in zip((shipped, told), forecasts, strict=True))

@@ -15,12 +15,13 @@ def traces(app):
 def test_a_season_without_weather_still_has_its_way_from_the_mean(open_app):
     app = open_app("explain", year=2027, state="Tamil Nadu", crop="rice", season="rabi")
     assert "the five-year mean" in app.words
-    assert traces(app)[0]["y"][:2] == ["Trend", "State's estimates"]
+    assert traces(app)[0]["y"][:2] == ["Trend", "State estimates"]
 
 
 def test_the_steps_lead_from_the_five_year_mean_to_the_forecast_in_the_visitors_unit(open_app):
     app = open_app("explain", year=2026, temperature_c=3, months="mar", unit="kg/ha")
-    row = Forecaster.load().forecast("wheat", district="Ludhiana", year=2026, scenario=Scenario(3, months="mar")).iloc[0]
+    warm = Scenario(temperature_c=3, months="mar")
+    row = Forecaster.load().forecast("wheat", district="Ludhiana", year=2026, scenario=warm).iloc[0]
     steps, levels, *_ = traces(app)
     assert levels["x"][::2] == pytest.approx([1000 * row.mean5_t_ha, 1000 * row.yield_t_ha], rel=1e-4)
     assert levels["x"][0] + sum(steps["x"]) == pytest.approx(levels["x"][-1])

@@ -44,6 +44,7 @@ class Backtests:
             history=history,
             lead=np.zeros(len(keys)),
             weather_factor=np.ones(len(keys)),
+            unanchored_t_ha=np.full(len(keys), np.nan),
             gap_years=np.ones(len(keys), int),
             area_ha=keys.area_ha.to_numpy(float),
             yield_t_ha=self._yields_t_ha(model, crop, keys),

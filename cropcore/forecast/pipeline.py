@@ -34,6 +34,7 @@ class Predictions(Rows):
     area_spread: Floats
     settled: Floats  # as in `Distribution`
     weather_factor: Floats  # by which the weather known so far has multiplied the yield; 1 in a stored backtest
+    unanchored_t_ha: Floats  # the yield before the states' estimates moved it; NaN in a stored backtest
     basis: Names  # whether the state's figure is a forecast, or rests on an advance or a final estimate
 
     @classmethod
@@ -51,6 +52,7 @@ class Predictions(Rows):
             area_spread=spreads[:, 2:] * np.isnan(anchor.reported_ha)[:, None],
             settled=np.zeros(len(history)),
             weather_factor=np.ones(len(history)),
+            unanchored_t_ha=history.baseline_t_ha,
             basis=np.full(len(history), FORECAST),
         )
 
@@ -86,7 +88,8 @@ def anchored(
     unbiased = raw.times(raw.bias(calibration))
     normal_t_ha = raw.with_ratio(normal_ratio).yield_t_ha * raw.bias(calibration, np.zeros(len(raw)))
     shrinkage = unbiased.shrinkage(calibration)
-    yield_t_ha, states = anchor.yields(unbiased.yield_t_ha * shrinkage, normal_t_ha * shrinkage, raw.lead, areas)
+    raw = replace(raw, unanchored_t_ha=unbiased.yield_t_ha * shrinkage)
+    yield_t_ha, states = anchor.yields(raw.unanchored_t_ha, normal_t_ha * shrinkage, raw.lead, areas)
     weather_factor = raw.yield_t_ha / raw.with_ratio(normal_ratio).yield_t_ha
     known = {"basis": anchor.basis[anchor.group], "settled": _settled(anchor, raw.area_ha * yield_t_ha)}
     return replace(raw, yield_t_ha=yield_t_ha, weather_factor=weather_factor, **known), states

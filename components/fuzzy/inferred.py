@@ -13,6 +13,7 @@ from components.widgets import Bar
 from cropcore import Reasoning
 from cropcore.catalog.units import YieldUnit, grouped
 from cropcore.text.catalogue import say
+from cropcore.text.languages import named
 
 LISTED = 4
 
@@ -20,7 +21,7 @@ LISTED = 4
 def show(reasoning: Reasoning, unit: YieldUnit) -> None:
     unobserved = [] if reasoning.in_paper_units else reasoning.unobserved
     key = "fuzzy_page.inferred_unobserved" if unobserved else "fuzzy_page.inferred_detail"
-    widgets.section(say("fuzzy_page.inferred"), say(key, names=unobserved))
+    widgets.section(say("fuzzy_page.inferred"), say(key, names=list(map(named, unobserved))))
     if not reasoning.inferences:
         st.markdown(say("fuzzy_page.nothing_raised"))
         return
@@ -36,7 +37,7 @@ def show(reasoning: Reasoning, unit: YieldUnit) -> None:
 def worth(chosen: Selection) -> None:
     skill = visitor.forecaster().fuzzy.graph_skill_pct(chosen.crop)
     widgets.section(say("fuzzy_page.graph_worth"), say("fuzzy_page.graph_worth_detail"))
-    scopes = {"crop": capitalised(chosen.crop.phrase), "all": say("fuzzy_page.all_crops")}
+    scopes = {"crop": named(capitalised(chosen.crop.phrase)), "all": say("fuzzy_page.all_crops")}
     given = {"all_inputs": say("fuzzy_page.all_inputs"), "two_inputs": say("fuzzy_page.two_inputs")}
     graphs = {"with_graph": say("fuzzy_page.with_graph"), "without_graph": say("fuzzy_page.without_graph")}
     rows = [

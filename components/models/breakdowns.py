@@ -15,6 +15,7 @@ from cropcore.catalog.dates import year_label
 from cropcore.catalog.units import grouped
 from cropcore.text import wording
 from cropcore.text.catalogue import say
+from cropcore.text.languages import named
 
 NAMED_LOSSES = 5
 # A few tiny groups lose by hundreds of percent, and would flatten every other bar.
@@ -110,7 +111,7 @@ def _bars(title: str, group: str, rows: pd.DataFrame, labels: list[str], marked:
         yaxis={"autorange": "reversed", "type": "category", "dtick": 1},
     )
     if len(unjudged):
-        st.caption(say("models_page.not_judged", enough=constants.ENOUGH_CASES, names=sorted(unjudged.label)))
+        st.caption(say("models_page.not_judged", enough=constants.ENOUGH_CASES, names=sorted(map(named, unjudged.label))))
 
 
 def _leads(rows: pd.DataFrame) -> None:

@@ -7,6 +7,7 @@ from components.selection import Selection
 from components.widgets import Tile
 from cropcore import Held, constants
 from cropcore.text.catalogue import say
+from cropcore.text.languages import named
 
 HEIGHT = 420
 # Fewer than over all the seasons, or a single year would show hardly any state.
@@ -38,7 +39,7 @@ def by_state(chosen: Selection, held: Held) -> None:
             shapes=[rule | {"line": {"color": theme.REFERENCE, "dash": "dash", "width": 1.5}}],
         )
     if few := sorted(every.index[every.cases < enough]):
-        st.caption(say("models_page.not_judged", enough=enough, names=few))
+        st.caption(say("models_page.not_judged", enough=enough, names=list(map(named, few))))
 
 
 def reliability(chosen: Selection, held: Held) -> None:

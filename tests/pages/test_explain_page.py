@@ -50,11 +50,12 @@ def test_importance_is_over_the_state_and_coloured_by_kind(open_app):
 
 def test_attention_of_both_networks(open_app):
     app = open_app("explain", view="attention", model="cat")
-    assert "attention shapes only that correction" in app.words
-    before = traces(app)[0]["z"]
+    assert "the three months that the network weighed most held" in app.words
+    before = traces(app)[1]["z"]
     app.selectbox(key="attention_head").select(3).run()
-    assert traces(app)[0]["z"] != before
-    assert [trace["type"] for trace in traces(app)].count("heatmap") == 5
+    assert traces(app)[1]["z"] != before
+    assert [trace["type"] for trace in traces(app)].count("heatmap") == 6
+    assert (traces(app)[-1]["y"][0], len(traces(app)[-1]["y"])) == ("Wheat", 12)
     (heatmap,) = traces(open_app("explain", view="attention", model="crossformer", window=4))
     assert heatmap["x"] == ["May to Aug", "Sep to Dec", "Jan to Apr"]
 

@@ -4,10 +4,12 @@ import io
 import json
 import signal
 import zipfile
+from contextlib import suppress
 
 import pandas as pd
 import pytest
 import requests
+from playwright import sync_api
 from pypdf import PdfReader
 
 from components import access
@@ -153,9 +155,15 @@ def type_area(tab, text, key="Enter"):
     """Into the first district's cell. The table is a canvas, so the keyboard finds it."""
     grid = tab.page.get_by_test_id("stDataFrame").first
     grid.scroll_into_view_if_needed()
-    grid.click(position={"x": 20, "y": 50})
-    tab.page.keyboard.press("ArrowRight")
-    tab.page.get_by_test_id("glide-cell-1-0").and_(tab.page.locator("[aria-selected=true]")).wait_for(state="attached")
+    cell = tab.page.get_by_test_id("glide-cell-1-0").and_(tab.page.locator("[aria-selected=true]"))
+    # The canvas takes the focus a frame after the click, and on a busy machine the key can come first.
+    for _ in range(10):
+        grid.click(position={"x": 20, "y": 50})
+        tab.page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        tab.page.keyboard.press("ArrowRight")
+        with suppress(sync_api.TimeoutError):
+            cell.wait_for(state="attached", timeout=4000)
+            break
     tab.page.keyboard.press("Enter")
     tab.page.locator(".gdg-input").fill(text)
     if key:
@@ -219,6 +227,9 @@ def test_in_a_browser_two_visitors_keep_their_own_through_a_reload_and_a_killed_
 
         with serving(home, port=int(address.rpartition(":")[2])):
             ravi.page.locator("[data-test-connection-state=CONNECTED]").wait_for()
+            # The new server knows the page's buttons only once it has drawn the page itself.
+            ravi.page.get_by_text("Over 33%").click()
+            ravi.page.get_by_text("Chance of a loss of over 33%").wait_for()
             assert first_area(ravi.settle()) == 5000
             asha.page.reload()
             asha.settle().page.get_by_text("Workspace: Default").click()

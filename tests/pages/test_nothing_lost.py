@@ -229,7 +229,7 @@ def test_in_a_browser_two_visitors_keep_their_own_through_a_reload_and_a_killed_
             ravi.page.locator("[data-test-connection-state=CONNECTED]").wait_for()
             # The new server knows the page's buttons only once it has drawn the page itself.
             ravi.page.get_by_text("Over 33%").click()
-            ravi.page.get_by_text("Chance of a loss of over 33%").wait_for()
+            ravi.page.locator("[data-test-script-state=running]").wait_for()
             assert first_area(ravi.settle()) == 5000
             asha.page.reload()
             asha.settle().page.get_by_text("Workspace: Default").click()

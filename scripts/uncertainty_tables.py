@@ -1,6 +1,7 @@
 """Print the tables of docs/uncertainty.md, after `cropcore data pull`: python -m scripts.uncertainty_tables [BUNDLE]"""
 
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -74,6 +75,7 @@ def coverage(rows: pd.DataFrame) -> dict[str, float | str]:
         return float(100 * (1 - means.winkler / means.reference).mean())
 
     by_crop, by_state = rows.groupby("crop").held.mean(), rows.groupby("state").held
+    states = by_state.mean()[by_state.size() >= MIN_STATE_CASES]
     thirds = rows.groupby(pd.qcut(rows.volatility, 3)).held.mean()
     return {
         "Cases": f"{len(rows):,}",
@@ -82,7 +84,7 @@ def coverage(rows: pd.DataFrame) -> dict[str, float | str]:
         "From 2019-20": interval_skill(rows[rows.year > LAST_TUNING_YEAR]),
         "Coverage": rows.held.mean(),
         "Crops": f"{by_crop.min():.1f} to {by_crop.max():.1f}",
-        "Lowest state": by_state.mean()[by_state.size() >= MIN_STATE_CASES].min(),
+        "Lowest state": f"{states.min():.1f}, {states.idxmin()}",
         "Steady, middle, volatile third": ", ".join(thirds.map("{:.1f}".format)),
     }
 
@@ -135,7 +137,33 @@ def totals(forecaster: Forecaster) -> pd.DataFrame:
     states = states[states.final_t > 0]
     held_pct = 100 * states.final_t.between(states.lower_t, states.upper_t).mean()
     found.loc["A state's whole year, against its final estimate"] = [held_pct, np.nan]
+    year = forecaster.manifest.last_record_year + 1
+    found.loc[f"Sums of districts in {year}, a month before harvest, against the final estimate"] = unseen(
+        forecaster, year
+    )
     return found.astype(object).fillna("")
+
+
+def unseen(forecaster: Forecaster, year: int) -> list[float]:
+    """The coverage of states' and India's totals in a year after the records. Looking back to before the harvest hides
+    the year's estimates. Only crops with one season can be set beside a figure for the whole year."""
+    finals, held = estimates.finals(forecaster.engine.evidence.estimates).xs(year, level="year"), ([], [])
+    for crop in (each for each in forecaster.crops if len(crops.seasons(each.name)) == 1):
+        final_t = (finals.area_ha * finals.yield_t_ha)[finals.index.get_level_values("crop") == crop.name].droplevel(
+            "crop"
+        )
+        drawn_t = {}
+        for state in final_t.index.intersection(forecaster.predict(crop.name, year=year).places.state.unique()):
+            query = forecaster.query(crop.name, state=state, year=year)
+            forecast = forecaster.run(replace(query, as_of=query.window.harvest - 1))
+            if forecast.production_t > 0 and (forecast.rests_on == "forecast").all():
+                drawn_t[state] = forecast.draws().production_t.sum(axis=0)
+        for found, places in zip(held, ([[state] for state in drawn_t], [list(drawn_t)] * bool(drawn_t)), strict=True):
+            for states in places:
+                lower_t, upper_t = np.quantile(sum(drawn_t[state] for state in states), [0.05, 0.95])
+                found.append(lower_t <= final_t[states].sum() <= upper_t)
+    print(f"{len(held[0])} states' and {len(held[1])} national totals in {year}", file=sys.stderr)
+    return [100 * float(np.mean(each)) for each in held]
 
 
 def shapes(forecaster: Forecaster, past: pd.DataFrame, harvest: pd.DataFrame) -> pd.DataFrame:

@@ -50,7 +50,7 @@ def tiles(chosen: Selection, summary: Summary) -> list[Tile]:
         note = say("forecast_page.inside_range" if is_inside else "forecast_page.outside_range")
         found.append(Tile(say("shell.recorded"), unit.number(summary.observed_t_ha), unit.label, note))
     elif not chosen.district:
-        number, _, measure = wording.tonnes(forecast.total().production_t).partition(" ")
+        number, _, measure = wording.tonnes(forecast.production_t).partition(" ")
         found.append(Tile(say("shell.production"), number, measure, say("forecast_page.sum_of_districts")))
     return found
 

@@ -82,7 +82,7 @@ def tiles(chosen: Selection, impact: Impact) -> None:
                 "main",
             )
         ]
-        tonnes = forecast.total().production_t
+        tonnes = forecast.production_t
     if area_ha:
         number, _, measure = wording.tonnes(tonnes, is_change).partition(" ")
         figures.append(Tile(say("shell.production"), number, measure, say("what_if_page.on_area", area_ha=area_ha)))

@@ -82,7 +82,7 @@ class Anchor:
         """With as much of the year's weather as is known."""
         effect = self._mean(_effect(self.effects, self.history, weather), self._usual_t)
         summed = _log(self._sum(self.own_ha))
-        expected = np.where(self._is_up_to_date, self.states.expected_area(np.nan_to_num(effect)), summed)
+        expected = np.where(self.is_up_to_date, self.states.expected_area(np.nan_to_num(effect)), summed)
         state = self.states.own_area.pull(expected)
         area_ha = self.own_ha * np.exp(self._shift(state - summed, state[self.group] - self._at_last_record[1]))
         as_reported_ha = np.where(np.isnan(self.reported_ha), area_ha, self.reported_ha)
@@ -96,7 +96,7 @@ class Anchor:
         summed, normal = (_log(self._mean(t_ha, area_ha)) for t_ha in (forecast_t_ha, normal_t_ha))
         weather, level = states.responsiveness * np.nan_to_num(summed - normal), states.expected_yield()
         level += DISTRICTS_WEIGHT * np.nan_to_num(normal - level).clip(-MAX_DIFFERENCE, MAX_DIFFERENCE)
-        state = states.own_yield.pull(np.where(self._is_up_to_date, level + weather, summed))
+        state = states.own_yield.pull(np.where(self.is_up_to_date, level + weather, summed))
 
         shift = self._shift(state - summed, (state - weather)[self.group] - self._at_last_record[0])
         yield_t_ha = forecast_t_ha * np.exp(shift * self._sensitivity)
@@ -106,10 +106,6 @@ class Anchor:
         lead = np.nan_to_num(self._mean(lead, area_ha)).round(6)
         found = StateForecasts(states.crop, states.state, lead, sown.states_ha, np.exp(state), self._spread, self.basis)
         return yield_t_ha, found[np.isfinite(state) & (sown.states_ha > 0)]
-
-    def mean_in_state(self, factor: Floats) -> Floats:
-        """By series: the mean of its state's, by their usual production."""
-        return np.nan_to_num(self._mean(factor, self._usual_t), nan=1)[self.group]
 
     def _shift(self, distance: Floats, change: Floats) -> Floats:
         """By series, in logarithms: from each state's `distance` above its districts' sum, and its `change` since each
@@ -127,7 +123,7 @@ class Anchor:
         return self.own_ha * self.history.baseline_t_ha
 
     @cached_property
-    def _is_up_to_date(self) -> Bools:
+    def is_up_to_date(self) -> Bools:
         """Estimates that stop before the districts' records do, or years ago where there are none, are no guide."""
         return self.year - self.states.years_behind >= np.nan_to_num(self.last_year, nan=self.year - MAX_YEARS_BEHIND)
 
@@ -136,8 +132,8 @@ class Anchor:
         """A state without estimates is judged by how its districts' yields have swung together."""
         swing = self._mean(self.history.feature("volatility_of_state"), self._usual_t)
         of_districts = np.nan_to_num(swing, nan=TYPICAL_VOLATILITY) + TYPICAL_AREA_VOLATILITY
-        volatility = np.where(self._is_up_to_date, self.states.volatility(), of_districts)
-        years = np.where(self._is_up_to_date, self.states.years_behind, self.year - self.last_year)
+        volatility = np.where(self.is_up_to_date, self.states.volatility(), of_districts)
+        years = np.where(self.is_up_to_date, self.states.years_behind, self.year - self.last_year)
         # Errors add up from year to year, and an estimate leaves the share of their variance that it does not pull.
         unknown = np.nan_to_num(years, nan=1) * (1 - self.states.own_yield.weight * self.states.own_area.weight)
         return (volatility + LEAST_SPREAD) * np.sqrt(unknown)

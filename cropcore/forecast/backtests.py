@@ -16,6 +16,7 @@ from cropcore.forecast.query import DEFAULT_LEVEL, Query
 from cropcore.forecast.series import Series
 from cropcore.models.registry import MODELS, NAIVE
 from cropcore.uncertainty import aci, calibration, conformal
+from cropcore.uncertainty.distribution import Ties
 from cropcore.uncertainty.horizons import GAPS
 
 PLAIN, WITH_ESTIMATE = "backtest", "backtest_with_estimate"
@@ -50,7 +51,7 @@ class Backtests:
             yield_t_ha=self._yields_t_ha(model, crop, keys),
             spread=keys[SPREADS[PLAIN]].to_numpy(),
             area_spread=keys[AREA_SPREADS].to_numpy(),
-            settled=np.zeros(len(keys)),
+            ties=Ties.none(len(keys)),
             basis=np.full(len(keys), FORECAST),
         )
 

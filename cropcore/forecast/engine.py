@@ -29,6 +29,7 @@ from cropcore.intake.additions import Additions
 from cropcore.models.contract import Model
 from cropcore.models.registry import MODELS
 from cropcore.uncertainty import aci, horizons
+from cropcore.uncertainty.distribution import Ties
 
 CACHED_QUERIES = 64
 
@@ -113,8 +114,8 @@ class Engine:
             self._is_beyond(query, drivers),
         )
         if query.district is not None:
-            # An estimate settles only the sum of a whole state.
-            predictions = replace(predictions, settled=np.zeros(len(predictions)))
+            # Estimates speak only of the sum of a whole state.
+            predictions = replace(predictions, ties=Ties.none(len(predictions)))
         lead = horizons.lead(drivers.weather)
         calibration = self.bundle.calibration(query.model, query.year if is_past and not lead.any() else None)
         predictions = predictions.at_lead(lead, calibration)

@@ -11,7 +11,7 @@ from cropcore.features import greenness
 from cropcore.features.drivers import Drivers
 from cropcore.features.history import Histories
 from cropcore.features.inputs import Inputs
-from cropcore.forecast import own_estimates, pipeline
+from cropcore.forecast import own_estimates, pipeline, ties
 from cropcore.forecast.anchor import Anchor
 from cropcore.forecast.pipeline import Predictions
 from cropcore.forecast.query import Query
@@ -60,4 +60,5 @@ class Live:
         if np.any(drivers.weather.known):
             ratio = model.predict(Inputs.of(drivers.with_weather(drivers.weather.normal)))
         made, states = pipeline.anchored(raw, ratio, self.bundle.calibration(query.model), anchor, areas)
+        made = replace(made, ties=ties.of(anchor, made.area_ha * made.yield_t_ha))
         return own_estimates.pulled(made, states, added, query.year)

@@ -7,7 +7,7 @@ import numpy as np
 
 from cropcore.arrays import Floats, Ints, Names, Rows, positions
 from cropcore.catalog import crops, districts
-from cropcore.evidence.estimates import FINAL, OFFICIAL_LEVEL_YEAR
+from cropcore.evidence.estimates import FINAL
 from cropcore.features.drivers import Drivers
 from cropcore.features.history import Histories
 from cropcore.forecast.anchor import FORECAST, Anchor
@@ -15,7 +15,7 @@ from cropcore.forecast.areas import Areas
 from cropcore.forecast.states import StateForecasts
 from cropcore.uncertainty import horizons
 from cropcore.uncertainty.calibration import WITH_ESTIMATE, Calibration
-from cropcore.uncertainty.distribution import Distribution
+from cropcore.uncertainty.distribution import Distribution, Ties
 
 # A spread is about a 90% half-width, which is this many standard errors.
 SPREAD_PER_STANDARD_ERROR = 1.645
@@ -32,7 +32,7 @@ class Predictions(Rows):
     yield_t_ha: Floats
     spread: Floats  # [row, (down, up)], as `conformal.scores` takes it
     area_spread: Floats
-    settled: Floats  # as in `Distribution`
+    ties: Ties
     weather_factor: Floats  # by which the weather known so far has multiplied the yield; 1 in a stored backtest
     unanchored_t_ha: Floats  # the yield before the states' estimates moved it; NaN in a stored backtest
     basis: Names  # whether the state's figure is a forecast, or rests on an advance or a final estimate
@@ -50,7 +50,7 @@ class Predictions(Rows):
             yield_t_ha=history.baseline_t_ha,
             spread=spread.astype(np.float32),
             area_spread=spreads[:, 2:] * np.isnan(anchor.reported_ha)[:, None],
-            settled=np.zeros(len(history)),
+            ties=Ties.none(len(history)),
             weather_factor=np.ones(len(history)),
             unanchored_t_ha=history.baseline_t_ha,
             basis=np.full(len(history), FORECAST),
@@ -91,19 +91,7 @@ def anchored(
     raw = replace(raw, unanchored_t_ha=unbiased.yield_t_ha * shrinkage)
     yield_t_ha, states = anchor.yields(raw.unanchored_t_ha, normal_t_ha * shrinkage, raw.lead, areas)
     weather_factor = raw.yield_t_ha / raw.with_ratio(normal_ratio).yield_t_ha
-    known = {"basis": anchor.basis[anchor.group], "settled": _settled(anchor, raw.area_ha * yield_t_ha)}
-    return replace(raw, yield_t_ha=yield_t_ha, weather_factor=weather_factor, **known), states
-
-
-def _settled(anchor: Anchor, production_t: Floats) -> Floats:
-    """An estimate leaves the share of the variance that it does not pull. It is of the whole year, so it settles a
-    season only as far as that season makes up the year."""
-    pull = anchor.states.own_yield.weight * anchor.states.own_area.weight
-    if anchor.year < OFFICIAL_LEVEL_YEAR or not pull.any():
-        return np.zeros(len(production_t))
-    season = np.unique(anchor.history.crop, return_inverse=True)[1] * len(pull) + anchor.group
-    season_t, year_t = (np.bincount(each, production_t)[each] for each in (season, anchor.group))
-    return (1 - np.sqrt(1 - pull))[anchor.group] * season_t / np.maximum(year_t, 1e-9)
+    return replace(raw, yield_t_ha=yield_t_ha, weather_factor=weather_factor, basis=anchor.basis[anchor.group]), states
 
 
 def distribution(predictions: Predictions, calibration: Calibration) -> Distribution:
@@ -121,7 +109,7 @@ def distribution(predictions: Predictions, calibration: Calibration) -> Distribu
         ceiling_t_ha=np.array([crops.by_key(name).ceiling_t_ha for name in names.tolist()])[crop_number],
         area_ha=predictions.area_ha,
         area_spread=predictions.area_spread,
-        settled=predictions.settled,
+        ties=predictions.ties,
         group=group,
         crop=history.crop[first],
         quantiles=calibration.quantiles_at(calibrated_as, lead, gap_years),

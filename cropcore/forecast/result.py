@@ -60,6 +60,10 @@ class Forecast:
     def yield_t_ha(self) -> Floats:
         return self.distribution.centre_t_ha
 
+    @property
+    def production_t(self) -> float:
+        return float(self.area_ha @ self.yield_t_ha)
+
     @cached_property
     def band_t_ha(self) -> tuple[Floats, Floats]:
         return self.distribution.band_t_ha(self.drawn_level, self.query.band == "constant")

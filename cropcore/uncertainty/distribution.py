@@ -1,23 +1,33 @@
 """The harvests that a set of districts may have. Every headline, range, chance and total is read from it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from statistics import NormalDist
+from typing import Self
 
 import numpy as np
 
-from cropcore.arrays import Bools, Floats, Ints, Names
+from cropcore.arrays import Bools, Floats, Ints, Names, Rows
 from cropcore.catalog import districts
 from cropcore.uncertainty import conformal, luck
 from cropcore.uncertainty.conformal import STEPS, Quantiles
 from cropcore.uncertainty.luck import Sharing
 from cropcore.uncertainty.totals import Draws
 
-# A normal draw's column among equally likely outcomes is looked up in steps of 1/_FINENESS, out to ±_REACH.
-_FINENESS, _REACH = 256, 3
-_COLUMNS = np.array(
-    [NormalDist().cdf((step + 0.5) / _FINENESS - _REACH) * (STEPS - 1) for step in range(2 * _REACH * _FINENESS)]
-).astype(np.int32)
+# The errors in two states' official areas of a crop have a correlation of 0.2, in their backtest through 2018-19.
+OF_STATES = replace(luck.TYPICAL, in_india=luck.TYPICAL.in_state * np.array([0.15, 0.2], np.float32))
+
+
+@dataclass(frozen=True, eq=False)
+class Ties(Rows):
+    """How each row's state holds the sum of its districts to its own figure. Rows that are tied are of one crop."""
+
+    share: Floats  # how far: 0 for not at all
+    area_error: Floats  # the standard error of the state's log area
+    settled_yield: Floats  # the share of the error in its mean yield that an estimate for the year has taken away
+
+    @classmethod
+    def none(cls, count: int) -> Self:
+        return cls(*np.zeros((3, count)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +40,7 @@ class Distribution:
     ceiling_t_ha: Floats
     area_ha: Floats
     area_spread: Floats
-    settled: Floats  # the share of the error in the state's sum that an official estimate has taken away
+    ties: Ties
     group: Ints
     crop: Names
     quantiles: Quantiles
@@ -59,24 +69,20 @@ class Distribution:
 
     def draws(self, count: int, seed: int, rows: Bools, fixed_area: Bools) -> Draws:
         """Whole seasons of some `rows`, in which each district keeps its own distribution and shares its luck with the
-        others. The rows of `fixed_area` have their expected area. A state that is `settled` is drawn whole."""
-        is_drawn = rows | ((self.settled > 0) & np.isin(self.state, self.state[rows]))
-        drawn = np.flatnonzero(is_drawn)
-        shocks = np.empty((2, len(drawn), count), np.float32)
+        others, and a tied state's sum then follows its own figure. Rows of `fixed_area` keep their expected area."""
+        drawn = np.flatnonzero(rows | ((self.ties.share > 0) & np.isin(self.state, self.state[rows])))
+        ranks = np.empty((2, len(drawn), count), np.uint8)
         for group in np.unique(self.group[drawn]):
             own = self.group[drawn] == group
-            asked = self.crop[group], self.sharing[group], self.district[drawn[own]]
-            shocks[:, own] = luck.of_districts(*asked, count, seed)
-        columns = _COLUMNS.take(((shocks + _REACH) * _FINENESS).astype(np.int32), mode="clip")
-        cells = columns + (drawn * (STEPS - 1))[:, None]
-        expected_ha, is_open = self.area_ha[drawn], (self.area_spread.any(axis=1) & ~fixed_area)[drawn]
-        area_ha = np.where(is_open[:, None], self._areas_ha.take(cells[1]), expected_ha[:, None])
-        yield_t_ha = self.yields_t_ha.take(cells[0])
-        if self.settled[drawn].any():
-            area_ha *= self._settling(drawn, is_open, area_ha, expected_ha)
-            expected_t, is_open = expected_ha * self.centre_t_ha[drawn], self.spread[drawn].any(axis=1)
-            yield_t_ha *= self._settling(drawn, is_open, area_ha * yield_t_ha, expected_t)
-        return Draws(yield_t_ha, area_ha) if rows[drawn].all() else Draws(yield_t_ha[rows[drawn]], area_ha[rows[drawn]])
+            ranks[:, own] = luck.ranks(self.crop[group], self.sharing[group], self.district[drawn[own]], count, seed)
+        starts, is_open = (drawn * (STEPS - 1))[:, None], (self.area_spread.any(axis=1) & ~fixed_area)[drawn]
+        area_ha = np.repeat(self.area_ha[drawn, None], count, axis=1)
+        if is_open.any():
+            area_ha[is_open] = self._areas_ha.take(starts[is_open] + ranks[1, is_open])
+        found = Draws(self.yields_t_ha.take(starts + ranks[0]), area_ha)
+        if self.ties.share[drawn].any():
+            self._tie(found, drawn, is_open, seed)
+        return found if rows[drawn].all() else Draws(found.yield_t_ha[rows[drawn]], found.area_ha[rows[drawn]])
 
     @cached_property
     def _areas_ha(self) -> Floats:
@@ -85,10 +91,24 @@ class Distribution:
         shares = conformal.outcomes(ones, self.area_spread, scores, conformal.MAX_AREA_RATIO * ones)
         return shares * (self.area_ha / shares.mean(axis=1))[:, None]
 
-    def _settling(self, drawn: Ints, is_open: Bools, values: Floats, expected: Floats) -> Floats:
-        """[row, count]: the factor on the open rows that takes each state's sum `settled` of the way to `expected`."""
-        states, state = np.unique(self.state[drawn], return_inverse=True)
-        member = (state == np.arange(len(states))[:, None]).astype(values.dtype)
-        open_sum, excess = (member * is_open) @ values, member @ values - (member @ expected)[:, None]
-        share = np.divide(excess, open_sum, out=np.zeros_like(excess), where=open_sum > 0).clip(max=1)
-        return 1 - (self.settled[drawn] * is_open)[:, None] * share[state]
+    def _tie(self, found: Draws, drawn: Ints, has_open_area: Bools, seed: int) -> None:
+        """Scales, in place, whatever is not certain in each state."""
+        states, first, state = np.unique(self.state[drawn], return_index=True, return_inverse=True)
+        member, ties = 1.0 * (state == np.arange(len(states))[:, None]), self.ties[drawn[first]]
+        yield_t_ha, area_ha, expected_ha = found.yield_t_ha, found.area_ha, self.area_ha[drawn]
+
+        def close(values: Floats, is_open: Bools, open_sums: Floats, excess: Floats, share: Floats) -> None:
+            cut = np.divide(excess, open_sums, out=np.zeros_like(excess), where=open_sums > 0).clip(max=1)
+            np.multiply(values, (1 - share[:, None] * cut)[state], out=values, where=is_open[:, None])
+
+        if has_open_area.any():
+            shock = (
+                luck.of_states(self.crop[0], OF_STATES, area_ha.shape[1], seed)[1, states] * ties.area_error[:, None]
+            )
+            open_ha, usual_ha = (member * has_open_area) @ area_ha, (member * has_open_area) @ expected_ha
+            close(area_ha, has_open_area, open_ha, open_ha - usual_ha[:, None] * np.exp(shock), ties.share)
+        if ties.settled_yield.any():
+            mean_t_ha = member @ (expected_ha * self.centre_t_ha[drawn]) / np.maximum(member @ expected_ha, 1e-9)
+            production_t, is_open = found.production_t, self.spread[drawn].any(axis=1)
+            excess_t = member @ production_t - mean_t_ha[:, None] * (member @ area_ha)
+            close(yield_t_ha, is_open, (member * is_open) @ production_t, excess_t, ties.share * ties.settled_yield)

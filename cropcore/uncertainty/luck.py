@@ -6,13 +6,20 @@ A place's draws depend on its name and the seed alone, so forecasts that were ma
 import zlib
 from dataclasses import dataclass
 from functools import lru_cache
+from statistics import NormalDist
 
 import numpy as np
 
 from cropcore.arrays import Floats, Ints, Rows
 from cropcore.catalog import districts
+from cropcore.uncertainty.conformal import STEPS
 
 DRAWS = 1000
+# A normal draw's rank among equally likely outcomes is looked up in steps of 1/_FINENESS, out to ±_REACH.
+_FINENESS, _REACH = 256, 3
+_RANKS = np.array(
+    [NormalDist().cdf((step + 0.5) / _FINENESS - _REACH) * (STEPS - 1) for step in range(2 * _REACH * _FINENESS)]
+).astype(np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +35,17 @@ class Sharing(Rows):
 # Assumed, for as long as there are too few earlier errors to fit them.
 TYPICAL = Sharing(*np.array([[0.35, 0.3], [0.05, 0.03], [0.2, 0.05], [1, 0]], np.float32))
 KINDS = ("yield", "area")
+
+
+def ranks(crop: str, sharing: Sharing, district: Ints, count: int, seed: int) -> Ints:
+    """`of_districts`, as positions among `conformal.PROBABILITIES`. They are kept, since a slider leaves them alone."""
+    return _ranks(crop, tuple(map(tuple, vars(sharing).values())), tuple(district.tolist()), count, seed)
+
+
+@lru_cache(32)
+def _ranks(crop: str, sharing: tuple[tuple[float, ...], ...], district: tuple[int, ...], count: int, seed: int) -> Ints:
+    shocks = of_districts(crop, Sharing(*np.array(sharing, np.float32)), np.array(district), count, seed)
+    return _RANKS.take(((shocks + _REACH) * _FINENESS).astype(np.int32), mode="clip")
 
 
 def of_districts(crop: str, sharing: Sharing, district: Ints, count: int, seed: int) -> Floats:

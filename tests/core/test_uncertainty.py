@@ -10,7 +10,7 @@ from cropcore.training import correlations
 from cropcore.training.spreads import Errors, SpreadFitter
 from cropcore.uncertainty import aci, calibration, conformal, horizons, luck
 from cropcore.uncertainty.conformal import Quantiles
-from cropcore.uncertainty.distribution import Distribution
+from cropcore.uncertainty.distribution import Distribution, Ties
 from cropcore.uncertainty.luck import Sharing
 
 STATE = districts.state_numbers()
@@ -20,7 +20,7 @@ PLANTED = Sharing(*np.array([[0.4, 0.2], [0.1, 0.04], [0.5, 0.1], [1, 0.3]]))
 NORMAL = np.random.default_rng(0).normal(size=50_000)
 
 
-def distribution(scores, centre=50.0, spread=0.02, places=PLACES[:1], crop="rice kharif", settled=0.0):
+def distribution(scores, centre=50.0, spread=0.02, places=PLACES[:1], crop="rice kharif", ties=(0, 0, 0)):
     """Districts of 1,000 ha that share one set of scores."""
     ones, margins = np.ones(len(places)), conformal.margins(np.array(scores))[None]
     return Distribution(
@@ -30,7 +30,7 @@ def distribution(scores, centre=50.0, spread=0.02, places=PLACES[:1], crop="rice
         ceiling_t_ha=2 * centre * ones,
         area_ha=1000 * ones,
         area_spread=np.outer(ones * spread, [1, 1]),
-        settled=settled * ones,
+        ties=Ties(*np.outer(ties, ones)),
         group=np.zeros(len(places), int),
         crop=np.array([crop]),
         quantiles=Quantiles(margins, margins, margins),
@@ -132,13 +132,19 @@ def test_a_districts_draws_do_not_depend_on_its_company():
 
 
 def test_a_final_estimate_fixes_the_states_sum_and_leaves_a_reported_harvest_alone():
-    found = distribution(NORMAL, spread=np.r_[0, np.full(11, 0.2)], places=PLACES[:12], settled=1)
+    found = distribution(NORMAL, spread=np.r_[0, np.full(11, 0.2)], places=PLACES[:12], ties=(1, 0, 1))
     drawn = draws(found, 200)
     assert drawn.production_t.sum(axis=0) == pytest.approx(12 * 50 * 1000)
     assert drawn.area_ha.sum(axis=0) == pytest.approx(12 * 1000)
     assert (drawn.production_t[0] == 50 * 1000).all()
     assert (drawn.yield_t_ha[1:].std(axis=1) > 5).all()
     np.testing.assert_array_equal(draws(found, 200, np.arange(12) == 5).yield_t_ha[0], drawn.yield_t_ha[5])
+
+
+def test_a_tied_states_area_has_the_states_own_error():
+    drawn = draws(distribution(NORMAL, spread=0.3, places=PLACES[:12], ties=(1, 0.05, 0)))
+    assert np.log(drawn.area_ha.sum(axis=0) / 12_000).std() == pytest.approx(0.05, rel=0.05)
+    assert np.log(drawn.area_ha[0]).std() > 0.2
 
 
 def test_planted_correlations_are_found_again(monkeypatch):

@@ -34,4 +34,4 @@ def draw() -> None:
         say("data_page.as_published", unit=unit): rows.old.round(3),
         say("data_page.as_used", unit=unit): rows.new.round(3),
     }
-    st.dataframe(language.cells(pd.DataFrame(columns)), hide_index=True)
+    st.dataframe(language.cells(pd.DataFrame(columns)), hide_index=True, placeholder="–")

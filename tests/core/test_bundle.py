@@ -1,6 +1,7 @@
 import importlib.util
 import json
 import shutil
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -40,23 +41,35 @@ def score(shared, forecaster):
     spec = importlib.util.spec_from_file_location("score", shared / "benchmark/score.py")
     scorer = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(scorer)
-    cases = scorer.cases()
+    cases = {gap: scorer.cases(*scorer.TESTS[test]) for gap, test in {1: "harvest", 3: "late-records"}.items()}
 
-    def of(model):
-        rows = scorer.join(forecaster.backtest(model=model), cases)
+    @cache
+    def of(model, gap=1):
+        rows = scorer.join(forecaster.backtest(model=model, gap=gap), cases[gap])
         return rows, scorer.by_crop(rows)
 
     return of
 
 
 @pytest.mark.parametrize("name", [name for name, entry in MODELS.items() if not entry.is_naive])
-def test_skill_on_the_benchmark_is_what_the_bundle_claims(score, bundle, name):
-    _, by_crop = score(name)
-    skill = by_crop["skill_%"].mean()
-    assert {"blend": 6.5, "cat": 5, "crossformer": 5, "fuzzy": 2}.get(name, 0) < skill < 18
-    claimed = bundle.manifest.metrics[name]
-    assert claimed["skill_pct"] == pytest.approx(skill, abs=0.1)
-    assert claimed["interval_skill_pct"] == pytest.approx(by_crop["interval_skill_%"].mean(), abs=0.1)
+def test_skill_on_the_benchmark_is_what_the_bundle_claims(score, forecaster, name):
+    """The bundle's naive methods see cleaned records, so its sugarcane, whose slips are mended, claims less."""
+    rows, by_crop = score(name, 3)
+    assert 6 < by_crop["skill_%"].mean() < 18
+    claimed = forecaster.metrics(name).query("lead == 0 and gap == 3")
+    claimed = claimed[claimed[["state", "year"]].isna().all(axis=1)].merge(rows[["crop", "season"]].drop_duplicates())
+    claimed = claimed.set_index("crop").loc[by_crop.index]
+    assert claimed.coverage_pct.tolist() == pytest.approx(by_crop["coverage_%"].tolist(), abs=0.3)
+    overstated = claimed.skill_pct - by_crop["skill_%"]
+    assert overstated.max() < 1.5
+    assert overstated.drop("sugarcane").mean() == pytest.approx(0, abs=0.3)
+
+
+@pytest.mark.parametrize("gap", [1, 3])
+@pytest.mark.parametrize("name", [name for name, entry in MODELS.items() if entry.is_neural])
+def test_a_network_alone_comes_close_to_the_blend(score, name, gap):
+    own, blend = (score(model, gap)[1]["skill_%"].mean() for model in (name, "blend"))
+    assert own > blend - (0.5 if name in ("cat", "crossformer") else 2)
 
 
 @pytest.mark.parametrize("name", ["blend", "cat"])

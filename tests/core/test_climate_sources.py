@@ -72,8 +72,9 @@ def test_the_drought_of_2026_is_as_imd_published_it(built, shared):
     state = districts.table().state
     medians = departure.groupby(state).median()[["Bihar", "Maharashtra", "Odisha"]]
     assert medians.tolist() == pytest.approx([-34, -26, 30], abs=1)
-    # IMD's -37% counts a district whose gauge had stalled.
-    assert departure[state == "Karnataka"].median() == pytest.approx(-37, abs=3.5)
+    # IMD's -37% is of the districts that it lists, and counts one whose gauge had stalled.
+    listed = departure[state == "Karnataka"].filter(published.dropna().index)
+    assert listed.median() == pytest.approx(-37, abs=2.5)
     # Ladakh has no normal of its own, and borrows a far wetter one.
     volume = normal_mm * imd_grids.TEMPERATURE.weights(shared / "data").sum(axis=1) * (state != "Ladakh")
     assert 100 + np.average(departure, weights=volume) == pytest.approx(87, abs=1.5)

@@ -1,4 +1,3 @@
-import numpy as np
 import pandas as pd
 import pytest
 
@@ -38,21 +37,21 @@ def test_a_new_district_borrows_with_a_wider_band_and_says_so(forecaster):
 
 
 def test_bands_widen_with_the_gap_and_say_when_they_are_extrapolated(forecaster):
-    forecasts = [forecaster.predict("rice", state="Punjab", year=year) for year in (2023, 2026, 2027)]
-    assert np.diff([width(forecast.table) for forecast in forecasts]).min() > 0
-    assert ["range is extrapolated" in " ".join(list(map(str, each.cautions))) for each in forecasts] == [
-        False,
-        False,
-        True,
-    ]
+    assert width(forecaster.backtest("rice", model="blend", gap=3)) > width(forecaster.backtest("rice", model="blend"))
+    rows = forecaster.forecast("rice", year=2027)
+    for gap in (4, 5):
+        forecast = forecaster.predict(
+            "rice", season="kharif", district=rows.district_code[rows.gap_years == gap].iloc[0], year=2027
+        )
+        assert ("range is extrapolated" in " ".join(map(str, forecast.cautions))) == (gap == 5)
 
 
 def test_only_observed_weather_shortens_the_lead(forecaster):
     def lead(**options):
         return forecaster.forecast("wheat", district="Ludhiana", **options).lead_months[0]
 
-    assert lead(year=2026, scenario=Scenario(temperature_c=2, weather_like=2021)) == 12
-    assert lead(year=2026, scenario=Scenario(observed=[ObservedMonth("dec", rain_mm=10)])) == 11
+    assert lead(year=2027, scenario=Scenario(temperature_c=2, weather_like=2021)) == 12
+    assert lead(year=2027, scenario=Scenario(observed=[ObservedMonth("dec", rain_mm=10)])) == 11
     assert lead(year=2023, as_of="2024-01") == 3
 
 
@@ -84,7 +83,8 @@ def test_weather_beyond_experience_is_flagged(forecaster):
 
 def test_a_states_band_is_narrower_than_its_districts_bounds_added_up(forecaster):
     forecast = forecaster.predict("rice", state="Bihar", year=2026)
-    total, rows = forecast.total(), forecast.table
+    rows = forecast.table
+    total = forecast.total(rows.area_ha)
     assert total.production_t == pytest.approx(rows.area_ha @ rows.yield_t_ha)
     assert rows.area_ha @ rows.lower_t_ha < total.lower_t < total.upper_t < rows.area_ha @ rows.upper_t_ha
 
@@ -125,8 +125,12 @@ def test_a_districts_own_report_outranks_one_for_all(forecaster):
     assert july_mm[forecast.places.district_code != 36].min() > 50
 
 
-@pytest.mark.parametrize("known", [{"as_of": "2026-07"}, {"observed": [ObservedMonth("jul", rain_pct=0)]}])
+@pytest.mark.parametrize("known", [{"year": 2026, "as_of": "2026-07"}, {"year": 2027}])
 def test_a_dry_remainder_leaves_earlier_months_alone(forecaster, known):
-    scenario = Scenario(remaining="dry", observed=known.get("observed", ()))
-    forecast = forecaster.predict("rice", district="Patna", year=2026, as_of=known.get("as_of"), scenario=scenario)
-    assert forecast.drivers.weather.departures[0, :, 1] == pytest.approx([0] * 7 + [-30] * 5)
+    def rain_pct(remaining):
+        scenario = Scenario(remaining=remaining, observed=[ObservedMonth("jul", rain_pct=5)] * ("as_of" not in known))
+        return forecaster.predict("rice", district="Patna", scenario=scenario, **known).drivers.weather.departures[
+            0, :, 1
+        ]
+
+    assert rain_pct("dry") == pytest.approx([*rain_pct("normal")[:7], *[-30] * 5])

@@ -41,7 +41,7 @@ def test_a_stopped_run_resumes_to_the_same_result(made_up, seasons_of, tmp_path)
     with pytest.raises(KeyboardInterrupt):
         broken.run(["mlp"], stop_at_third)
     broken.run(["mlp"], lambda done, total: steps.append(done))
-    assert steps == [2, 3, 4]
+    assert steps == list(range(2, 2 * len(seasons.folds) + 1)), "each fold has a teacher and a student"
     np.testing.assert_array_equal(broken.ratios("mlp", 2013), whole.ratios("mlp", 2013))
 
 

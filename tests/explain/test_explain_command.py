@@ -40,10 +40,10 @@ def test_nothing_to_explain_prints_zeros_and_says_why(run, options, reason):
     assert reason in notes
 
 
-def test_attention_says_how_little_it_covers(run):
+def test_attention_says_how_faithful_it_has_been(run):
     table, notes = run("explain --method attention --model cat")
     assert list(table.columns) == ["part", "driver", "weight"]
-    assert "correction" in notes
+    assert "of all months' effects" in notes
 
 
 def test_a_model_without_gradients_gets_one_sentence(capsys):

@@ -56,7 +56,7 @@ def test_cat_pools_the_month_that_it_was_taught(planted, taught_cat):
     assert wheat.stage[["Jul", "Mar"]].tolist() == ["before sowing", "critical"]
     learned, prior = attention.month_bias(engine, forecast)
     assert (learned - prior).loc["wheat"].idxmax() == "Jul"
-    assert (learned - prior).loc["soybean"].abs().max() < 1e-3
+    assert (learned - prior).loc["kharif maize"].abs().max() < 1e-3
 
 
 def test_crossformer_attends_to_the_window_that_it_was_taught(shipped, planted):
@@ -70,7 +70,7 @@ def test_crossformer_attends_to_the_window_that_it_was_taught(shipped, planted):
 @pytest.mark.parametrize("model", networks.SUITABLE["integrated gradients"])
 def test_integrated_gradients_account_for_the_whole_forecast(shipped, model):
     scenario = Scenario(2, -100, irrigation_points=20, fertiliser_pct=-100, soil={"soil_carbon": 0.7}, ndvi=0.4)
-    options = {"crop": "soybean", "district": "Latur", "year": 2027, "model": model}
+    options = {"crop": "soybean", "district": "Latur", "year": 2027, "as_of": "2026-10", "model": model}
     normal, changed = (shipped.forecast(**options, scenario=s).yield_t_ha.item() for s in (None, scenario))
     found = gradients.integrate(shipped.engine, shipped.predict(**options, scenario=scenario))
     assert found.table.effect_t_ha.sum() == pytest.approx(changed - normal, rel=0.005)

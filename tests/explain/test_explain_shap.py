@@ -1,5 +1,4 @@
 from dataclasses import replace
-from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -11,7 +10,6 @@ from cropcore.analysis.explain import baseline, effects, explanation, importance
 from cropcore.analysis.explain.players import Players
 from cropcore.catalog.dates import MONTHS
 from cropcore.features.inputs import CLIMATE, DEPARTURE_SCALES
-from cropcore.features.scenario import ObservedMonth
 from cropcore.intake.additions import Additions
 from cropcore.models.registry import MODELS
 
@@ -27,7 +25,7 @@ def warmth_c(inputs, month):
 
 
 def model_of(predict):
-    return SimpleNamespace(predict=predict, response=predict, quick_response=predict)
+    return type("Planted", (), dict.fromkeys(["predict", "response", "quick_response"], staticmethod(predict)))()
 
 
 def by_driver(table):
@@ -79,12 +77,12 @@ def test_a_planted_interaction_is_shared_equally(planted):
 
 def test_agrees_with_the_exact_explainer_of_shap(shipped):
     """The oracle's game is built from scenarios, and shares no code with ours."""
-    changes = {"July rain": -60, "August rain": -45, "September rain": 80, "August temperature": 3, "irrigation": 30}
-    options = {"crop": "soybean", "district": "Latur", "year": 2027, "model": "cat"}
+    changes = {"August rain": -70, "August temperature": 3, "irrigation": 30, "fertiliser": 50, "soil carbon": -0.5}
+    options = {"crop": "soybean", "district": "Latur", "year": 2027, "as_of": "2026-10", "model": "cat"}
 
-    def scenario(july, august, september, heat, irrigation):
-        months = [("jul", 0, july), ("aug", heat, august), ("sep", 0, september)]
-        return Scenario(observed=[ObservedMonth(*month) for month in months], irrigation_points=irrigation)
+    def scenario(rain, heat, irrigation, fertiliser, carbon):
+        soil = {"soil_carbon": carbon} if carbon else {}
+        return Scenario(heat, rain, ["aug"], irrigation_points=irrigation, fertiliser_pct=fertiliser, soil=soil)
 
     def yields(rows):
         return np.array([shipped.predict(**options, scenario=scenario(*row)).yield_t_ha[0] for row in rows])

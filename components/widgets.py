@@ -123,4 +123,4 @@ def _tag(element: str, style: str, text: str) -> str:
 def _bar(bar: Bar, low: float, span: float) -> str:
     start, width = 100 * (min(bar.value, 0) - low) / span, 100 * abs(bar.value) / span
     fill = f'<div style="margin-left:{start:.1f}%;width:{width:.1f}%;background:{bar.colour}"></div>'
-    return f'{_tag("span", "name", bar.label)}<div class="cc-bar">{fill}</div><b>{html.escape(bar.text)}</b>'
+    return f'{_tag("span", "name", bar.label)}<div class="cc-bar">{fill}</div><b>{html.escape(named(bar.text))}</b>'

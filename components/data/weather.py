@@ -94,7 +94,11 @@ def _charts(codes: list[int]) -> None:
             )
             if which.any()
         ]
-        span = {"type": "date", "range": [f"{month_iso(months[0] - 1)}-10", f"{x[-1]}-22"], "tickformat": "%b %Y"}
+        span = {
+            "type": "date",
+            "range": [f"{month_iso(months[0] - 1)}-10", f"{x[-1]}-22"],
+            "tickformat": say("data_page.month_ticks"),
+        }
         with column:
             charts.show(
                 traces, x=say("shell.month"), y=str(title), height=300, alt=str(title), barmode="overlay", xaxis=span

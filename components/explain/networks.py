@@ -10,8 +10,8 @@ from components.explain.answer import remembered
 from components.explain.words import capitalised, departure_text, finer
 from components.widgets import Tile
 from cropcore import MODELS, Forecast
+from cropcore.catalog.dates import MONTH_NAMES
 from cropcore.catalog.units import YieldUnit, grouped
-from cropcore.text import wording
 from cropcore.text.catalogue import say
 lazy from components.explain import attention
 
@@ -51,7 +51,7 @@ def attention_maps(forecast: Forecast) -> None:
 
 
 def _by_month(monthly: pd.DataFrame, forecast: Forecast, unit: YieldUnit) -> None:
-    months = [wording.month_name(month) for month in forecast.query.window.months]
+    months = [MONTH_NAMES[month] for month in forecast.query.window.calendar_months]
     variables = [name for name in visitor.forecaster().explanations.weather_variables if name in set(monthly.variable)]
     rows = monthly.assign(change=list(map(departure_text, monthly.departure, monthly.unit, strict=False)))
     effects_t_ha, changes = (

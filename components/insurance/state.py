@@ -1,6 +1,5 @@
 """The Insurance page's pictures of a whole state, and their check against the claims really paid."""
 
-
 import pandas as pd
 import streamlit as st
 

@@ -87,7 +87,13 @@ def ask_state() -> StateCover:
     sums = {name: inr for name in grown if (inr := typed.number(f"cover_sum_{name}", 1, most_inr))}
     with st.container(border=True, horizontal=True):
         wiring = _wired("part", part)
-        st.segmented_control(say("insurance_page.covers"), list(parts), format_func=parts.get, required=True, **wiring)
+        st.segmented_control(
+            say("insurance_page.covers"),
+            list(parts),
+            format_func=lambda each: named(parts[each]),
+            required=True,
+            **wiring,
+        )
         _indemnity_control()
         insured_pct = insured_pct or float(constants.DEFAULT_INSURED_PCT)
         shape: dict[str, Any] = {"format": "%g", "width": 116}

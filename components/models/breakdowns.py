@@ -111,7 +111,9 @@ def _bars(title: str, group: str, rows: pd.DataFrame, labels: list[str], marked:
         yaxis={"autorange": "reversed", "type": "category", "dtick": 1},
     )
     if len(unjudged):
-        st.caption(say("models_page.not_judged", enough=constants.ENOUGH_CASES, names=sorted(map(named, unjudged.label))))
+        st.caption(
+            say("models_page.not_judged", enough=constants.ENOUGH_CASES, names=sorted(map(named, unjudged.label)))
+        )
 
 
 def _leads(rows: pd.DataFrame) -> None:

@@ -159,6 +159,6 @@ def _bars(paper: Paper, chart: Bars) -> None:
         paper.style(7.5)
         paper.put(paper.l_margin, y + 3.3, named(label))
         paper.style(7.5, LOSS if value < 0 else INK, bold=True)
-        paper.put(paper.w - paper.r_margin, y + 3.3, text, 1)
+        paper.put(paper.w - paper.r_margin, y + 3.3, named(text), 1)
     paper.box(zero - 0.1, top, 0.2, ROW * len(chart.values), MUTED)
     paper.set_y(top + ROW * len(chart.values) + 4)

@@ -1,6 +1,7 @@
 """Print the tables of docs/uncertainty.md, after `cropcore data pull`: python -m scripts.uncertainty_tables [BUNDLE]"""
 
 import sys
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -15,8 +16,15 @@ from cropcore.uncertainty import conformal
 from cropcore.uncertainty.horizons import LEADS, USUAL_GAP
 from scripts.accuracy_tables import MIN_STATE_CASES, markdown
 
-MAIN = "rice wheat maize soybean groundnut pearl_millet sorghum cotton pigeonpea chickpea mustard sugarcane".split()  # noqa: SIM905
-SMALLER = "moong urad sesame finger_millet guar castor jute lentil barley potato".split()  # noqa: SIM905
+# The benchmark's crops, each with the ceiling in t/ha by which it picks the records.
+MAIN = {
+    "rice": 8, "wheat": 8, "maize": 13, "soybean": 4, "groundnut": 6, "pearl_millet": 5, "sorghum": 6, "cotton": 2,
+    "pigeonpea": 4, "chickpea": 4, "mustard": 4, "sugarcane": 170,
+}  # fmt: skip
+SMALLER = {
+    "moong": 3, "urad": 3, "sesame": 2.5, "finger_millet": 6, "guar": 4, "castor": 4, "jute": 5, "lentil": 3.5,
+    "barley": 7, "potato": 60,
+}  # fmt: skip
 YEARS, LAST_TUNING_YEAR = range(2015, 2023), 2018
 MIN_AREA_HA, MIN_RECORDS, MIN_STATE_CROP_CASES = 1000, 5, 90
 FALL = 0.7
@@ -24,8 +32,10 @@ CHANCES_PCT = [0, 2, 5, 10, 20, 40, 100]
 
 
 def earlier(records: pd.DataFrame) -> pd.DataFrame:
-    """Each published record, with what was known of its series once it was in."""
-    rows = records.sort_values(KEY, ignore_index=True)
+    """Each credible published record, with what was known of its series once it was in."""
+    ceiling_t_ha = records.crop.map({crop.name: crop.ceiling_t_ha for crop in crops.table()} | MAIN | SMALLER)
+    is_credible = records.yield_t_ha.between(ceiling_t_ha / 200, ceiling_t_ha) & (records.area_ha >= 100)
+    rows = records[is_credible].sort_values(KEY, ignore_index=True)
     series, yields = rows.groupby(SERIES).ngroup(), rows.groupby(SERIES).yield_t_ha
     last5 = pd.concat([yields.shift(lag) for lag in range(6)], axis=1)
     mean5, before = last5.iloc[:, :5].mean(axis=1), last5.iloc[:, 1:].mean(axis=1, skipna=False)
@@ -39,7 +49,7 @@ def earlier(records: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def scored(past: pd.DataFrame, names: list[str], gap: int) -> pd.DataFrame:
+def scored(past: pd.DataFrame, names: Iterable[str], gap: int) -> pd.DataFrame:
     """The records of the crops' main seasons, each with what was known `gap` years before it, and the `margin_t_ha` of
     the five-year mean's constant band."""
     rows = past[(past.crop + " " + past.season).isin([crops.find(name).key for name in names])]
@@ -61,12 +71,11 @@ def winkler(observed: pd.Series, lower: pd.Series, upper: pd.Series) -> pd.Serie
 def tested(backtest: pd.DataFrame, cases: pd.DataFrame) -> pd.DataFrame:
     rows = backtest.merge(cases[cases.columns.difference(backtest.columns).union(KEY)], on=KEY)
     reference = (rows.mean5_t_ha - rows.margin_t_ha).clip(lower=0), rows.mean5_t_ha + rows.margin_t_ha
-    ceiling_t_ha = rows.crop.map(lambda name: crops.find(name).ceiling_t_ha)
     return rows.assign(
         held=100 * rows.observed_t_ha.between(rows.lower_t_ha, rows.upper_t_ha),
         winkler=winkler(rows.observed_t_ha, rows.lower_t_ha, rows.upper_t_ha),
         reference=winkler(rows.observed_t_ha, *reference),
-    )[rows.observed_t_ha.between(ceiling_t_ha / 200, ceiling_t_ha)]
+    )
 
 
 def coverage(rows: pd.DataFrame) -> dict[str, float | str]:
@@ -117,7 +126,7 @@ def falls(rows: pd.DataFrame, chance: pd.Series) -> list[pd.DataFrame]:
     periods["From 2019-20"] = ~periods["To 2018-19"]
     skills = {
         period: {
-            f"Brier skill over: {name.lower()}": 100
+            f"Brier skill over {name.lower()}": 100
             * (1 - ((chance - fell)[own] ** 2).mean() / ((rival - fell)[own] ** 2).mean())
             for name, rival in rivals.items()
         }

@@ -171,7 +171,7 @@ def unseen(forecaster: Forecaster, year: int) -> list[float]:
             for states in places:
                 lower_t, upper_t = np.quantile(sum(drawn_t[state] for state in states), [0.05, 0.95])
                 found.append(lower_t <= final_t[states].sum() <= upper_t)
-    print(f"{len(held[0])} states' and {len(held[1])} national totals in {year}", file=sys.stderr)
+    print(f"{len(held[0])} states' and {len(held[1])} national totals in {year}\n")
     return [100 * float(np.mean(each)) for each in held]
 
 

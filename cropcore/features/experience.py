@@ -31,7 +31,7 @@ def summary(weather: Weather) -> Floats:
     )
 
 
-@lru_cache(32)
+@lru_cache(64)
 def seasons(source: Climate, crop: Crop) -> Floats:
     """[year - FIRST_YEAR, district, MEASURES], for each year in which the weather records begin a season."""
     years, count = source.last_month // 12 + 1, len(districts.table())

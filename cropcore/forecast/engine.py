@@ -85,9 +85,9 @@ class Engine:
         known, model = Drivers.of(history, query.year, self.series.offline), query.model
         drivers = known.with_weather(known.weather.as_of(query.as_of))
         if not self.bundle.is_past(query.crop, query.year):
-            harvests = self.series.added_yields(query.crop).query("year == @query.year")
+            added = self.series.added_yields(query.crop)
             is_in = query.as_of is None or query.as_of >= query.window.harvest
-            own = own_harvests.applied(self._live(query), harvests if is_in else harvests[:0])
+            own = own_harvests.applied(self._live(query), added[(added.year == query.year) & is_in])
             return drivers, own[positions(own.history.district, history.district)]
         tested = self.backtests.predictions(model, history, query.year)
         if not drivers.weather.observed.all() and not MODELS[model].is_naive:

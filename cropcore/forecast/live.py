@@ -47,7 +47,8 @@ class Live:
         drivers, added = known.with_weather(known.weather.as_of(query.as_of)), self.series.additions.estimates
         # Looking back to the middle of a season hides the estimates of it too.
         if (drivers.weather.observed < known.weather.observed).any():
-            anchor, added = anchor.with_estimates(evidence.estimates[evidence.estimates.year < query.year]), added[:0]
+            is_earlier, added = evidence.estimates.year < query.year, added[:0]
+            anchor = anchor if is_earlier.all() else anchor.with_estimates(evidence.estimates[is_earlier])
         inputs, areas = Inputs.of(drivers), anchor.areas(drivers.weather)
         ratio = model.predict(inputs)
         is_naive, history = MODELS[query.model].is_naive, anchor.history

@@ -109,12 +109,12 @@ class Notes:
                 yield Message(key, year=query.year, count=1 if query.state else 2)
                 return
         rows: pd.DataFrame = self.evidence.estimates
-        states = districts.table().state.iloc[self.drivers.history.district]
-        rows = rows[(rows.crop == query.crop.name) & (rows.year < query.year) & rows.state.isin(states)]
-        if rows.empty:
+        states = districts.table().state.iloc[self.drivers.history.district].unique()
+        years = rows.year[(rows.crop == query.crop.name) & (rows.year < query.year) & rows.state.isin(states)]
+        if years.empty:
             yield Message("notes.no_estimates")
         else:
-            yield Message("notes.estimates_end", year=int(rows.year.max()), count=1 if query.state else 2)
+            yield Message("notes.estimates_end", year=int(years.max()), count=1 if query.state else 2)
 
     def _weather(self) -> Iterator[Message]:
         weather, window = self.drivers.weather, self.query.window

@@ -43,7 +43,8 @@ class Series:
         return self._with_records or self.offline
 
     def added_yields(self, crop: Crop) -> pd.DataFrame:
-        return records.of_crop(self.additions.yields, crop)
+        added = self.additions.yields
+        return added if added.empty else records.of_crop(added, crop)
 
     def recent(self, crop: Crop, year: int, district: Ints, gap: int = 1, as_published: bool = False) -> Recent:
         """What was on record before a past season, on that season's level. The bundle may not hold it, so it needs

@@ -28,6 +28,7 @@ NAMED = 3
 
 def document(watch: Watch) -> Document:
     place, period = watch.state or say("shell.india"), watch.period
+    tables = watch_tables.whole(watch)
     return Document(
         name=f"watch {watch.state or 'India'} {month_iso(period.as_of)}",
         kind=say("watch.kind"),
@@ -40,9 +41,9 @@ def document(watch: Watch) -> Document:
         state=watch.state,
         figures=_figures(watch),
         map=loss_map(watch),
-        lead=watch_tables.narrowed(watch_tables.districts(watch), watch.state, "loss_inr", "loss_pct", "rain_pct"),
-        tables=watch_tables.for_paper(watch),
-        sheets=watch_tables.whole(watch),
+        lead=watch_tables.narrowed(tables[0], watch.state, "loss_inr", "loss_pct", "rain_pct"),
+        tables=watch_tables.for_paper(tables),
+        sheets=tables,
         cautions=_cautions(watch),
         notes=_notes(watch),
     )

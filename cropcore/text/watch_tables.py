@@ -1,7 +1,7 @@
 """A crop watch's tables. Paper has room for the first rows of each, and the workbook has them all."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import starmap
 
 import pandas as pd
 
@@ -32,13 +32,16 @@ def narrowed(table: Table, state: str | None, *figures: str) -> Table:
     return replace(table, about="", rows=table.rows.assign(district=names), columns=columns, total=None)
 
 
-def for_paper(watch: Watch) -> list[Table]:
-    tables = {by_crop(watch): CROP_ROWS, largest(watch): LOSS_ROWS, changes(watch): CHANGE_ROWS}
-    passing = thresholds(watch)
+def for_paper(tables: Sequence[Table]) -> list[Table]:
+    """From the `whole` ones."""
+    _, crop_table, every, changed, passing = tables[:5]
+    rows = every.rows[every.rows.loss_t > 0]
+    largest = replace(every.without("change_t", "cause"), title=say("watch.largest_title"), rows=rows)
+    cut = [first(crop_table, CROP_ROWS), first(largest, LOSS_ROWS), first(changed, CHANGE_ROWS)]
     shown, others = first(passing, THRESHOLD_ROWS), passing.rows.district[THRESHOLD_ROWS:].tolist()
     if 0 < len(others) <= NAMED_DISTRICTS:
         shown = replace(shown, about=say("watch.other_districts", pct=THRESHOLDS_PCT[0], districts=others))
-    return [table for table in (*starmap(first, tables.items()), shown) if len(table.rows)]
+    return [table for table in (*cut, shown) if len(table.rows)]
 
 
 def whole(watch: Watch) -> list[Table]:
@@ -86,7 +89,7 @@ def by_crop(watch: Watch) -> Table:
     return Table(say("watch.crops_title"), "", columns, worded(watch.crops))
 
 
-def largest(watch: Watch) -> Table:
+def every_crop(watch: Watch) -> Table:
     columns = [
         *place_columns(watch.state),
         Column("crop", say("watch.crop")),
@@ -98,14 +101,6 @@ def largest(watch: Watch) -> Table:
             for pct in THRESHOLDS_PCT
         ),
         *_rain(),
-    ]
-    return Table(say("watch.largest_title"), "", columns, worded(watch.table.query("loss_t > 0")))
-
-
-def every_crop(watch: Watch) -> Table:
-    table = largest(watch)
-    columns = [
-        *table.columns,
         Column("change_t", say("watch.change_t"), _since(watch), 0, bad_sign="+"),
         _change(watch)[1],
     ]

@@ -3,6 +3,7 @@ import pytest
 
 from cropcore import InputError, ObservedMonth, Scenario
 from cropcore.errors import RecordsNeededError
+from cropcore.forecast import notes
 from cropcore.intake.additions import Additions
 from cropcore.models.registry import MODELS
 
@@ -36,14 +37,11 @@ def test_a_new_district_borrows_with_a_wider_band_and_says_so(forecaster):
     assert "comes from neighbours" in str(new.cautions[0])
 
 
-def test_bands_widen_with_the_gap_and_say_when_they_are_extrapolated(forecaster):
+def test_bands_widen_with_the_gap_and_say_when_they_are_extrapolated(forecaster, monkeypatch):
     assert width(forecaster.backtest("rice", model="blend", gap=3)) > width(forecaster.backtest("rice", model="blend"))
-    rows = forecaster.forecast("rice", year=2027)
-    for gap in (4, 5):
-        forecast = forecaster.predict(
-            "rice", season="kharif", district=rows.district_code[rows.gap_years == gap].iloc[0], year=2027
-        )
-        assert ("range is extrapolated" in " ".join(map(str, forecast.cautions))) == (gap == 5)
+    monkeypatch.setattr(notes, "GAPS", (1, 2, 3))
+    cautions = (forecaster.predict("rice", state="Goa", year=year, level=77).cautions for year in (2026, 2027))
+    assert ["range is extrapolated" in " ".join(map(str, each)) for each in cautions] == [False, True]
 
 
 def test_only_observed_weather_shortens_the_lead(forecaster):

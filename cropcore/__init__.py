@@ -1,5 +1,7 @@
 """Crop yield forecasts for India's districts: `Forecaster`, what it takes, what it returns and what it raises."""
 
+from cropcore import openmp
+
 # Lazy, so that `cropcore --help` does not wait for pandas, nor a forecast for torch.
 lazy from cropcore.analysis.accuracy import Accuracy
 lazy from cropcore.analysis.choices import Choices
@@ -52,3 +54,5 @@ __all__ = [
     "Summary", "Term", "TrackRecord", "Workspace", "WorkspaceError", "Workspaces", "constants", "in_language",
 ]  # fmt: skip
 __all__ += ["ClimateChange", "Scorecard", "StateCover", "Switch", "Watch"]
+
+openmp.let_copies_coexist()

@@ -49,7 +49,7 @@ def hard_season(forecaster: Forecaster, state: str, crop: str, year: int) -> dic
 
 
 def tables(forecaster: Forecaster) -> list[pd.DataFrame]:
-    by_crop, by_year = by(forecaster, "crop").set_index(["crop", "season"]), by(forecaster, "year").set_index("year")
+    by_crop = by(forecaster, "crop").set_index(["crop", "season"])
     responses = {
         name: {
             crop: " / ".join(f"{change_pct(forecaster, crop, model, scenario):.1f}" for model in (DEFAULT, "cat"))
@@ -62,7 +62,6 @@ def tables(forecaster: Forecaster) -> list[pd.DataFrame]:
         for state, crop, year in HARD_SEASONS
     }
     return [
-        by_year[["skill_pct", "coverage_pct"]].set_axis(["Skill", "Coverage"], axis=1).rename(year_label).T,
         scores(by_crop)
         .unstack(fill_value="")[["kharif", "rabi", "annual"]]
         .rename(lambda crop: crop.replace("_", " ")),

@@ -1,4 +1,4 @@
-"""Moving the districts' forecasts as their state's estimates have moved. docs/estimates.md has the method.
+"""Moving the districts' forecasts as their state's estimates have moved. docs/anchoring.md has the method.
 
 From 2023-24 the districts add up to the state's forecast. Earlier records are on another level, so they go part way.
 """

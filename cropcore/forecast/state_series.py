@@ -1,6 +1,6 @@
 """Each state's last official estimates of a crop, all seasons together, and what they lead one to expect.
 
-Yields and areas here are logarithms. docs/estimates.md says how the weights were chosen.
+Yields and areas here are logarithms. docs/anchoring.md says how the weights were chosen.
 """
 
 from collections.abc import Callable

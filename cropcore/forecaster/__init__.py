@@ -65,7 +65,7 @@ class Forecaster:
     >>> forecaster = Forecaster.load(device="cpu")
     >>> forecaster.forecast("wheat", district="Ludhiana", year=2026)[["state", "season", "gap_years"]]
         state season  gap_years
-    0  Punjab   rabi          4
+    0  Punjab   rabi          3
     """
 
     files = facets.Files()
@@ -168,7 +168,7 @@ class Forecaster:
         **options: Unpack[Options],
     ) -> Estimate:
         """Every crop and season of a state, or of India by state. `areas` is a sowing report, one row a district."""
-        return making.make(self.engine, options, areas, overrules, progress).with_targets(targets_t or {})
+        return making.make(self.engine, options, areas, overrules, _callback(progress)).with_targets(targets_t or {})
 
     def estimated(self, **options: Unpack[Options]) -> tuple[str, int]:
         """The place and year that `estimate` would take these options for, by which a workspace keeps those issued."""
@@ -239,7 +239,7 @@ class Forecaster:
         """A state's or India's PMFBY claims by district and crop, with the total's bad years. It needs the records.
         Without a `crop` or a `season` it covers them all. `sums_inr_ha` replaces assumed sums insured, by crop."""
         terms = Terms.checked(indemnity_pct, insured_pct, sums_inr_ha)
-        return StateCover.of(self.engine, query.resolve_crops(self.bundle, crop, options), terms, progress)
+        return StateCover.of(self.engine, query.resolve_crops(self.bundle, crop, options), terms, _callback(progress))
 
     def watch(
         self,
@@ -256,7 +256,7 @@ class Forecaster:
         their change since the month before. `inr_per_quintal` replaces support prices, by crop."""
         state = districts.find_state(str(state)) if state else None
         period = Period.of(self.climate, state, year, as_of, since)
-        return Watch.of(self.engine, state, period, self.model_name(model), inr_per_quintal, progress)
+        return Watch.of(self.engine, state, period, self.model_name(model), inr_per_quintal, _callback(progress))
 
     def backtest(
         self, crop: str | None = None, gap: int = 1, with_estimate: bool = False, **options: Unpack[Options]
@@ -381,6 +381,12 @@ def _of_type[Kind](kind: type[Kind], given: object, name: str) -> Kind:
     if not isinstance(given, kind):
         raise InputError("errors.wrong_type", field=name, name=name, kind=kind.__name__)
     return given
+
+
+def _callback[Function](progress: Function | None) -> Function | None:
+    if not (progress is None or callable(progress)):
+        raise InputError("errors.wrong_type", field="progress", name="progress", kind="Callable")
+    return progress
 
 
 def _whole(given: object, name: str) -> int:

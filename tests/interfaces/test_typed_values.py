@@ -5,6 +5,7 @@ from contextlib import suppress
 from decimal import Decimal
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from cropcore import CropcoreError, Forecaster, InputError, ObservedMonth, Options, Scenario
@@ -12,6 +13,8 @@ from cropcore import CropcoreError, Forecaster, InputError, ObservedMonth, Optio
 ODD = [None, True, "", "x", "7", b"7", -1, 2.5, 10**400, float("nan"), [], ["x"], [[1]], {"x": "y"}, {1: 2}, object()]
 LUDHIANA = {"district": "Ludhiana", "year": 2026, "model": "linear"}
 SOUND = {"crop": "wheat", "models": ["linear"], "cases": [{}], "model": "linear"}
+SOUND |= {"from_crop": "rice", "to_crop": "maize"}
+SOUND["forecasts"] = pd.DataFrame([{"district": "Ludhiana", "crop": "wheat", "year": 2020, "yield (t/ha)": 5.0}])
 ARGUMENTS = [
     (name, argument)
     for name, method in inspect.getmembers(Forecaster, inspect.isroutine)
@@ -37,6 +40,8 @@ def test_every_argument_of_every_method(forecaster, name, argument):
     method = getattr(forecaster, name)
     parameters = inspect.signature(method).parameters
     sound = {each: SOUND[each] for each in parameters if each in SOUND} | (LUDHIANA if "options" in parameters else {})
+    if name == "watch":
+        sound["state"] = "Goa"
     if name == "insure" and argument != "yields_kg_ha":
         sound["threshold_kg_ha"] = 4000
     # These are sound, and only slow: they ask for every crop, or load shap.

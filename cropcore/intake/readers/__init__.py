@@ -89,8 +89,11 @@ def read_weather(
 
 def file_content(path: Path) -> bytes:
     """Refuses a file that is too large without reading it all."""
-    with path.open("rb") as file:
-        content = file.read(limits.MAX_MEGABYTES * limits.MEGABYTE + 1)
+    try:
+        with path.open("rb") as file:
+            content = file.read(limits.MAX_MEGABYTES * limits.MEGABYTE + 1)
+    except OSError as error:
+        raise InputError("commands.cannot_use", field="file", path=path, reason=error.strerror) from error
     limits.check_size(len(content), path.name)
     return content
 

@@ -40,7 +40,12 @@ def switch() -> None:
     names = {each: Locale(each).display_name for each in languages.available()}
     style: dict[str, Any] = {"label_visibility": "collapsed", "required": True, "width": "stretch"}
     st.segmented_control(
-        say("shell.language"), list(names), format_func=names.get, key="pick_language", on_change=remember, **style
+        say("shell.language"),
+        list(names),
+        format_func=lambda code: str(names[code]),
+        key="pick_language",
+        on_change=remember,
+        **style,
     )
     if code != ENGLISH:
         st.caption(say("shell.model_made"))

@@ -61,7 +61,7 @@ def need_district(prompt_key: str) -> Selection:
             say(prompt_key, place=chosen.place),
             list(labels),
             index=None,
-            format_func={code: named(label) for code, label in labels.items()}.get,
+            format_func={code: named(label) for code, label in labels.items()}.__getitem__,
             placeholder=say("shell.district"),
             **_wired("district", key="needed_district"),
         )

@@ -21,7 +21,7 @@ def is_back_or_forward() -> bool:
 def session_value(key: str) -> Any:
     """None on a thread that serves no visitor. Unlike `st.session_state`, reading it never interrupts the run."""
     context = get_script_run_ctx(suppress_warning=True)
-    state = context.session_state._state if context else {}
+    state: Any = context.session_state._state if context else {}
     return state[key] if key in state else None  # noqa: SIM401
 
 

@@ -156,7 +156,10 @@ def totals(forecaster: Forecaster) -> pd.DataFrame:
 def unseen(forecaster: Forecaster, year: int) -> list[float]:
     """The coverage of states' and India's totals in a year after the records. Looking back to before the harvest hides
     the year's estimates. Only crops with one season can be set beside a figure for the whole year."""
-    finals, held = estimates.finals(forecaster.engine.evidence.estimates).xs(year, level="year"), ([], [])
+    finals, held = (
+        estimates.finals(forecaster.engine.evidence.estimates).xs(year, level="year"),
+        (list[bool](), list[bool]()),
+    )
     for crop in (each for each in forecaster.crops if len(crops.seasons(each.name)) == 1):
         final_t = (finals.area_ha * finals.yield_t_ha)[finals.index.get_level_values("crop") == crop.name].droplevel(
             "crop"
@@ -164,7 +167,7 @@ def unseen(forecaster: Forecaster, year: int) -> list[float]:
         drawn_t = {}
         for state in final_t.index.intersection(forecaster.predict(crop.name, year=year).places.state.unique()):
             query = forecaster.query(crop.name, state=state, year=year)
-            forecast = forecaster.run(replace(query, as_of=query.window.harvest - 1))
+            forecast = forecaster.run(replace(query, as_of=int(query.window.harvest) - 1))
             if forecast.production_t > 0 and (forecast.rests_on == "forecast").all():
                 drawn_t[state] = forecast.draws().production_t.sum(axis=0)
         for found, places in zip(held, ([[state] for state in drawn_t], [list(drawn_t)] * bool(drawn_t)), strict=True):

@@ -148,4 +148,8 @@ def _figure_picker(estimate: Estimate, key: str) -> tuple[str, str]:
 
 
 def _undo(label: str, key: str, **sections: Any) -> None:
-    st.button(label, key, on_click=workspace.save, kwargs=sections, icon=":material/undo:", type="tertiary")
+
+    def undo() -> None:
+        workspace.save(**sections)
+
+    st.button(label, key, on_click=undo, icon=":material/undo:", type="tertiary")

@@ -128,7 +128,10 @@ def _load(draft: Draft) -> None:
 
 def _columns(base: RuleBase) -> dict:
     any_word = visitor.forecaster().fuzzy.any_word
-    choice, number = partial(st.column_config.SelectboxColumn, format_func=named), st.column_config.NumberColumn
+    choice, number = (
+        partial(st.column_config.SelectboxColumn, format_func=lambda word: named(str(word))),
+        st.column_config.NumberColumn,
+    )
     return {
         **{
             v.name: choice(named(v.name.capitalize()), options=[any_word, *v.words], default=any_word)

@@ -110,7 +110,7 @@ def ask_state() -> StateCover:
             }
             st.number_input(say("insurance_page.sum_a_hectare"), 1.0, float(most_inr), None, step=1000.0, **shape)
 
-    options = chosen.options | {"scenario": visitor.scenario(), "as_of": visitor.as_of()}
+    options: dict[str, Any] = chosen.options | {"scenario": visitor.scenario(), "as_of": visitor.as_of()}
     if part != "crop":
         options |= {"crop": None, "season": None if part == "all" else part}
     with widgets.progress(say("watch.progress")) as report:

@@ -46,7 +46,7 @@ class Held:
 
     def _is_held(self, level: float, band: str) -> pd.Series:
         if band != "aci":
-            return self.rows[band] <= conformal.margin_at(np.arange(100), level)
+            return self.rows[band] <= conformal.margin_at(np.arange(100.0), level)
         alphas = aci.season_alphas(self.seasons, 1 - level / 100)
-        levels = [conformal.margin_at(np.arange(100), 100 * (1 - alpha)) for alpha in alphas[:-1]]
+        levels = [conformal.margin_at(np.arange(100.0), 100 * (1 - alpha)) for alpha in alphas[:-1]]
         return self.rows.scaled <= self.rows.year.map(pd.Series(levels, [season.year for season in self.seasons]))

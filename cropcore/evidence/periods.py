@@ -56,7 +56,7 @@ def overlaid(held: Months, rows: pd.DataFrame, variable: Variable, weights: Floa
     months = np.arange(month_numbers(rows.start).min(), month_numbers(rows.end).max() + 1)
     edges = (first_days([*months, months[-1] + 1]) - first_days(months[0])).astype(int)
     month_of_day = np.repeat(months, np.diff(edges))
-    values, shared = (array[np.ix_(places, month_of_day)] for array in held)
+    values, shared = held.values[np.ix_(places, month_of_day)], held.apportioned[np.ix_(places, month_of_day)]
     basis = np.where(np.isnan(values), UNSEEN, HELD).astype(np.int8)
 
     first, last = ((rows[name].to_numpy("datetime64[D]") - first_days(months[0])).astype(int) for name in DATES)

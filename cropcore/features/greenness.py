@@ -28,7 +28,7 @@ def factor(drivers: Drivers) -> Floats:
 
 def signal(drivers: Drivers) -> Floats:
     """The departure, limited, and weakened by the share of the season that has no NDVI."""
-    share = drivers.weather.mean(_given(drivers), drivers.weather.growing)
+    share = drivers.weather.mean(_given(drivers).astype(np.float32), drivers.weather.growing)
     return share * LARGEST_DEPARTURE * np.tanh(departure(drivers) / LARGEST_DEPARTURE)
 
 

@@ -44,7 +44,7 @@ def season(need: WaterNeed, weather: Weather) -> Irrigation:
 def _days(need: WaterNeed, growing_months: Ints) -> Floats:
     """[4, position]: each month's days in the field, their sum of coefficients (FAO-56, figure 25), those under water,
     and the first day. A crop that would outlast its calendar goes through its stages faster."""
-    days = int(min(need.days, (growing_months - 0.5) * DAYS_PER_MONTH))
+    days = min(int(need.days), int((growing_months - 0.5) * DAYS_PER_MONTH))
     age = np.arange(days) + 0.5
     position = (LENGTH - growing_months + 0.5 + age / DAYS_PER_MONTH).astype(int)
     curve = [need.kc_initial, need.kc_mid, need.kc_mid, need.kc_end]

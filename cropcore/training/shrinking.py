@@ -30,7 +30,7 @@ def naive_weights(results: Iterable[Result], crops: int, year: int) -> Floats:
             for t_ha in (cases.target_t_ha, history.recent.mean5_t_ha)
         )
         weight = DECAY ** (year - 1 - each.trial.year) / (count + HALF_WITNESS_DISTRICTS)
-        for total, values in zip(sums, (error * distance, distance**2, error**2, 1), strict=True):
+        for total, values in zip(sums, (error * distance, distance**2, error**2, np.ones(1)), strict=True):
             total += np.bincount(group, weight * values, len(total))
     product, squared_distance, squared_error, years = sums.reshape(-1, crops, states)
     variance = (squared_error + PRIOR_VARIANCE * PRIOR_YEARS) / (years + PRIOR_YEARS)

@@ -75,7 +75,7 @@ def outcomes(forecast: Floats, spread: Floats, score: Floats, ceiling: Floats) -
 
 
 def band(forecast: Floats, spread: Floats, margin: Floats, ceiling: Floats) -> tuple[Floats, Floats]:
-    lower, upper = outcomes(forecast, spread, np.multiply.outer(margin, np.array([-1, 1], margin.dtype)), ceiling).T
+    lower, upper = outcomes(forecast, spread, np.stack([-margin, margin], axis=-1), ceiling).T
     return lower, upper
 
 

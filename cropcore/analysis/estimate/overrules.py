@@ -50,8 +50,8 @@ class Overrule:
             if not 0 <= value < np.inf:
                 raise InputError("estimate.not_a_figure", field=measure, text=str(getattr(self, measure))[:40])
         found = {"reason": reason, "crop": names.crop(str(self.crop)), "season": names.season(self.season)}
-        for name, value in (found | self.figures).items():
-            object.__setattr__(self, name, value)
+        for name, checked in (found | self.figures).items():
+            object.__setattr__(self, name, checked)
 
     @classmethod
     def of(cls, given: Overrule | Mapping[str, Any]) -> Overrule:

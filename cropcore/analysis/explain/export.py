@@ -30,6 +30,7 @@ def of_districts(engine: Engine, forecast: Forecast) -> shap.Explanation:
     # No mean evens out a row's error, so each gets its own orders: fewer than a district alone would get.
     pairs = len(forecast) * (effects.usual_pairs(forecast) // effects.NEURAL_PAIRS)
     values: Floats
+    departures: Floats
     values, departures = np.zeros((2, len(forecast), len(NO_DRIVERS)))
     if len(players):
         values, departures = effects.by_district(players, max(pairs, effects.usual_pairs(forecast))), players.departures

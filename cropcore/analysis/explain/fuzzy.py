@@ -101,7 +101,7 @@ class Reasoning:
     def months(self) -> Ints:
         """Month numbers, from the last month before sowing to the harvest."""
         window = self.forecast.query.window
-        return np.arange(window.sowing - 1, window.harvest + 1)
+        return np.arange(int(window.sowing) - 1, int(window.harvest) + 1)
 
     @cached_property
     def monthly_values(self) -> Floats:

@@ -86,7 +86,7 @@ class ClimateChange:
         shares = self.forecast.area_shares
         seasons = ((shares * t_ha.T) @ self.luck for t_ha in (self.today_t_ha, self.later_t_ha))
         today, later, beyond = (self.by_year[name].mean() for name in ("today_t_ha", "later_t_ha", "beyond_share"))
-        figures = _figures(self.forecast.area_ha.sum(), today, later, *map(np.ravel, seasons), beyond)
+        figures = _figures(float(self.forecast.area_ha.sum()), today, later, *map(np.ravel, seasons), beyond)
         return pd.Series(figures, dtype=float)
 
     @cached_property

@@ -59,7 +59,7 @@ def _times_down(table: Table) -> Table:
     if len(dates) > enough and len(set(dates)) > 1:
         is_weekly = any(re.search(WEEK_ENDING, text) for text in dates)
         return _down(table, "date", "week ending" if is_weekly else "date", _date)
-    numbered = {text: found for text in texts if (found := re.fullmatch(NUMBERED, cells.words(text)))}
+    numbered = {text: match for text in texts if (match := re.fullmatch(NUMBERED, cells.words(text)))}
     if sum(text in numbered for text in texts) > enough and (role := _numbered_role(list(numbered.values()), table)):
         return _down(table, role, role, lambda text: (numbered[text][2], "") if text in numbered else None)
     return table
@@ -74,7 +74,7 @@ def _date(heading: str) -> tuple[str, str] | None:
 
 def _numbered_role(headings: list[re.Match[str]], table: Table) -> str | None:
     numbers = sorted({int(heading[2]) for heading in headings})
-    role = {"d": "day", "w": "week"}.get(headings[0][1], headings[0][1])
+    role: str | None = {"d": "day", "w": "week"}.get(headings[0][1], headings[0][1])
     if not role and numbers == list(range(1, len(numbers) + 1)):
         role = "day" if 28 <= len(numbers) <= 31 else {12: "month", 52: "week"}.get(len(numbers))
     return None if role in table.roles else role
@@ -96,8 +96,8 @@ def _down(table: Table, role: str, title: str, split: Split) -> Table:
         len(table.body) * len(spread) * len({h for own in spread.values() for h in own}), table.sheet.file
     )
     kept = table.body[[*table.roles.values(), *labels]]
-    parts = (kept.assign(**{"\0": name}, **{h: table.body[c] for h, c in own.items()}) for name, own in spread.items())
-    grid = pd.concat(parts).fillna("")
+    rows = (kept.assign(**{"\0": name}, **{h: table.body[c] for h, c in own.items()}) for name, own in spread.items())
+    grid = pd.concat(rows).fillna("")
     headings = [*map(table.heading, kept), title, *grid.columns[kept.shape[1] + 1 :]]
     roles = {name: position for position, name in enumerate(table.roles)} | {role: kept.shape[1]}
     return _rebuilt(table, grid, headings, roles, {*used, *labels})

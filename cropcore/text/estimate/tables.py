@@ -59,7 +59,7 @@ class Tables(Columns):
 
     def districts(self) -> Table:
         """Foodgrains and oilseeds. A state's crops that have no districts are in a row of their own."""
-        sums, total, rest_label = [], {}, say("estimate_tables.no_district")
+        sums, total, rest_label = [], dict[str, object](), say("estimate_tables.no_district")
         columns = [Column("district", say("reports.district"))]
         for group in (name for name in ("foodgrains", "oilseeds") if (self.estimate.whole.crop == name).any()):
             own = self.estimate.parts_of(group)[["area_ha", "production_t"]]

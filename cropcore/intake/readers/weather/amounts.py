@@ -83,7 +83,7 @@ def rain_mm(
         stated = columns["rain_normal"].unit
         is_apart = stated in MM_PER_UNIT and "rain" in figures and columns["rain"].unit not in ("", stated)
         unit = stated if is_apart or "rain" not in figures else unit
-        size = MM_PER_UNIT.get(unit, 1) * (rows.days if unit == "mm/day" else 1)
+        size = MM_PER_UNIT.get(unit or "mm", 1) * (rows.days if unit == "mm/day" else 1)
         own_mm = (figures["rain_normal"] * size).where(figures["rain_normal"] >= 0)
         notes.assume(Message("reading.own_rain_normal"))
     normal_mm = own_mm.fillna(amount_mm - excess_mm).fillna(usual_mm).clip(lower=MIN_NORMAL_MM_DAY * rows.days)

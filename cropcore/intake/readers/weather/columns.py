@@ -106,9 +106,9 @@ def blocks(columns: list[Column], notes: Notes) -> list[Block]:
         same = column.scope, cells.only_year(column.when), period and tuple((day.month, day.day) for day in period)
         grouped.setdefault(same, {}).setdefault(column.quantity, []).append(column)
     found = []
-    for (scope, _, period), own in grouped.items():
+    for (scope, _, days), own in grouped.items():
         if observed := [rivals[0] for quantity, rivals in own.items() if not quantity.endswith(("normal", DATE))]:
-            alike = (other for key, other in grouped.items() if key[2] == period and key[0] in (scope, ""))
+            alike = (other for key, other in grouped.items() if key[2] == days and key[0] in (scope, ""))
             lent = {name: each for other in alike for name, each in other.items() if name.endswith("normal")}
             lent = {} if scope == RUNNING else lent
             chosen = {quantity: _one_of(rivals, notes) for quantity, rivals in (lent | own).items()}

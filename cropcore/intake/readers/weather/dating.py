@@ -70,7 +70,8 @@ class Dating:
 
     def _spans(self, texts: pd.Series, years: pd.Series) -> pd.DataFrame:
         codes, distinct = pd.factorize(texts + "\0" + years)
-        return _taken([periods.span(*text.split("\0"), self.convention) for text in distinct], codes, texts.index)
+        pairs = (each.rpartition("\0") for each in distinct)
+        return _taken([periods.span(text, year, self.convention) for text, _, year in pairs], codes, texts.index)
 
     def _standard_weeks(self, weeks: pd.Series) -> pd.DataFrame:
         def span(week: str, year: str) -> periods.Span | None:

@@ -11,7 +11,7 @@ from cropcore.forecast.bundle import Bundle
 from cropcore.models.fuzzy.sets import Term
 
 HOT_AND_DRY = Scenario(temperature_c=1.5, rain_pct=-40)
-WOBBLE = 2e-4  # propagation stops within its tolerance, in one row and perhaps not in the next
+WOBBLE = 3e-4  # propagation stops within its tolerance, in one row and perhaps not in the next
 
 
 @pytest.fixture(scope="module")

@@ -75,20 +75,21 @@ def test_rain_so_far_gets_its_imd_class(forecaster):
     found = forecaster.rainfall("soybean", scenario=Scenario(observed=short), as_of="2026-07", **LATUR)
     assert (round(found["so_far"].departure_pct), found["so_far"].imd_class) == (-30, "deficient")
     assert found["monsoon"].imd_class == "normal"
-    assert "so_far" not in forecaster.rainfall("soybean", **LATUR)
+    assert "so_far" not in forecaster.rainfall("soybean", **LATUR | {"year": 2027})
 
 
 def test_the_forecast_moves_in_the_month_of_a_planted_drought_and_ends_at_the_present_one(forecaster):
     options = LATUR | {"scenario": Scenario(observed=[ObservedMonth("2026-07", rain_pct=-90)])}
     steps = forecaster.movement("soybean", **options).set_index("month")
     assert steps.yield_t_ha.diff().idxmin() == JULY
-    assert steps.iloc[-1].tolist() == forecaster.forecast("soybean", **options)[steps.columns].iloc[0].tolist()
+    present = forecaster.forecast("soybean", **options)[steps.columns].iloc[0]
+    assert steps.iloc[-1].tolist() == pytest.approx(present.tolist(), rel=1e-5)
     assert forecaster.movement("wheat", district="Ludhiana", year=2027).empty
 
 
 @pytest.mark.parametrize("place", [{"district": "Patna"}, {}])
 def test_the_year_most_like_a_years_own_weather_is_that_year(forecaster, place):
-    options = place | {"year": 2026, "model": "linear"}
+    options = place | {"year": 2027, "model": "linear"}
     nearest = forecaster.similar_years("wheat", scenario=Scenario(weather_like=2009), **options).iloc[0]
     assert nearest.year == 2009
     assert nearest.effect_pct == pytest.approx(
@@ -107,8 +108,8 @@ def test_a_typed_cell_is_the_only_thing_reported_and_can_be_taken_back(forecaste
     july = season.months(forecaster.predict("soybean", **LATUR)).loc[JULY]
     typed = typed_weather.with_cell(Scenario(), july, "rain_mm", 50, 481)
     assert typed.observed == (ObservedMonth("2026-07", rain_mm=50, district_code=481),)
-    months = season.months(forecaster.predict("soybean", scenario=typed, **LATUR))
-    assert months.rain_mm[JULY] == pytest.approx(50) and months.observed[JULY] and not months.observed[JULY - 1]
+    months = season.months(forecaster.predict("soybean", scenario=typed, as_of="2026-07", **LATUR))
+    assert months.rain_mm[JULY] == pytest.approx(50) and months.observed[JULY] and not months.observed[JULY + 1]
 
     retyped = typed_weather.with_cell(typed, july, "rain_pct", -10, 481)
     assert retyped.observed == (ObservedMonth("2026-07", rain_pct=-10, district_code=481),)

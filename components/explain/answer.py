@@ -29,6 +29,11 @@ ANSWERS = {
     "harvests": ("explain_page.above_by_harvests", "explain_page.below_by_harvests"),
     "season": ("explain_page.above_by_season", "explain_page.below_by_season"),
 }
+# By whether it is the answer itself, or the line under it.
+AGAINST_NORMAL_YEAR = {
+    True: ("explain_page.answer_above", "explain_page.answer_below"),
+    False: ("explain_page.season_adds", "explain_page.season_takes"),
+}
 
 
 @dataclass(frozen=True)
@@ -83,9 +88,8 @@ class Explained:
         year, unit = self.chosen.year, self.chosen.unit
         if unit.number(difference_t_ha) == unit.number(0):
             return say("explain_page.answer_level", year=year)
-        key, row = "explain_page.answer_above", table.effect_t_ha.argmax()
-        if difference_t_ha < 0:
-            key, row = "explain_page.answer_below", table.effect_t_ha.argmin()
+        above, below = AGAINST_NORMAL_YEAR[self.steps_t_ha.empty]
+        key, row = (below, table.effect_t_ha.argmin()) if difference_t_ha < 0 else (above, table.effect_t_ha.argmax())
         return say(key, year=year, size=unit.text(abs(difference_t_ha)), driver=described(table)[row])
 
     def _step(self, step_t_ha: float, label: str, note: str) -> Tile:

@@ -97,7 +97,9 @@ def _waterfall(explained: Explained, unit: YieldUnit) -> None:
     rows |= {str(STEPS[str(name)][0]): step for name, step in explained.steps_t_ha.items()} | {normal: np.nan}
     rows |= {capitalised(str(name)): step for name, step in found.by_variable().items()}
     steps = pd.Series(rows | {say("shell.forecast"): np.nan})
-    reached_t_ha, moves = explained.start_t_ha + steps.fillna(0).cumsum(), steps.dropna()
+    reached_t_ha = explained.start_t_ha + steps.fillna(0).cumsum()
+    is_shown = steps.isna() | (steps.fillna(0).map(unit.number) != unit.number(0))
+    steps, reached_t_ha, moves = steps[is_shown], reached_t_ha[is_shown], steps[is_shown].dropna()
     levels, stops = unit.per_t_ha * reached_t_ha, reached_t_ha[steps.isna()]
     bars = charts.bars(
         (unit.per_t_ha * moves).tolist(),

@@ -24,8 +24,8 @@ def test_the_steps_lead_from_the_five_year_mean_to_the_forecast_in_the_visitors_
     row = Forecaster.load().forecast("wheat", district="Ludhiana", year=2026, scenario=warm).iloc[0]
     steps, levels, *_ = traces(app)
     assert levels["x"][::2] == pytest.approx([1000 * row.mean5_t_ha, 1000 * row.yield_t_ha], rel=1e-4)
-    assert levels["x"][0] + sum(steps["x"]) == pytest.approx(levels["x"][-1])
-    assert re.search(r"kg/ha below a normal year's, and March temperature \(\+3.0 °C\)", app.words)
+    assert levels["x"][0] + sum(steps["x"]) == pytest.approx(levels["x"][-1], abs=1.5)
+    assert re.search(r"kg/ha off a normal year's yield, and March temperature \(\+3.0 °C\)", app.words)
 
 
 def test_a_naive_model_has_only_its_history(open_app):

@@ -18,12 +18,15 @@ type Sampler = Callable[[shapley.Value, Ints, int, int], Floats]
 BY_MONTH = ("temperature", "rain")
 # Pairs of orders for the whole place. Networks are slow but smooth; trees are quick but ragged.
 NEURAL_PAIRS, OTHER_PAIRS = 16, 64
+WHOLE_SEASON_PLAYERS = 26
 
 
 def shap(engine: Engine, forecast: Forecast, pairs: int | None = None, seed: int = 0) -> Explanation:
     """More `pairs` of orders give a closer estimate. The effects add up exactly for any number."""
     players = Players.of(engine.response(forecast), BY_MONTH)
-    return Explanation.of(players, forecast.area_shares @ by_district(players, pairs or usual_pairs(forecast), seed))
+    # A walk among few players is short, so the same work buys more of them.
+    pairs = pairs or usual_pairs(forecast) * max(WHOLE_SEASON_PLAYERS // max(len(players), 1), 1)
+    return Explanation.of(players, forecast.area_shares @ by_district(players, pairs, seed))
 
 
 def usual_pairs(forecast: Forecast) -> int:

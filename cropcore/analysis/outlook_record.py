@@ -7,7 +7,7 @@ from cropcore.forecast.bundle import Bundle
 from cropcore.forecast.result import Forecast
 from cropcore.uncertainty import horizons
 
-SCORES = ["cases", "mae_t_ha", "mean5_mae_t_ha", "coverage_pct"]
+SCORES = ["cases", "rmse_t_ha", "mean5_rmse_t_ha", "coverage_pct"]
 KEYS = ["lead", "gap", "state", "year"]
 
 
@@ -39,7 +39,7 @@ def _metrics(bundle: Bundle, forecast: Forecast) -> pd.DataFrame:
     rows = of(query.model)
     if query.band == "constant":
         rows = rows.assign(coverage_pct=rows.constant_coverage_pct)
-    return rows.merge(of("mean5")[[*KEYS, "mae_t_ha"]].rename(columns={"mae_t_ha": "mean5_mae_t_ha"}), how="left")
+    return rows.merge(of("mean5")[[*KEYS, "rmse_t_ha"]].rename(columns={"rmse_t_ha": "mean5_rmse_t_ha"}), how="left")
 
 
 def _of_place(rows: pd.DataFrame, state: str | None) -> pd.DataFrame:

@@ -40,12 +40,12 @@ def watch_list(outlook: Outlook, unit: YieldUnit, loss_pct: int = LOSSES_PCT[0])
 
 
 def track_record(outlook: Outlook, unit: YieldUnit) -> Table:
-    forecast, misses = outlook.forecast, say("reports.average_miss", unit=unit.label)
+    forecast, misses = outlook.forecast, say("reports.typical_miss", unit=unit.label)
     columns = [
         Column("test", say("reports.test")),
         Column("cases", say("reports.cases"), "", 0),
-        Column("mae_t_ha", say("reports.this_model"), misses, unit.decimals, unit.per_t_ha),
-        Column("mean5_mae_t_ha", say("reports.mean5"), misses, unit.decimals, unit.per_t_ha),
+        Column("rmse_t_ha", say("reports.this_model"), misses, unit.decimals, unit.per_t_ha),
+        Column("mean5_rmse_t_ha", say("reports.mean5"), misses, unit.decimals, unit.per_t_ha),
         Column("coverage_pct", say("reports.inside_range"), "", 0),
     ]
     about = f"{say('reports.track_record_about', crop=forecast.query.crop)} {outlook_text.totals_line(outlook)}"

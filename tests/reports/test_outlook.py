@@ -102,7 +102,7 @@ def test_the_track_record_is_the_bundles(forecaster):
         forecaster.metrics(model).query("crop == 'wheat' and state == 'Punjab' and year == 2021").iloc[0]
         for model in ("linear", "mean5")
     )
-    expected = [own.cases, own.mae_t_ha, mean5.mae_t_ha, own.coverage_pct]
+    expected = [own.cases, own.rmse_t_ha, mean5.rmse_t_ha, own.coverage_pct]
     assert shown.loc["Punjab, 2021-22: at harvest"].tolist() == pytest.approx(expected)
     gap = forecaster.forecast("wheat", **PUNJAB).gap_years.median()
     assert shown.index.str.contains(f"{gap:.0f} years after the last record").sum() == 1

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -58,9 +59,10 @@ class Notes:
             if rain_pct > 0
             else "notes.rain_short"
         )
+        span: dict[str, Any] = {"first": seen.min(), "last": seen.max(), "count": len(np.unique(seen))}
         return Message(
             "notes.weather_gain" if effect_pct > 0 else "notes.weather_loss",
-            rain=Message(rain, first=seen.min(), last=seen.max(), size=abs(rain_pct), departure=rain_pct),
+            rain=Message(rain, size=abs(rain_pct), departure=rain_pct, **span),
             size=abs(effect_pct),
         )
 

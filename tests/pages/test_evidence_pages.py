@@ -98,5 +98,5 @@ def test_in_a_browser_the_teaching_shift_is_labelled_and_leaves_the_real_answer_
 def test_in_a_browser_the_models_page_shows_where_a_model_loses(visit):
     tab = visit("models", **SOYBEAN)
     tab.page.get_by_text("Wins and losses").first.click()
-    tab.page.get_by_text("By state, for soybean").wait_for()
+    tab.page.get_by_text("By state, for kharif soybean").wait_for()
     assert tab.settle().page.locator(".js-plotly-plot").count() == 4 and tab.link["view"] == "losses"

@@ -48,7 +48,7 @@ def offer(document: Document) -> None:
 
 
 def table(shown: Table, titled: bool = True) -> None:
-    """As it is printed. It scrolls sideways on a narrow screen."""
+    """As it is printed. On a phone, a wide one's rows become blocks of labelled figures."""
     if titled:
         widgets.section(shown.title, shown.about)
     elif shown.about:
@@ -60,7 +60,9 @@ def table(shown: Table, titled: bool = True) -> None:
     body = ""
     for cells, is_sum in zip(shown.cells(), [*shown.sums, True], strict=False):
         row = "".join(
-            f'<td class="{_style(*cell)}">{escape(cell[1])}</td>' for cell in zip(columns, cells, strict=True)
+            f'<td class="{_style(column, text)}" data-label="{escape(f"{column.group}\n{column.heading}".strip())}">'
+            f"{escape(text)}</td>"
+            for column, text in zip(columns, cells, strict=True)
         )
         body += f'<tr class="{"cc-sum" if is_sum else ""}">{row}</tr>'
     head = f"<tr>{groups}</tr>" * any(column.group for column in columns) + f"<tr>{headings}</tr>"

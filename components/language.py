@@ -38,7 +38,7 @@ def switch() -> None:
 
     st.session_state.pick_language = code = languages.current()
     names = {each: Locale(each).display_name for each in languages.available()}
-    style: dict[str, Any] = {"label_visibility": "collapsed", "required": True, "width": "stretch"}
+    style: dict[str, Any] = {"label_visibility": "collapsed", "required": True, "width": "content"}
     st.segmented_control(
         say("shell.language"),
         list(names),

@@ -3,10 +3,8 @@
 import html
 import math
 import re
-import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 from urllib.parse import urlencode
 
 import numpy as np
@@ -14,7 +12,7 @@ import pandas as pd
 import pydeck as pdk
 import streamlit as st
 
-from components import theme
+from components import map_names, theme
 from cropcore.catalog import districts, shapes
 from cropcore.text import languages
 from cropcore.text.catalogue import say
@@ -25,8 +23,6 @@ STATE_BORDER, DISTRICT_BORDER = [92, 108, 108, 255], [40, 56, 56, 110]
 # style.css scales the map from this width to its column's.
 WIDTH_PX = 600
 TILE_PX = 512
-NAME_PX, LETTER_WIDTH = 12, 0.47
-LUMINANCE, DARK = (0.3, 0.59, 0.11), 140
 ROUND_STEPS = (1, 2, 3, 4, 5, 6, 8, 10)
 TOOLTIP_STYLE = {
     "background": "#1B2A2A",
@@ -87,12 +83,10 @@ def choropleth(
     clicks = st.session_state.setdefault(f"{key}_clicks", 0)
     # Streamlit dims a map while a shape is selected in it. A new layer id after each click clears that selection.
     layers = [_fill(f"districts-{state}-{clicks}", values, scale, state), *_borders(state, selected)]
-    if state:
-        layers.append(_names(state, height, values, scale))
     deck = _Deck(
         layers,
         views=[pdk.View("MapView", controller=False)],
-        initial_view_state=_fitted_view(state, height),
+        initial_view_state=(view := _fitted_view(state, height)),
         map_provider=None,
         tooltip={"html": _tooltip(tooltips), "style": TOOLTIP_STYLE},
     )
@@ -108,7 +102,8 @@ def choropleth(
     alt = say("shell.map_alt", place=state or say("shell.india"), title=scale.title)
     with st.container(key=f"choropleth_{key}", gap="xsmall"):
         st.pydeck_chart(deck, height=height, key=key, on_select=clicked if on_click else "ignore", alt=alt)
-        st.html(_legend(scale))
+        names = map_names.overlay(state, view.longitude, view.latitude, TILE_PX * 2**view.zoom, height) if state else ""
+        st.html(names + _legend(scale))
 
 
 class _Deck(pdk.Deck):
@@ -157,47 +152,9 @@ def _borders(state: str | None, selected: int | None) -> list[pdk.Layer]:
     return layers
 
 
-def _names(state: str, height_px: int, values: pd.Series, scale: Scale) -> pdk.Layer:
-    """In white on the darker classes."""
-    known = values.dropna()
-    lightness = np.array([np.dot(theme.rgb(colour), LUMINANCE) for colour in scale.colours])
-    is_dark = dict(zip(known.index, lightness[scale.classes(known)] < DARK, strict=True))
-    inks = {True: [255, 255, 255], False: [20, 32, 32], None: theme.rgb(NO_DATA)}
-    names = [name | {"ink": inks[is_dark.get(name["code"])]} for name in _names_that_fit(state, height_px)]
-    font = {"font_family": "'Source Sans, Local Script, sans-serif'", "font_weight": 600, "get_size": NAME_PX}
-    font |= {} if languages.current() == languages.ENGLISH else {"character_set": "'auto'"}
-    return pdk.Layer("TextLayer", names, id="names", get_position="at", get_text="text", get_color="ink", **font)
-
-
-@languages.remembered(128)
-def _names_that_fit(state: str, height_px: int) -> list[dict[str, Any]]:
-    """Each name stands on its district's widest stretch, and is left out if it is wider than that."""
-    px_per_degree, names = TILE_PX * 2 ** _fitted_view(state, height_px).zoom / 360, []
-    for code, rings in shapes.district_rings(state).items():
-        if code != shapes.NO_DISTRICT:
-            at, room_degrees = _widest_stretch(rings[0])
-            lines = textwrap.wrap(languages.named(districts.get(code).name), 11, break_long_words=False)
-            if len(lines) < 3 and max(map(len, lines)) * NAME_PX * LETTER_WIDTH < room_degrees * px_per_degree:
-                # deck.gl draws letters one by one. Given a list it draws each item whole, so Devanagari stays joined.
-                text = "\n".join(lines)
-                pieces = text if languages.current() == languages.ENGLISH else re.split("(\n)", text)
-                names.append({"code": code, "at": at, "text": pieces})
-    return names
-
-
-def _widest_stretch(ring: np.ndarray) -> tuple[list[float], float]:
-    """The middle and length of the longest east-west line near a ring's middle latitude."""
-    (x, y), (next_x, next_y), stretches = ring[:-1].T, ring[1:].T, []
-    for latitude in y.min() + np.ptp(y) * np.array([0.4, 0.5, 0.6]):
-        cut = (y < latitude) != (next_y < latitude)
-        crossings = np.sort(x[cut] + (next_x - x)[cut] * (latitude - y[cut]) / (next_y - y)[cut]).reshape(-1, 2)
-        stretches += [([float(west + east) / 2, float(latitude)], east - west) for west, east in crossings]
-    return max(stretches, key=lambda stretch: stretch[1], default=([0.0, 0.0], 0.0))
-
-
 def _fitted_view(state: str | None, height_px: int) -> pdk.ViewState:
     west, south, east, north = shapes.bounds(state)
-    bottom, top = (math.asinh(math.tan(math.radians(latitude))) for latitude in (south, north))
+    bottom, top = map(map_names.mercator, (south, north))
     px_per_radian = 0.96 * min(height_px / (top - bottom), WIDTH_PX / math.radians(east - west))
     return pdk.ViewState(
         longitude=(west + east) / 2,

@@ -11,6 +11,7 @@ from cropcore.text.catalogue import say
 # Each page's file and title, by job. Reading one forecast is the commonest, so its pages stand in the bar itself.
 JOBS: dict[Message | str, dict[str, Message]] = {
     "": {
+        "district": Message("overview.title"),
         "forecast": Message("menu.forecast"),
         "map": Message("menu.map"),
         "explain": Message("menu.explain"),
@@ -37,9 +38,12 @@ def path(page: str) -> Path:
 
 
 def menu() -> st.Page:
-    """Draws the menu and returns the page to run. The first page is also served at the root."""
+    """Draws the menu and returns the page to run. The forecast is served at the root."""
     pages = {
-        str(job): [st.Page(path(page), title=str(title), url_path=page) for page, title in titles.items()]
+        str(job): [
+            st.Page(path(page), title=str(title), url_path=page, default=page == "forecast")
+            for page, title in titles.items()
+        ]
         for job, titles in JOBS.items()
     }
     # Saved links to /outlook open the estimate's view of one crop.

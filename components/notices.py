@@ -22,7 +22,7 @@ def problems() -> None:
         st.warning("  \n".join(map(widgets.escape, errors)), icon=":material/info:")
         with st.container(horizontal=True):
             for name in dict.fromkeys(name for error in errors if error.field == "district" for name in error.choices):
-                st.button(widgets.escape(name), on_click=visitor.select, kwargs={"district": name})
+                st.button(widgets.escape(name), on_click=visitor.pick, args=("district", name))
 
 
 def months_set_aside() -> None:

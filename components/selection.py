@@ -93,6 +93,13 @@ class Selection:
                     problems.append(error)
         return selection._existing(choices, problems), problems
 
+    def with_main_crop(self, choices: Choices) -> Selection:
+        """The crop that has most land here. The latest season of one crop gives way to the latest of the other."""
+        crop = choices.crops(self.state, self.district)[0]
+        is_latest = self.year == choices.latest_sown_year(self.crop, self.state)
+        year = choices.latest_sown_year(crop, self.state) if is_latest else self.year
+        return replace(self, crop=crop, year=year)._existing(choices, [])
+
     def _existing(self, choices: Choices, problems: list[InputError]) -> Selection:
         """The nearest combination that has a forecast."""
         grown = choices.crops(self.state, self.district)
@@ -108,6 +115,9 @@ class Selection:
             problems.append(
                 InputError("shell.no_forecast_for_crop", field="crop", crop=self.crop, place=self.place, shown=crop)
             )
+            if (usual := crops.find(self.crop.name)) in (absent := choices.absent(self.state, self.district)):
+                why = "finding.lapsed" if absent[usual] else "finding.never"
+                problems.append(InputError(why, field="crop", year=absent[usual], area_ha=constants.MIN_RECORD_HA))
         years = choices.years(crop, self.state, self.district)
         year = min(years, key=lambda other: abs(other - self.year))
         if year != self.year:
@@ -120,13 +130,17 @@ type Changes = dict[str, Any]
 type Reader = Callable[[str, Selection, Mapping[str, str], Choices], Changes]
 
 
+def split_district(text: str) -> list[str]:
+    """Its name, and its state if that follows."""
+    return re.split(r",| in ", text, maxsplit=1)
+
+
+def is_india(text: str) -> bool:
+    return bool({key(INDIA), "allindia", WHOLE} & set(map(key, (text, *translations.english(text)))))
+
+
 def _state(text: str, *_: object) -> Changes:
-    return {
-        "state": None
-        if {key(INDIA), "allindia", WHOLE} & set(map(key, (text, *translations.english(text))))
-        else districts.find_state(text),
-        "district": None,
-    }
+    return {"state": None if is_india(text) else districts.find_state(text), "district": None}
 
 
 def _district(text: str, current: Selection, params: Mapping[str, str], _: Choices) -> Changes:
@@ -134,7 +148,7 @@ def _district(text: str, current: Selection, params: Mapping[str, str], _: Choic
     state, and then all over India."""
     if key(text) == WHOLE:
         return {"district": None}
-    name, *rest = re.split(r",| in ", text, maxsplit=1)
+    name, *rest = split_district(text)
     state = rest[0] if rest else districts.match_state(params.get("state", ""))
     is_here = any(found.state == current.state for found in districts.candidates(name))
     district = districts.find(name, state or (current.state if is_here else None))

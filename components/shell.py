@@ -8,6 +8,8 @@ from components import (
     navigation,
     notices,
     pickers,
+    search,
+    stories,
     theme,
     visitor,
     widgets,
@@ -23,7 +25,8 @@ page = navigation.menu()
 st.set_page_config(page_title=f"{page.title} · cropcore")
 theme.apply()
 workspace.resume()
-with st.sidebar:
+with st.container(key="top_bar", horizontal=True, gap="xsmall", vertical_alignment="center"):
+    search_place = st.container(key="search_place")
     language.switch()
 picker_place, workspace_place, device_place = (st.sidebar.container() for _ in range(3))
 
@@ -31,8 +34,12 @@ try:
     with workspace_place:
         workspace_menu.draw()
     visitor.follow_link()
+    with search_place:
+        search.box(page.url_path)
+    pickers.draw_near()
     with picker_place:
         pickers.draw()
+    stories.guide()
     with device_place:
         notices.device_line()
     notices.problems()

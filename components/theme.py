@@ -1,10 +1,12 @@
 """One palette for light and dark pages. Its mid-tones read on both, and stay apart for colour-blind readers."""
 
+import json
 from functools import cache
 
 import streamlit as st
 
 from components import ASSETS
+from cropcore.text.catalogue import say
 
 TEAL, AMBER, BLUE, PLUM, RED, SKY, OLIVE, GREY = CATEGORICAL = (
     "#14907F", "#D9822B", "#3F7FCB", "#B565A7", "#C8503C", "#56B4E9", "#B39B1D", "#8A949C",
@@ -42,7 +44,9 @@ def plotly_scale(colours: tuple[str, ...]) -> list[tuple[float, str]]:
 
 def apply() -> None:
     st.logo(_asset("logo.svg"), icon_image=_asset("mark.svg"), size="large")
-    st.html(f"<style>{_asset('style.css')}</style>")
+    words = {"look-up": say("finding.look_up"), "menu": say("finding.menu")}
+    variables = "".join(f"--{name}: {json.dumps(text, ensure_ascii=False)};" for name, text in words.items())
+    st.html(f"<style>{_asset('style.css')}:root {{ {variables} }}</style>")
 
 
 def page_icon() -> str:

@@ -14,8 +14,9 @@ from cropcore.catalog.dates import month_iso, parse_month, years_later
 from cropcore.catalog.names import MAX_NAME_CHARS
 
 PARAMS = (*SELECTION_PARAMS, *constants.SCENARIO_FIELDS, "as_of", language.PARAM)
-# How the names of typed values begin: prices, shared plans, and the terms of insurance cover, a switch or a watch.
-TYPED = ("price_", "plan_", "cover_", "switch_", "watch_")
+# How the names of typed values begin: prices, shared plans, and the terms of insurance cover, a switch or a watch;
+# and the story of the tour that is open.
+TYPED = ("price_", "plan_", "cover_", "switch_", "watch_", "tour_")
 
 
 class PageEnded(Exception):
@@ -25,6 +26,7 @@ class PageEnded(Exception):
 @dataclass
 class _Visit:
     selection: Selection | None = None
+    is_crop_chosen: bool = False
     scenario: Scenario = field(default_factory=Scenario)
     as_of: str | None = None
     typed: dict[str, str] = field(default_factory=dict)
@@ -38,12 +40,24 @@ def selection() -> Selection:
 
 def select(**params: object) -> None:
     """Changes the selection by a link's parameters, such as `select(district=120)`. Call it from a callback."""
-    visit, before = _visit(), selection()
-    visit.selection, problems = before.changed({name: str(value) for name, value in params.items()}, choices())
-    visit.problems += problems
-    if visit.as_of and (years := visit.selection.year - before.year):
-        visit.as_of = month_iso(years_later(parse_month(visit.as_of), years))
-    _write_link()
+    _visit().is_crop_chosen |= "crop" in params or "season" in params
+    _move_to(*selection().changed({name: str(value) for name, value in params.items()}, choices()))
+
+
+def pick(name: str, value: object) -> None:
+    """As `select`, but until the visitor has chosen a crop, a district comes with its main one."""
+    if name != "district" or _visit().is_crop_chosen:
+        select(**{name: value})
+        return
+    chosen, problems = selection().changed({name: str(value)}, choices())
+    if chosen.district and chosen.district != selection().district:
+        chosen, problems = chosen.with_main_crop(choices()), [each for each in problems if each.field == "district"]
+    _move_to(chosen, problems)
+
+
+def tell(problem: InputError) -> None:
+    """Has it shown above the page."""
+    _visit().problems.append(problem)
 
 
 def scenario() -> Scenario:
@@ -133,6 +147,11 @@ def open_page(page: str, link: Mapping[str, str]) -> None:
     st.switch_page(navigation.path(page), query_params={**link, **_params()})
 
 
+def go_to(page: str) -> None:
+    """With everything that is selected."""
+    st.switch_page(navigation.path(page), query_params=_params())
+
+
 def follow_link() -> None:
     """The link is read on arrival and on Back or Forward. At other times it may lag behind, so it is only written."""
     if _visit().selection is None or (streamlit_internals.is_back_or_forward() and "state" in st.query_params):
@@ -147,9 +166,21 @@ def take_problems() -> list[InputError]:
     return problems
 
 
+def _move_to(chosen: Selection, problems: list[InputError]) -> None:
+    visit, years = _visit(), chosen.year - selection().year
+    visit.selection, visit.problems = chosen, visit.problems + problems
+    if visit.as_of and years:
+        visit.as_of = month_iso(years_later(parse_month(visit.as_of), years))
+    _write_link()
+
+
 def _open(link: Mapping[str, str]) -> None:
     visit = _visit()
     visit.selection, visit.problems = Selection.from_params(link, choices())
+    # The opening view writes its own crop into the link, and nobody chose that.
+    opening = Selection.default(choices())
+    is_opening = (visit.selection.district, visit.selection.crop) == (opening.district, opening.crop)
+    visit.is_crop_chosen = "crop" in link and not is_opening
     visit.scenario, visit.as_of = Scenario(), None
     visit.typed = {name: text for name, text in link.items() if name.startswith(TYPED)}
     try:

@@ -40,11 +40,11 @@ class Bar:
 def heading(topic: str, answer: str, detail: str = "") -> None:
     """A page's opening: what it is about, then its answer in one sentence."""
     more = f'<p class="cc-detail">{unbroken(detail)}</p>' if detail else ""
-    st.html(f'{_tag("div", "eyebrow", topic)}<h1 class="cc-answer">{unbroken(answer)}</h1>{more}')
+    st.html(f'{tag("div", "eyebrow", topic)}<h1 class="cc-answer">{unbroken(answer)}</h1>{more}')
 
 
 def section(title: str, detail: str = "") -> None:
-    st.html(_tag("h2", "section", title) + _tag("p", "detail", detail))
+    st.html(tag("h2", "section", title) + tag("p", "detail", detail))
 
 
 def tiles(*figures: Tile) -> None:
@@ -56,7 +56,7 @@ def ranking(title: str, bars: Sequence[Bar]) -> None:
     """A short list of labelled bars from zero. It draws much faster than a chart."""
     values = [0, *(bar.value for bar in bars)]
     rows = "".join(_bar(bar, min(values), max(values) - min(values) or 1) for bar in bars)
-    st.html(f'{_tag("div", "label", title)}<div class="cc-ranking">{rows}</div>')
+    st.html(f'{tag("div", "label", title)}<div class="cc-ranking">{rows}</div>')
 
 
 def linked_choice(label: str, name: str, options: Mapping[str, str | Message]) -> str:
@@ -69,7 +69,7 @@ def linked_choice(label: str, name: str, options: Mapping[str, str | Message]) -
     st.session_state[key] = asked if (asked := st.query_params.get(name)) in options else next(iter(options))
     labels = {value: named(str(words)) for value, words in options.items()}
     style: dict[str, Any] = {"format_func": labels.get, "label_visibility": "collapsed", "required": True}
-    st.segmented_control(label, list(options), key=key, on_change=remember, **style)
+    st.segmented_control(label, list(options), key=key, on_change=remember, wrap=True, **style)
     return st.session_state[key]
 
 
@@ -111,16 +111,16 @@ def unbroken(text: str) -> str:
 
 
 def _tile(tile: Tile) -> str:
-    value = f'<div class="cc-value"><b>{html.escape(named(tile.value))}</b> {_tag("span", "unit", tile.unit)}</div>'
-    parts = _tag("div", "label", tile.label) + value + _tag("div", "note", tile.note)
+    value = f'<div class="cc-value"><b>{html.escape(named(tile.value))}</b> {tag("span", "unit", tile.unit)}</div>'
+    parts = tag("div", "label", tile.label) + value + tag("div", "note", tile.note)
     return f'<div class="cc-tile cc-{tile.tone}">{parts}</div>'
 
 
-def _tag(element: str, style: str, text: str) -> str:
+def tag(element: str, style: str, text: str) -> str:
     return f'<{element} class="cc-{style}">{html.escape(named(text))}</{element}>' if text else ""
 
 
 def _bar(bar: Bar, low: float, span: float) -> str:
     start, width = 100 * (min(bar.value, 0) - low) / span, 100 * abs(bar.value) / span
     fill = f'<div style="margin-left:{start:.1f}%;width:{width:.1f}%;background:{bar.colour}"></div>'
-    return f'{_tag("span", "name", bar.label)}<div class="cc-bar">{fill}</div><b>{html.escape(named(bar.text))}</b>'
+    return f'{tag("span", "name", bar.label)}<div class="cc-bar">{fill}</div><b>{html.escape(named(bar.text))}</b>'

@@ -16,6 +16,7 @@ lazy from cropcore.analysis.held import Held
 lazy from cropcore.analysis.impact import Impact
 lazy from cropcore.analysis.insurance import Cover
 lazy from cropcore.analysis.outlook import Outlook
+lazy from cropcore.analysis.overview import Overview
 lazy from cropcore.analysis.planning.climate import ClimateChange
 lazy from cropcore.analysis.planning.score import Scorecard
 lazy from cropcore.analysis.planning.switch import Switch
@@ -53,6 +54,6 @@ __all__ = [
     "Query", "Question", "Rainfall", "Reading", "Reasoning", "RecordsNeededError", "RuleBase", "Scenario", "Score",
     "Summary", "Term", "TrackRecord", "Workspace", "WorkspaceError", "Workspaces", "constants", "in_language",
 ]  # fmt: skip
-__all__ += ["ClimateChange", "Scorecard", "StateCover", "Switch", "Watch"]
+__all__ += ["ClimateChange", "Overview", "Scorecard", "StateCover", "Switch", "Watch"]
 
 openmp.let_copies_coexist()

@@ -1,5 +1,6 @@
 """The What-if page's controls. Each shows the visitor's scenario, and changes it from its callback."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -87,12 +88,11 @@ def sliders(chosen: Selection, plain: Forecast) -> None:
         **wired("weather_like", scenario.weather_like, lambda value: change(weather_like=value)),
     )
     _slider(constants.LEVERS["monsoon_rain_pct"], chosen.model, "what_if_page.monsoon_slider")
-    _slider(
-        constants.LEVERS["irrigation_points"],
-        chosen.model,
-        "what_if_page.irrigation_slider",
-        share=plain.mean(plain.drivers.history.irrigated_share),
-    )
+    share = visitor.forecaster().what_if.irrigated_share(plain)
+    label = "what_if_page.irrigation_slider" if math.isfinite(share) else "finding.irrigation_slider"
+    _slider(constants.LEVERS["irrigation_points"], chosen.model, label, share=share)
+    if math.isnan(share):
+        st.caption(say("finding.irrigation_doubted", share=plain.mean(plain.drivers.history.irrigated_share)))
     _slider(constants.LEVERS["fertiliser_pct"], chosen.model)
 
     more = st.expander(say("what_if_page.more"), key="what_if_more", on_change="rerun")

@@ -52,7 +52,8 @@ def show(chosen: Selection, impact: Impact) -> None:
     everyone = st.expander(title, key="what_if_all_districts", on_change="rerun")
     if everyone.open:
         with everyone:
-            _table(chosen, ranked.reset_index(), impact.changed.query)
+            shares = visitor.forecaster().what_if.irrigated_shares(impact.baseline)
+            _table(chosen, ranked.assign(irrigated_share=shares).reset_index(), impact.changed.query)
 
 
 def _tooltips(table: pd.DataFrame) -> pd.Series:

@@ -1,5 +1,6 @@
 """The What-if page's answer: a sentence, its figures, and the baseline beside the scenario."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -110,9 +111,12 @@ def show(chosen: Selection, impact: Impact) -> None:
     )
     weather_changed = query.scenario.touches & {"temperature", "rain"}
     if weather_changed and "irrigation" in MODELS[chosen.model].responds_to:
-        share_pct = 100 * impact.baseline.mean(impact.baseline.drivers.history.irrigated_share)
+        share_pct = 100 * visitor.forecaster().what_if.irrigated_share(impact.baseline)
         widgets.ranking(
-            say("what_if_page.irrigation_title", share_pct=share_pct),
+            say(
+                "finding.irrigation_title" if math.isnan(share_pct) else "what_if_page.irrigation_title",
+                share_pct=share_pct,
+            ),
             [
                 Bar(name.capitalize(), change_pct, change_text(change_pct), colour_of(change_pct))
                 for name, change_pct in impact.by_irrigation().items()

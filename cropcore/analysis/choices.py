@@ -31,6 +31,7 @@ class Choices:
         self.districts = lru_cache(128)(self._districts)
         self.crops = lru_cache(1024)(self._crops)
         self.years = lru_cache(1024)(self._years)
+        self.absent = lru_cache(1024)(self._absent)
 
     def _districts(self, state: str | None, crop: Crop | None = None) -> list[District]:
         found = map(districts.get, self._rows(state, None, crop).district_code.unique().tolist())
@@ -40,6 +41,14 @@ class Choices:
         """The most widely sown first."""
         area_ha = self._rows(state, district).groupby(["crop", "season"]).area_ha.sum()
         return [crops.find(*names) for names in area_ha.sort_values(ascending=False, kind="stable").index]
+
+    def _absent(self, state: str | None, district: District | None) -> dict[Crop, int | None]:
+        """Each crop that has no forecast there in any season, with the year of its last record if it has one."""
+        series, grown = self._engine.bundle.histories, {crop.name for crop in self.crops(state, district)}
+        series = series[Query(self._engine.bundle.crops[0], state, district, 0, "").covers(series.district)]
+        last_years = pd.Series(series.recent.last_year).groupby(lambda row: series.crop[row].split()[0]).max().dropna()
+        absent = (crop for crop in self._engine.bundle.crops if crop.is_default and crop.name not in grown)
+        return {crop: int(last_years[crop.name]) if crop.name in last_years else None for crop in absent}
 
     def _years(self, crop: Crop, state: str | None, district: District | None) -> list[int]:
         engine = self._engine

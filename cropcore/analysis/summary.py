@@ -13,6 +13,12 @@ from cropcore.forecast.result import Forecast
 MAIN_AREA_PCT = 95
 
 
+def is_main(area_ha: pd.Series) -> pd.Series:
+    """Whether each is among the largest, which make up `MAIN_AREA_PCT` of the area."""
+    area_ha = area_ha.sort_values(ascending=False)
+    return area_ha.cumsum() - area_ha <= MAIN_AREA_PCT / 100 * area_ha.sum()
+
+
 @dataclass(frozen=True, eq=False)
 class Summary:
     """Means are by the forecast's own areas. A past season's five-year mean is NaN until the records are downloaded,
@@ -51,10 +57,9 @@ class Summary:
         the five-year mean, and the band's width in percent of the forecast. Main growers are the largest, up to
         `MAIN_AREA_PCT` of the area: the others' yields swing most and matter least."""
         rows = self.forecast.table_with_change.set_index("district_code")
-        area_ha = rows.area_ha.sort_values(ascending=False)
         return rows.assign(
             above_mean5_pct=100 * (rows.yield_t_ha / rows.mean5_t_ha - 1),
             observed_above_mean5_pct=100 * (self.observed_by_district_t_ha / rows.mean5_t_ha - 1),
             width_pct=100 * (rows.upper_t_ha - rows.lower_t_ha) / rows.yield_t_ha,
-            is_main_grower=area_ha.cumsum() - area_ha <= MAIN_AREA_PCT / 100 * area_ha.sum(),
+            is_main_grower=is_main(rows.area_ha),
         )

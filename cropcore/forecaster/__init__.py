@@ -23,6 +23,7 @@ from cropcore.analysis.explain import export
 from cropcore.analysis.impact import Impact
 from cropcore.analysis.insurance import DEFAULT_INDEMNITY_PCT, DEFAULT_SUM_INSURED_INR, Cover
 from cropcore.analysis.outlook import Areas, Outlook
+from cropcore.analysis.overview import Overview
 from cropcore.analysis.planning import switch
 from cropcore.analysis.planning.climate import ClimateChange
 from cropcore.analysis.planning.score import Scorecard
@@ -147,6 +148,10 @@ class Forecaster:
         """For shap's own plots: the place's SHAP values in t/ha, or a row of them for each district."""
         exported = export.of_districts if _of_type(bool, by_district, "by_district") else export.of_place
         return exported(self.engine, self.predict(crop, **options))
+
+    def overview(self, *, progress: Callable[[int, int], None] | None = None, **options: Unpack[Options]) -> Overview:
+        """All of one district's crops, by default in the latest crop year whose kharif is sown."""
+        return Overview.of(self.engine, self.query(self.bundle.crops[0].name, **options), progress)
 
     def outlook(
         self,

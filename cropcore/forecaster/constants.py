@@ -5,7 +5,7 @@ from cropcore.analysis.estimate import overrules
 from cropcore.analysis.planning import switch, terms
 from cropcore.analysis.watch import period
 from cropcore.catalog import prices
-from cropcore.evidence import estimates
+from cropcore.evidence import estimates, records
 from cropcore.features import scenario
 from cropcore.forecast import batch, query
 from cropcore.models import registry
@@ -17,6 +17,7 @@ from cropcore.uncertainty import aci, calibration, conformal, horizons
 LEVELS, DEFAULT_LEVEL, BANDS = conformal.LEVELS, query.DEFAULT_LEVEL, calibration.BANDS
 NAIVE_MODELS, LEADS, MAIN_AREA_PCT = registry.NAIVE, horizons.LEADS, summary.MAIN_AREA_PCT
 MAX_CASES, OFFICIAL_LEVEL_YEAR = batch.MAX_CASES, estimates.OFFICIAL_LEVEL_YEAR
+MIN_RECORD_HA = records.MIN_AREA_HA
 
 # What-ifs
 SCENARIO_FIELDS, CHANGES, REMAINING_RAIN_PCT = scenario.PARAMS, scenario.CHANGES, scenario.REMAINING_RAIN_PCT

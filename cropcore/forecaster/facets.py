@@ -11,6 +11,7 @@ from cropcore.analysis import (
     curves,
     holdings,
     insurance,
+    irrigated_share,
     monsoons,
     presets,
     season,
@@ -124,6 +125,8 @@ class WhatIf:
         self.with_cell = typed_weather.with_cell
         self.keeping_typed = typed_weather.keeping_typed
         self.reports_in = typed_weather.reports_in
+        self.irrigated_share = partial(irrigated_share.of_place, engine)
+        self.irrigated_shares = partial(irrigated_share.by_district, engine)
         self.curve_sample = curves.sample
         self.batch_summary = batch.summary
 

@@ -50,7 +50,7 @@ def test_each_view_works_before_the_download(open_app, page, link, expected):
 
 def test_with_records_the_2015_drought_is_replayed_against_the_five_year_mean(open_app, with_records):
     app = open_app("models", **SOYBEAN, view="seasons")
-    assert app.main.selectbox[0].value == 2015
+    assert app.main.selectbox[-1].value == 2015
     assert "Before sowing (hindsight)" in app.words and "the forecast at harvest was closer" in app.words
 
 

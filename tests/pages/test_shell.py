@@ -61,10 +61,11 @@ def test_a_new_state_drops_the_district_and_keeps_the_rest(open_app):
     assert "Ludhiana" not in app.selectbox(key="pick_district").options
 
 
-def test_pickers_offer_only_what_is_grown(open_app):
+def test_pickers_say_why_a_crop_has_no_forecast(open_app):
     app = open_app(district="Ludhiana", crop="soybean")
     assert "no forecast for kharif soybean in Ludhiana" in app.words
-    assert "Soybean" not in app.selectbox(key="pick_crop").options
+    assert "It is not grown there, or on too little land" in app.words
+    assert "Soybean (not grown, or too small)" in app.selectbox(key="pick_crop").options
     assert app.selectbox(key="pick_season").options == ["Kharif"]
 
 

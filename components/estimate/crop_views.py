@@ -72,7 +72,7 @@ def district_editor(outlook: Outlook, unit: YieldUnit, edits: Edits) -> None:
     table, query = outlook_tables.districts(outlook, unit), outlook.forecast.query
     names, marks = outlook_tables.marked_names(table)
     rows, columns = _on_screen(table, unit)
-    rows["district"] = names
+    rows["district"] = list(map(named, names))
     about = say("outlook_page.area_help")
     # As text, since a column of numbers would drop 2,40,000 and clamp an absurd figure without a word.
     rows["area_ha"] = [

@@ -63,7 +63,7 @@ def _by_month(monthly: pd.DataFrame, forecast: Forecast, unit: YieldUnit) -> Non
     cell = {"variable": "%{y}", "month": "%{x}", "departure": "%{customdata}", "effect": f"%{{z:+{number}}}"}
     hover = say("explain_page.gradients_hover", unit=unit.label, **cell) + "<extra></extra>"
     is_large = effects_t_ha.abs() >= 0.1 * np.nanmax(effects_t_ha.abs())
-    text = effects_t_ha.where(is_large).map(lambda effect: unit.number(effect, True), na_action="ignore").fillna("")
+    text = effects_t_ha.where(is_large).map(lambda effect: "" if np.isnan(effect) else unit.number(effect, True))
     labels = {"text": text.to_numpy().tolist(), "texttemplate": "%{text}", "hovertemplate": hover}
     trace = heatmaps.signed_cells(
         grid,

@@ -35,6 +35,7 @@ def ask_for_words(base: RuleBase) -> list[Term]:
         on_change=_remember,
         args=["fuzzy_example"],
         label_visibility="collapsed",
+        wrap=True,
     )
     try:
         stated = fuzzy.read_words(text, base.inputs)

@@ -46,7 +46,9 @@ class Choices:
         """Each crop that has no forecast there in any season, with the year of its last record if it has one."""
         series, grown = self._engine.bundle.histories, {crop.name for crop in self.crops(state, district)}
         series = series[Query(self._engine.bundle.crops[0], state, district, 0, "").covers(series.district)]
-        last_years = pd.Series(series.recent.last_year).groupby(lambda row: series.crop[row].split()[0]).max().dropna()
+        last_years = (
+            pd.Series(series.recent.last_year).groupby(lambda row: str(series.crop[row]).split()[0]).max().dropna()
+        )
         absent = (crop for crop in self._engine.bundle.crops if crop.is_default and crop.name not in grown)
         return {crop: int(last_years[crop.name]) if crop.name in last_years else None for crop in absent}
 

@@ -151,7 +151,7 @@ class Forecaster:
 
     def overview(self, *, progress: Callable[[int, int], None] | None = None, **options: Unpack[Options]) -> Overview:
         """All of one district's crops, by default in the latest crop year whose kharif is sown."""
-        return Overview.of(self.engine, self.query(self.bundle.crops[0].name, **options), progress)
+        return Overview.of(self.engine, self.query(self.bundle.crops[0].name, **options), _callback(progress))
 
     def outlook(
         self,

@@ -35,7 +35,6 @@ from cropcore.analysis.watch import Watch
 from cropcore.analysis.watch.period import Period
 from cropcore.catalog import districts
 from cropcore.catalog.crops import Crop
-from cropcore.catalog.units import as_number
 from cropcore.errors import InputError
 from cropcore.evidence.climate import Climate
 from cropcore.features.scenario import listed
@@ -46,6 +45,7 @@ from cropcore.forecast.manifest import Manifest
 from cropcore.forecast.query import Options, Query
 from cropcore.forecast.result import Forecast
 from cropcore.forecaster import facets
+from cropcore.forecaster.arguments import callback, of_type, whole, wrong_type
 from cropcore.intake import additions as stored_additions
 from cropcore.intake.additions import Additions
 from cropcore.models import device as devices
@@ -72,15 +72,15 @@ class Forecaster:
     files = facets.Files()
 
     def __init__(self, bundle: Bundle, device: str = "auto", additions: Additions | None = None) -> None:
-        self.bundle = _of_type(Bundle, bundle, "bundle")
-        self.additions = Additions() if additions is None else _of_type(Additions, additions, "additions")
+        self.bundle = of_type(Bundle, bundle, "bundle")
+        self.additions = Additions() if additions is None else of_type(Additions, additions, "additions")
         self.engine = Engine(bundle, devices.check(str(device)), self.additions)
 
     @classmethod
     def load(cls, bundle: Path | str | None = None, device: str = "auto") -> Forecaster:
         """The shipped bundle or the one in a folder, with what `cropcore data add` has stored."""
         if not isinstance(bundle, str | PathLike | None):
-            raise InputError("errors.wrong_type", field="bundle", name="bundle", kind=Path.__name__)
+            raise wrong_type("bundle", Path.__name__)
         return cls(Bundle.open(bundle), device, stored_additions.load())
 
     @staticmethod
@@ -93,7 +93,7 @@ class Forecaster:
     @staticmethod
     def workspaces(token: str | None = None) -> Workspaces:
         """This machine's saved workspaces or, with a visitor's secret, that visitor's."""
-        return Workspaces(None if token is None else _of_type(str, token, "token"))
+        return Workspaces(None if token is None else of_type(str, token, "token"))
 
     @cached_property
     def without_additions(self) -> Forecaster:
@@ -101,7 +101,7 @@ class Forecaster:
 
     def with_additions(self, additions: Additions) -> Forecaster:
         """Another forecaster, with these on top of this one's additions. Keep it: it has its own caches."""
-        combined = self.additions.extend(_of_type(Additions, additions, "additions"))
+        combined = self.additions.extend(of_type(Additions, additions, "additions"))
         return self if combined is self.additions else Forecaster(self.bundle, self.engine.device, combined)
 
     def query(self, crop: str, **options: Unpack[Options]) -> Query:
@@ -116,7 +116,7 @@ class Forecaster:
         return crop
 
     def run(self, question: Query) -> Forecast:
-        return self.engine.run(_of_type(Query, question, "question"))
+        return self.engine.run(of_type(Query, question, "question"))
 
     def forecast(self, crop: Subject, **options: Unpack[Options]) -> pd.DataFrame:
         """One row a district."""
@@ -146,12 +146,12 @@ class Forecaster:
 
     def shap_explanation(self, crop: Subject, by_district: bool = False, **options: Unpack[Options]) -> Explanation:
         """For shap's own plots: the place's SHAP values in t/ha, or a row of them for each district."""
-        exported = export.of_districts if _of_type(bool, by_district, "by_district") else export.of_place
+        exported = export.of_districts if of_type(bool, by_district, "by_district") else export.of_place
         return exported(self.engine, self.predict(crop, **options))
 
     def overview(self, *, progress: Callable[[int, int], None] | None = None, **options: Unpack[Options]) -> Overview:
         """All of one district's crops, by default in the latest crop year whose kharif is sown."""
-        return Overview.of(self.engine, self.query(self.bundle.crops[0].name, **options), _callback(progress))
+        return Overview.of(self.engine, self.query(self.bundle.crops[0].name, **options), callback(progress))
 
     def outlook(
         self,
@@ -173,7 +173,7 @@ class Forecaster:
         **options: Unpack[Options],
     ) -> Estimate:
         """Every crop and season of a state, or of India by state. `areas` is a sowing report, one row a district."""
-        return making.make(self.engine, options, areas, overrules, _callback(progress)).with_targets(targets_t or {})
+        return making.make(self.engine, options, areas, overrules, callback(progress)).with_targets(targets_t or {})
 
     def estimated(self, **options: Unpack[Options]) -> tuple[str, int]:
         """The place and year that `estimate` would take these options for, by which a workspace keeps those issued."""
@@ -228,8 +228,8 @@ class Forecaster:
             forecasts = self.data.read_forecasts(self.data.file_content(Path(forecasts)), Path(forecasts).name)
         elif isinstance(forecasts, pd.DataFrame):
             forecasts = self.data.read_forecasts(self.files.csv_file(forecasts), "table")
-        reading = _of_type(Reading, forecasts, "forecasts")
-        return Scorecard.of(self.engine, reading, self.model_name(model), _whole(gap, "gap"))
+        reading = of_type(Reading, forecasts, "forecasts")
+        return Scorecard.of(self.engine, reading, self.model_name(model), whole(gap, "gap"))
 
     def insure_state(
         self,
@@ -244,7 +244,7 @@ class Forecaster:
         """A state's or India's PMFBY claims by district and crop, with the total's bad years. It needs the records.
         Without a `crop` or a `season` it covers them all. `sums_inr_ha` replaces assumed sums insured, by crop."""
         terms = Terms.checked(indemnity_pct, insured_pct, sums_inr_ha)
-        return StateCover.of(self.engine, query.resolve_crops(self.bundle, crop, options), terms, _callback(progress))
+        return StateCover.of(self.engine, query.resolve_crops(self.bundle, crop, options), terms, callback(progress))
 
     def watch(
         self,
@@ -261,7 +261,7 @@ class Forecaster:
         their change since the month before. `inr_per_quintal` replaces support prices, by crop."""
         state = districts.find_state(str(state)) if state else None
         period = Period.of(self.climate, state, year, as_of, since)
-        return Watch.of(self.engine, state, period, self.model_name(model), inr_per_quintal, _callback(progress))
+        return Watch.of(self.engine, state, period, self.model_name(model), inr_per_quintal, callback(progress))
 
     def backtest(
         self, crop: str | None = None, gap: int = 1, with_estimate: bool = False, **options: Unpack[Options]
@@ -270,7 +270,7 @@ class Forecaster:
         estimates to the year before or, `with_estimate`, the year itself; without a crop, for all crops and seasons."""
         asked = self.query(crop or self.bundle.crops[0].name, **options)
         wanted = [asked.crop] if crop else self.bundle.crops
-        gap, with_estimate = _whole(gap, "gap"), _of_type(bool, with_estimate, "with_estimate")
+        gap, with_estimate = whole(gap, "gap"), of_type(bool, with_estimate, "with_estimate")
         tables = [self.engine.backtests.table(replace(asked, crop=each), gap, with_estimate) for each in wanted]
         return pd.concat(tables, ignore_index=True)
 
@@ -311,13 +311,13 @@ class Forecaster:
     def accuracy(self, crop: str, gap: int = USUAL_GAP, **options: Unpack[Options]) -> Accuracy:
         """Every model's backtest scores for the crop, in the state or India, from records 1 or 3 years old."""
         asked = self.query(crop, **options)
-        if (gap := _whole(gap, "gap")) not in (1, USUAL_GAP):
+        if (gap := whole(gap, "gap")) not in (1, USUAL_GAP):
             raise InputError("errors.unknown_gap", field="gap", choices=["1", str(USUAL_GAP)], gap=gap)
         return Accuracy(self.bundle, asked.crop, asked.state, gap)
 
     def coverage(self, crop: str, shifted: bool = False, **options: Unpack[Options]) -> Coverage:
         """How the model's bands held for the crop, in the state or India. `shifted` adds a made-up shift."""
-        return Coverage.of(self.bundle, self.query(crop, **options), _of_type(bool, shifted, "shifted"))
+        return Coverage.of(self.bundle, self.query(crop, **options), of_type(bool, shifted, "shifted"))
 
     def available(self, year: int | None = None) -> pd.DataFrame:
         """The series that have a forecast in `year`, by default the last on offer: district, crop, season and area."""
@@ -380,22 +380,6 @@ class Forecaster:
     def device_for(self, model: str) -> str:
         """Where the model runs, in words."""
         return devices.describe(self.engine.device) if MODELS[self.model_name(model)].is_neural else "CPU"
-
-
-def _of_type[Kind](kind: type[Kind], given: object, name: str) -> Kind:
-    if not isinstance(given, kind):
-        raise InputError("errors.wrong_type", field=name, name=name, kind=kind.__name__)
-    return given
-
-
-def _callback[Function](progress: Function | None) -> Function | None:
-    if not (progress is None or callable(progress)):
-        raise InputError("errors.wrong_type", field="progress", name="progress", kind="Callable")
-    return progress
-
-
-def _whole(given: object, name: str) -> int:
-    return int(number) if (number := as_number(given)).is_integer() else _of_type(int, number, name)
 
 
 _shipped = cache(Bundle.open)
